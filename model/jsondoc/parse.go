@@ -1,0 +1,107 @@
+package jsondoc
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/cardwalk/cardwalk/model/limits"
+)
+
+// Tree is one parsed JSON text.
+type Tree struct {
+	// Duplicates are members that repeat an earlier name of their object.
+	Duplicates []Value
+
+	source *Source
+	nodes  []node
+}
+
+// node holds offsets and indexes only, which keeps large trees out of the collector's way.
+type node struct {
+	start, end     int32
+	name, nameEnd  int32 // the member's quoted name; for an array element, its index and 0
+	parent, beyond int32 // beyond is the first node that is not a descendant
+}
+
+const (
+	whitespace    = " \t\r\n"
+	maxDuplicates = 100
+)
+
+// Root returns the top-level value.
+func (t *Tree) Root() Value { return Value{t, 0} }
+
+// Parse reads a whole text as one JSON value.
+func Parse(text []byte) (*Tree, *SyntaxError) {
+	return (&Source{Text: text}).Parse(0, len(text))
+}
+
+// Parse reads part of the text, such as a script in a page, as one JSON value.
+func (s *Source) Parse(from, to int) (*Tree, *SyntaxError) {
+	t := &Tree{source: s, nodes: make([]node, 0, min((to-from)/24+4, limits.JSONValues))}
+	text := s.Text[:to]
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text[from:]), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	var scratch []Value
+	open, end := int32(-1), from
+	next := node{}
+	for {
+		start := end
+		for start < to && isSeparator(text[start]) {
+			start++
+		}
+		container, count := decoder.StackIndex(decoder.StackDepth())
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return nil, s.diagnose(err, from, to)
+		}
+		end = from + int(decoder.InputOffset())
+		switch kind := token.Kind(); {
+		case kind == '}' || kind == ']':
+			t.nodes[open].end, t.nodes[open].beyond = int32(end), int32(len(t.nodes))
+			if kind == '}' {
+				scratch = t.findDuplicates(Value{t, open}, scratch[:0])
+			}
+			open = t.nodes[open].parent
+		case container == '{' && count%2 == 0:
+			next = node{name: int32(start), nameEnd: int32(end)}
+		default:
+			if container == '[' {
+				next = node{name: int32(count)}
+			}
+			next.start, next.end, next.parent, next.beyond = int32(start), int32(end), open, int32(len(t.nodes)+1)
+			t.nodes = append(t.nodes, next)
+			if kind == '{' || kind == '[' {
+				open = int32(len(t.nodes) - 1)
+			}
+			if decoder.StackDepth() > limits.JSONDepth {
+				return nil, s.overLimit(start, fmt.Sprintf("%d levels of nesting", limits.JSONDepth))
+			}
+			if len(t.nodes) > limits.JSONValues {
+				return nil, s.overLimit(start, fmt.Sprintf("%d values", limits.JSONValues))
+			}
+		}
+		if open < 0 {
+			break
+		}
+	}
+	if rest := bytes.TrimLeft(text[end:], whitespace); len(rest) > 0 {
+		return nil, s.diagnoseTail(to-len(rest), to)
+	}
+	return t, nil
+}
+
+func isSeparator(c byte) bool { return c <= ' ' || c == ',' || c == ':' }
+
+func (t *Tree) findDuplicates(object Value, members []Value) []Value {
+	members = slices.AppendSeq(members, object.children())
+	slices.SortStableFunc(members, func(a, b Value) int { return bytes.Compare(a.name(), b.name()) })
+	for i := 1; i < len(members) && len(t.Duplicates) < maxDuplicates; i++ {
+		if bytes.Equal(members[i-1].name(), members[i].name()) {
+			t.Duplicates = append(t.Duplicates, members[i])
+		}
+	}
+	return members
+}

@@ -1,0 +1,61 @@
+// Package jsondoc reads JSON so that every value knows where it stands.
+package jsondoc
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Position is a spot in a decoded text. Lines and columns count characters from 1.
+type Position struct{ Offset, Line, Column int }
+
+// Place is a position together with the RFC 6901 pointer of the value there.
+type Place struct {
+	Pointer string
+	Position
+}
+
+// Decode turns a file's bytes into UTF-8 text, following its byte-order mark if it has one.
+func Decode(raw []byte) (text []byte, marked bool) {
+	if len(raw) == 0 || raw[0] < 0xef {
+		return raw, false // no mark starts like this, so the copy is spared
+	}
+	text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	return text, !bytes.Equal(text, raw)
+}
+
+// Source finds lines and columns in a text. It is not safe for concurrent use.
+type Source struct {
+	Text []byte
+	// One position for every stride bytes, so that a minified file costs no more than any other.
+	marks []Position
+}
+
+const stride = 128
+
+// Position locates a byte offset, which is first moved inside the text.
+func (s *Source) Position(offset int) Position {
+	offset = max(0, min(offset, len(s.Text)))
+	if s.marks == nil {
+		s.marks = []Position{{Line: 1, Column: 1}}
+	}
+	for len(s.marks) <= offset/stride {
+		s.marks = append(s.marks, s.advance(s.marks[len(s.marks)-1], len(s.marks)*stride))
+	}
+	return s.advance(s.marks[offset/stride], offset)
+}
+
+func (s *Source) advance(p Position, offset int) Position {
+	for _, c := range s.Text[p.Offset:offset] {
+		if c == '\n' {
+			p.Line, p.Column = p.Line+1, 1
+		} else if utf8.RuneStart(c) {
+			p.Column++
+		}
+	}
+	p.Offset = offset
+	return p
+}

@@ -1,0 +1,228 @@
+package jsondoc
+
+import (
+	"bytes"
+	"iter"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Kind is a JSON type, named as a message would name it.
+type Kind string
+
+// The kinds. A member that is null counts as absent, as it does for most readers.
+const (
+	Absent Kind = "null"
+	Object Kind = "an object"
+	Array  Kind = "an array"
+	String Kind = "a string"
+	Number Kind = "a number"
+	Bool   Kind = "a boolean"
+)
+
+// Value is one value of a tree. The zero Value is absent, and every method accepts it.
+type Value struct {
+	tree  *Tree
+	index int32
+}
+
+func (v Value) node() node {
+	if v.tree == nil {
+		return node{}
+	}
+	return v.tree.nodes[v.index]
+}
+
+// Raw returns the value as it was written.
+func (v Value) Raw() []byte {
+	if v.tree == nil {
+		return nil
+	}
+	n := v.node()
+	return v.tree.source.Text[n.start:n.end]
+}
+
+// Kind returns the value's JSON type.
+func (v Value) Kind() Kind {
+	if v.tree == nil {
+		return Absent
+	}
+	switch v.tree.source.Text[v.node().start] {
+	case '{':
+		return Object
+	case '[':
+		return Array
+	case '"':
+		return String
+	case 't', 'f':
+		return Bool
+	case 'n':
+		return Absent
+	}
+	return Number
+}
+
+// Is reports whether the value has the given type.
+func (v Value) Is(kind Kind) bool { return v.Kind() == kind }
+
+// Exists reports whether the value is there and not null.
+func (v Value) Exists() bool { return !v.Is(Absent) }
+
+// Text returns a string's content, and "" for any other value.
+func (v Value) Text() string {
+	if !v.Is(String) {
+		return ""
+	}
+	return string(unquote(v.Raw()))
+}
+
+// Scalar returns a string's content, or a number or boolean as written.
+func (v Value) Scalar() string {
+	if v.Is(Number) || v.Is(Bool) {
+		return string(v.Raw())
+	}
+	return v.Text()
+}
+
+// True reports whether the value is the literal true.
+func (v Value) True() bool { return string(v.Raw()) == "true" }
+
+// Empty reports whether the value is null, "", [] or {}.
+func (v Value) Empty() bool {
+	if v.Is(Object) || v.Is(Array) {
+		return v.node().beyond == v.index+1
+	}
+	return !v.Exists() || string(v.Raw()) == `""`
+}
+
+// Get returns an object's member. The last of a repeated name wins.
+func (v Value) Get(name string) (member Value) {
+	if !v.Is(Object) {
+		return Value{}
+	}
+	for child := range v.children() {
+		if string(child.name()) == name {
+			member = child
+		}
+	}
+	return member
+}
+
+// First returns the first of the named members that exists.
+func (v Value) First(names ...string) Value {
+	for _, name := range names {
+		if member := v.Get(name); member.Exists() {
+			return member
+		}
+	}
+	return Value{}
+}
+
+// Has reports whether any of the named members exists.
+func (v Value) Has(names ...string) bool { return v.First(names...).Exists() }
+
+// Elements iterates over an array.
+func (v Value) Elements() iter.Seq[Value] { return v.childrenIf(Array) }
+
+// Members iterates over an object, in the order written.
+func (v Value) Members() iter.Seq[Value] { return v.childrenIf(Object) }
+
+// Strings returns the strings of an array, or a lone string.
+func (v Value) Strings() (all []string) {
+	if v.Is(String) {
+		return []string{v.Text()}
+	}
+	for element := range v.Elements() {
+		if element.Is(String) {
+			all = append(all, element.Text())
+		}
+	}
+	return all
+}
+
+// Names returns the names of an object's members.
+func (v Value) Names() (names []string) {
+	for member := range v.Members() {
+		names = append(names, member.Name())
+	}
+	return names
+}
+
+// All iterates over the value and everything inside it.
+func (v Value) All() iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		for i := v.index; i < v.node().beyond && yield(Value{v.tree, i}); i++ {
+		}
+	}
+}
+
+func (v Value) childrenIf(kind Kind) iter.Seq[Value] {
+	if !v.Is(kind) {
+		v = Value{}
+	}
+	return v.children()
+}
+
+func (v Value) children() iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		for i, beyond := v.index+1, v.node().beyond; i < beyond; i = v.tree.nodes[i].beyond {
+			if !yield(Value{v.tree, i}) {
+				return
+			}
+		}
+	}
+}
+
+// Name returns a member's name, and "" for an element or the root.
+func (v Value) Name() string { return string(v.name()) }
+
+func (v Value) name() []byte {
+	n := v.node()
+	if n.nameEnd == 0 {
+		return nil
+	}
+	return unquote(v.tree.source.Text[n.name:n.nameEnd])
+}
+
+func unquote(quoted []byte) []byte {
+	if bytes.IndexByte(quoted, '\\') < 0 {
+		return quoted[1 : len(quoted)-1]
+	}
+	text, _ := jsontext.AppendUnquote(nil, quoted) // a lone surrogate becomes U+FFFD
+	return text
+}
+
+// Parent returns the object or array that holds the value.
+func (v Value) Parent() Value {
+	if v.index == 0 {
+		return Value{}
+	}
+	return Value{v.tree, v.node().parent}
+}
+
+// Pointer returns the value's RFC 6901 pointer.
+func (v Value) Pointer() string {
+	if v.index == 0 {
+		return ""
+	}
+	parent := v.Parent()
+	if parent.Is(Array) {
+		return parent.Pointer() + "/" + strconv.Itoa(int(v.node().name))
+	}
+	return string(jsontext.Pointer(parent.Pointer()).AppendToken(v.Name()))
+}
+
+// Position returns where the value starts.
+func (v Value) Position() Position {
+	if v.tree == nil {
+		return Position{}
+	}
+	return v.tree.source.Position(int(v.node().start))
+}
+
+// Place returns the value's pointer and position.
+func (v Value) Place() Place { return Place{v.Pointer(), v.Position()} }
+
+// End returns the offset just past the value.
+func (v Value) End() int { return int(v.node().end) }

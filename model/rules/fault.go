@@ -1,0 +1,89 @@
+// Package rules holds the one table of rules, and the faults that are found under them.
+package rules
+
+import (
+	"fmt"
+
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/text"
+)
+
+// Severity says how much a fault hurts.
+type Severity uint8
+
+// The severities. A Silent fault is no finding: it only gives a verdict its reason.
+const (
+	Silent Severity = iota + 1
+	Note
+	Warning
+	Error
+)
+
+func (s Severity) String() string { return [...]string{"", "", "note", "warning", "error"}[s] }
+
+// Readers is a set of the readers on whose behalf a verdict is given.
+type Readers uint8
+
+// The readers.
+const (
+	AICatalog Readers = 1 << iota
+	ARD
+	AgentReady
+
+	EveryReader = AICatalog | ARD | AgentReady
+)
+
+// Fault is something wrong at one place, before it is known whose document that is.
+type Fault struct {
+	Rule     *Rule
+	Severity Severity
+	ARD      Severity // the severity under ARD, where it differs
+	Breaks   Readers  // who refuses a root catalog that has this fault
+	At       jsondoc.Place
+	Label    string // a few words for a row of the tree
+	Message  string
+	Hint     string
+}
+
+// At starts a fault with the rule's usual severity.
+func (r *Rule) At(place jsondoc.Place, label string) Fault {
+	return Fault{Rule: r, Severity: r.Severity, ARD: r.ARD, At: place, Label: label}
+}
+
+// Whole starts a fault that has no one place in its document.
+func (r *Rule) Whole(label string) Fault { return r.At(jsondoc.Place{}, label) }
+
+// Sayf sets what is wrong.
+func (f Fault) Sayf(format string, args ...any) Fault {
+	f.Message = sprintf(format, args...)
+	return f
+}
+
+// Fixf sets what to change.
+func (f Fault) Fixf(format string, args ...any) Fault {
+	f.Hint = sprintf(format, args...)
+	return f
+}
+
+// sprintf bounds the result, since the arguments are a site's to choose.
+func sprintf(format string, args ...any) string {
+	return text.Clip(fmt.Sprintf(format, args...), 2000)
+}
+
+// As sets the severity under every specification.
+func (f Fault) As(severity Severity) Fault {
+	f.Severity, f.ARD = severity, 0
+	return f
+}
+
+// UnderARD sets the severity in a catalog that follows ARD.
+func (f Fault) UnderARD(severity Severity) Fault {
+	f.ARD = severity
+	return f
+}
+
+// Breaking names the readers whose verdict fails.
+func (f Fault) Breaking(readers Readers) Fault {
+	f.Breaks = readers
+	return f
+}

@@ -1,0 +1,206 @@
+package rules
+
+const (
+	bothSpecs = "AI Catalog and ARD"
+	ours      = "cardwalk"
+)
+
+// Finding the catalog.
+var (
+	SiteUnreachable = define(Rule{ID: "site-unreachable", Severity: Error, Varies: "exit status 2", Source: ours,
+		When:   "Nothing was found, and the well-known paths gave no answer or kept cardwalk out.",
+		Why:    "Nothing can be said about a site that does not answer. An agent on the same network would find nothing either.",
+		Before: "GET /.well-known/ai-catalog.json → 403, bot challenge", After: "GET /.well-known/ai-catalog.json → 200"})
+	NoCatalog = define(Rule{ID: "no-catalog", Severity: Error, Source: bothSpecs,
+		When:   "The site answers, and no discovery route leads to a catalog.",
+		Why:    "Without a catalog an agent has to guess paths, and misses whatever is not at one of them.",
+		Before: "GET /.well-known/ai-catalog.json → 404", After: "cardwalk new catalog ./public --origin https://example.com \\\n  --output public/.well-known/ai-catalog.json"})
+	DeadPointer = define(Rule{ID: "dead-pointer", Severity: Error, Source: bothSpecs,
+		When:   "A Link header, link tag, robots.txt line or DNS record points at no catalog.",
+		Why:    "Clients follow a pointer before they try the well-known paths, and many stop there.",
+		Before: "Agentmap: https://example.com/old-catalog.json", After: "Agentmap: https://example.com/.well-known/ai-catalog.json"})
+	CatalogsDiffer = define(Rule{ID: "catalogs-differ", Severity: Warning, Varies: "a note if only their links differ", Source: ours,
+		When:   "Two root catalogs list different identifiers.",
+		Why:    "What an agent finds then depends on which specification it follows.",
+		Before: "ai-catalog.json: weather\nard.json:        weather, billing", After: "ai-catalog.json: weather, billing\nard.json:        weather, billing"})
+	SinglePath = define(Rule{ID: "single-path", Severity: Note, Source: bothSpecs,
+		When:   "Only one of the two well-known paths is served.",
+		Why:    "AI Catalog clients ask for ai-catalog.json. ARD clients must ask for ard.json, and need not ask for the other.",
+		Before: "/.well-known/ai-catalog.json", After: "/.well-known/ai-catalog.json\n/.well-known/ard.json"})
+	UnlistedCard = define(Rule{ID: "unlisted-card", Severity: Note, Source: ours,
+		When:   "A card stands at a well-known card path, and no entry lists it.",
+		Why:    "An agent that reads the catalog takes it to be complete.",
+		Before: `"entries": []`, After: `"entries": [{"url": "https://example.com/.well-known/agent-card.json", …}]`})
+	MissingCORS = define(Rule{ID: "missing-cors", Severity: Warning, Source: "the MCP server card proposal (SEP-2127) and ARD's publishing guide",
+		When:   "A root catalog or a listed MCP server card is served without `Access-Control-Allow-Origin: *`.",
+		Why:    "An agent that runs in a browser is not allowed to read the response.",
+		Before: "Content-Type: application/json", After: "Content-Type: application/json\nAccess-Control-Allow-Origin: *"})
+)
+
+// Reading a document.
+var (
+	HTMLResponse = define(Rule{ID: "html-response", Severity: Error, Source: ours,
+		When:   "JSON was promised and the body is HTML, whatever its label.",
+		Why:    "The status says 200, so link checkers pass it, and every agent fails to parse it. A catch-all route is the usual cause.",
+		Before: "GET /cards/weather.json → 200 <!doctype html>", After: `GET /cards/weather.json → 200 {"name": …}`})
+	InvalidJSON = define(Rule{ID: "invalid-json", Severity: Error, Source: "RFC 8259",
+		When:   "A document that should be JSON does not parse.",
+		Why:    "One stray character hides the whole document from every reader.",
+		Before: `{"entries": [],}`, After: `{"entries": []}`})
+	ByteOrderMark = define(Rule{ID: "byte-order-mark", Severity: Warning, Source: "RFC 8259, section 8.1",
+		When:   "A JSON document starts with a byte-order mark.",
+		Why:    "The JSON parsers of Go, Python and JavaScript refuse the mark. cardwalk reads past it.",
+		Before: "saved as UTF-8 with BOM, or as UTF-16", After: "saved as UTF-8"})
+	DuplicateKey = define(Rule{ID: "duplicate-key", Severity: Warning, Source: "RFC 8259, section 4",
+		When:   "An object has the same member twice.",
+		Why:    "Readers keep the first, keep the last, or refuse the document. cardwalk keeps the last.",
+		Before: `{"version": "1.0.0", "version": "1.1.0"}`, After: `{"version": "1.1.0"}`})
+	OverLimit = define(Rule{ID: "over-limit", Severity: Error, Source: ours,
+		When:   "A document or a walk is past a limit of size, nesting or count.",
+		Why:    "cardwalk's limits are far above what real sites need, so other clients will have given up earlier.",
+		Before: "one catalog of 80 MiB", After: "a root catalog that links to several smaller ones"})
+)
+
+// A catalog and its entries.
+var (
+	NotACatalog = define(Rule{ID: "not-a-catalog", Severity: Error, Source: bothSpecs,
+		When:   "A root document has no `entries` array.",
+		Why:    "Readers look for `entries` and nothing else, so a list under another name is invisible.",
+		Before: `{"resources": […]}`, After: `{"specVersion": "1.0", "entries": […]}`})
+	MissingSpecVersion = define(Rule{ID: "missing-spec-version", Severity: Error, ARD: Note, Varies: "an unfamiliar value is a note", Source: "AI Catalog",
+		When:   "A catalog has no `specVersion`.",
+		Why:    "AI Catalog clients use it to tell a catalog from other JSON, and to choose the revision.",
+		Before: `{"entries": […]}`, After: `{"specVersion": "1.0", "entries": […]}`})
+	MissingHost = define(Rule{ID: "missing-host", Severity: Warning, ARD: Note, Varies: "a note in a nested catalog", Source: "AI Catalog, conformance level 2",
+		When:   "A catalog has no `host`.",
+		Why:    "A catalog gets copied, mirrored and nested. Only `host` says whose it is.",
+		Before: `{"entries": […]}`, After: `{"host": {"displayName": "Example", "identifier": "example.com"}, "entries": […]}`})
+	EmptyCatalog = define(Rule{ID: "empty-catalog", Severity: Warning, Source: "readiness scanners",
+		When:   "A catalog lists nothing.",
+		Why:    "It is valid, but costs every agent a request and gives it nothing.",
+		Before: `"entries": []`, After: `"entries": [{"identifier": "urn:air:example.com:weather", …}]`})
+	MissingField = define(Rule{ID: "missing-field", Severity: Error, Source: bothSpecs,
+		When:   "`identifier`, `type` or another required member is absent.",
+		Why:    "A validating reader drops the entry, or the whole catalog. cardwalk still follows it.",
+		Before: `{"identifier": …, "url": …}`, After: `{"identifier": …, "type": "application/mcp-server-card+json", "url": …}`})
+	MissingDisplayName = define(Rule{ID: "missing-display-name", Severity: Warning, ARD: Error, Varies: "a note with `specVersion` 0.9", Source: "ARD and the first AI Catalog revision",
+		When:   "An entry has no `displayName`.",
+		Why:    "ARD requires it. Later AI Catalog revisions take the name from the card instead.",
+		Before: `{"identifier": …}`, After: `{"identifier": …, "displayName": "Weather"}`})
+	URLOrData = define(Rule{ID: "url-or-data", Severity: Error, Source: bothSpecs,
+		When:   "An entry has both `url` and `data`, or neither.",
+		Why:    "With neither there is nothing to use. With both, readers disagree on which one counts.",
+		Before: `{"url": "https://example.com/card.json", "data": {…}}`, After: `{"url": "https://example.com/card.json"}`})
+	WrongValue = define(Rule{ID: "wrong-value", Severity: Error, Varies: "a warning for a time that is not RFC 3339; a note for a scheme such as `oci:` on what is no card", Source: bothSpecs,
+		When:   "A value has the wrong JSON type, or a URL is not http, https or relative.",
+		Why:    "Typed readers fail on the whole catalog when one member has the wrong type.",
+		Before: `"tags": "weather"`, After: `"tags": ["weather"]`})
+	DuplicateIdentifier = define(Rule{ID: "duplicate-identifier", Severity: Error, Source: bothSpecs,
+		When:   "Two entries of one catalog share an identifier, with no versions to tell them apart.",
+		Why:    "Registries key on the identifier, so one entry replaces the other.",
+		Before: `{"identifier": "urn:air:example.com:api"}, {"identifier": "urn:air:example.com:api"}`, After: `{"identifier": "urn:air:example.com:api"}, {"identifier": "urn:air:example.com:docs"}`})
+	IdentifierFormat = define(Rule{ID: "identifier-format", Severity: Note, ARD: Warning, Source: "ARD, appendix C",
+		When:   "An identifier is not of the form `urn:air:DOMAIN:NAME`.",
+		Why:    "ARD registries read the publisher from the identifier. AI Catalog only prefers the form.",
+		Before: `"identifier": "weather"`, After: `"identifier": "urn:air:example.com:weather"`})
+	OutdatedSpelling = define(Rule{ID: "outdated-spelling", Severity: Warning, Source: bothSpecs,
+		When:   "A catalog uses `mediaType`, `inline`, `collections`, `urn:ai:` or `mcp-server+json`.",
+		Why:    "These come from earlier drafts. cardwalk reads them; current clients do not.",
+		Before: `"mediaType": "application/mcp-server+json"`, After: `"type": "application/mcp-server-card+json"`})
+	UnknownType = define(Rule{ID: "unknown-type", Severity: Note, Varies: "a warning for a near miss, or for what is no media type", Source: bothSpecs,
+		When:   "An entry's type is not one that cardwalk knows.",
+		Why:    "The list of types is open, but a reader skips what it does not know, so a typo hides the entry.",
+		Before: `"type": "application/mcp-sever-card+json"`, After: `"type": "application/mcp-server-card+json"`})
+	RepresentativeQueries = define(Rule{ID: "representative-queries", Severity: Note, Source: "ARD",
+		When:   "An entry does not have 2 to 5 `representativeQueries`.",
+		Why:    "Registries match a user's question against them.",
+		Before: `"representativeQueries": []`, After: `"representativeQueries": ["will it rain in Oslo", "wind at the coast"]`})
+)
+
+// Links.
+var (
+	RelativeURL = define(Rule{ID: "relative-url", Severity: Warning, Source: "ARD's schema",
+		When:   "An entry's URL is relative.",
+		Why:    "Neither specification names a base, and a registry that copies the entry has none. cardwalk uses the catalog's final URL.",
+		Before: `"url": "../cards/weather.json"`, After: `"url": "https://example.com/cards/weather.json"`})
+	InsecureURL = define(Rule{ID: "insecure-url", Severity: Warning, Source: "AI Catalog and the MCP server card proposal (SEP-2127)",
+		When:   "An entry or a card's endpoint uses plain http off loopback.",
+		Why:    "Anyone on the path can change what the agent is told, and many clients refuse to ask.",
+		Before: `"url": "http://example.com/card.json"`, After: `"url": "https://example.com/card.json"`})
+	StagingHost = define(Rule{ID: "staging-host", Severity: Warning, Source: ours,
+		When:   "A production catalog or card names a staging or preview host.",
+		Why:    "It works today, and breaks when that deployment is locked or removed.",
+		Before: `"url": "https://staging.example.com/card.json"`, After: `"url": "https://example.com/card.json"`})
+	Cycle = define(Rule{ID: "cycle", Severity: Warning, Source: "AI Catalog",
+		When:   "A catalog is its own ancestor. A catalog that two parents share is no cycle.",
+		Why:    "Clients refuse the entry, and a naive one never finishes.",
+		Before: "root → team → root", After: "root → team"})
+	TooDeep = define(Rule{ID: "too-deep", Severity: Warning, Source: "AI Catalog",
+		When:   "A catalog lies five levels below the root.",
+		Why:    "Clients stop after four levels, and never see what it lists. cardwalk walks on.",
+		Before: "root → 1 → 2 → 3 → 4 → 5", After: "root → 5"})
+	DeadURL = define(Rule{ID: "dead-url", Severity: Error, Source: ours,
+		When:   "A link gives 404, 410 or 5xx, or its host is unknown, refuses, fails TLS, redirects in a loop or times out.",
+		Why:    "Every agent that trusts the catalog is sent to nothing.",
+		Before: `"url": "https://example.com/old/card.json"`, After: `"url": "https://example.com/cards/weather.json"`})
+	Unverified = define(Rule{ID: "unverified", Severity: Warning, Source: ours,
+		When:   "cardwalk was kept out (401, 403, a bot challenge, a lasting 429), or its own network failed.",
+		Why:    "The document may be fine. An agent without credentials is kept out in the same way.",
+		Before: "cardwalk check example.com", After: `cardwalk check example.com --header "Authorization: Bearer $TOKEN"`})
+	PrivateAddress = define(Rule{ID: "private-address", Severity: Error, Source: "AI Catalog and the MCP server card proposal (SEP-2127)",
+		When:   "A public document links to, redirects to or names as its endpoint a loopback, private or link-local address.",
+		Why:    "Agents cannot reach your network, and would be sent into their own. cardwalk sends nothing there.",
+		Before: `"url": "http://localhost:3000/mcp"`, After: `"url": "https://example.com/mcp"`})
+	OnlyLive = define(Rule{ID: "only-live", Severity: Warning, Source: ours,
+		When:   "A document is absent from the folder or development server, but the live site serves it.",
+		Why:    "Unless something else serves that path, the next deployment removes it.",
+		Before: "public/cards/ lacks weather.json", After: "public/cards/weather.json"})
+)
+
+// What a link leads to.
+var (
+	ServedType = define(Rule{ID: "served-type", Severity: Warning, Varies: "a note for other kinds than cards and catalogs, if the served type is a fair one", Source: "AI Catalog",
+		When:   "A document is served as another type than its entry declares. A root catalog, or one at a well-known path, may be any JSON type.",
+		Why:    "A reader that dispatches on Content-Type does not recognise it.",
+		Before: "Content-Type: application/json", After: "Content-Type: application/mcp-server-card+json"})
+	RepositoryPage = define(Rule{ID: "repository-page", Severity: Warning, Varies: "a note if no file format was declared", Source: ours,
+		When:   "The link is a code host's HTML page, not the file.",
+		Why:    "An agent gets the page around the file, which it cannot parse.",
+		Before: "https://github.com/example/skills/blob/main/SKILL.md", After: "https://raw.githubusercontent.com/example/skills/main/SKILL.md"})
+	ContentMismatch = define(Rule{ID: "content-mismatch", Severity: Error, Source: bothSpecs,
+		When:   "A card or catalog was declared and the body is another kind, or the URL is a live endpoint where a card was promised.",
+		Why:    "The agent picks its parser and its protocol from the declared type.",
+		Before: `"type": "application/mcp-server-card+json", "url": "https://example.com/mcp"`, After: `"type": "application/mcp-server-card+json", "url": "https://example.com/mcp/server-card"`})
+	InvalidCard = define(Rule{ID: "invalid-card", Severity: Warning, Varies: "an error if the card has no name, or an agent no endpoint", Source: "the card's own dialect",
+		When:   "A card lacks members or has values that its dialect forbids. A home-made card needs only a name.",
+		Why:    "Clients that validate refuse the card.",
+		Before: `{"name": "com.example/weather"}`, After: `{"name": "com.example/weather", "version": "1.0.0", "description": "Forecasts."}`})
+	CardDrift = define(Rule{ID: "card-drift", Severity: Warning, Source: "AI Catalog and the MCP server card proposal (SEP-2127)",
+		When:   "The entry's version differs from the card's; or, when probed, the card's version or tools differ from the running server's.",
+		Why:    "Agents choose by what the catalog and the card say, and then meet something else.",
+		Before: "entry 1.1.0, card 1.2.0", After: "entry 1.2.0, card 1.2.0"})
+	DeadEndpoint = define(Rule{ID: "dead-endpoint", Severity: Error, Source: "MCP and A2A",
+		When:   "When probed, nothing speaks the protocol at a card's endpoint. One that asks for sign-in is alive.",
+		Why:    "The card loads, so the agent gets as far as connecting before it fails.",
+		Before: "POST /mcp → 404", After: `POST /mcp → 200 {"jsonrpc": "2.0", "result": …}`})
+)
+
+// Trust.
+var (
+	DigestMismatch = define(Rule{ID: "digest-mismatch", Severity: Error, Source: "AI Catalog and Agent Skills discovery",
+		When:   "A document does not hash to the digest that is given for it.",
+		Why:    "A verifying client takes it for tampering. Usually the file was edited after the digest was written.",
+		Before: `"digest": "sha256:<of the old file>"`, After: `"digest": "sha256:<of the file as served>"`})
+	BadSignature = define(Rule{ID: "bad-signature", Severity: Error, Source: "AI Catalog and A2A",
+		When:   "A signature does not verify, has expired, uses a refused algorithm, or its subject is not this entry.",
+		Why:    "A verifying client trusts the entry less than if it were unsigned.",
+		Before: "sign, then edit", After: "edit, then sign"})
+	UnverifiedSignature = define(Rule{ID: "unverified-signature", Severity: Warning, Source: "AI Catalog and A2A",
+		When:   "A signature's key or profile could not be had.",
+		Why:    "A signature that nobody can check proves nothing.",
+		Before: "GET /.well-known/did.json → 404", After: "GET /.well-known/did.json → 200"})
+	IdentityMismatch = define(Rule{ID: "identity-mismatch", Severity: Error, Source: bothSpecs,
+		When:   "A trust manifest's `identity` is of a domain unrelated to the publisher in the entry's identifier.",
+		Why:    "The identifier claims one publisher and the manifest another, so registries reject the entry.",
+		Before: `"identifier": "urn:air:example.com:api", "identity": "did:web:example.org"`, After: `"identifier": "urn:air:example.com:api", "identity": "did:web:example.com"`})
+)
