@@ -1,0 +1,104 @@
+package doc
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/trust"
+)
+
+func isAgentCard(v jsondoc.Value) bool {
+	return v.Has("supportedInterfaces", "defaultInputModes", "defaultOutputModes", "preferredTransport") ||
+		v.Get("skills").Is(jsondoc.Array) && v.Has("capabilities", "url", "name") && !v.Has("tools")
+}
+
+func readAgentCard(v jsondoc.Value) *Content {
+	c := &card{Content: &Content{Kind: KindAgentCard, Format: JSON, Signatures: trust.OfAgentCard(v)}, root: v}
+	c.Name, c.Description = v.Get("name").Text(), v.Get("description").Text()
+	c.setVersion(v.Get("version"))
+	protocol := v.Get("protocolVersion").Scalar()
+	current := v.Has("supportedInterfaces") || !v.Has("url") && protocol == ""
+	switch {
+	case current:
+		c.Dialect = "A2A 1.0"
+	case protocol == "" || strings.HasPrefix(protocol, "0.2") || strings.HasPrefix(protocol, "0.1"):
+		c.Dialect = "A2A 0.2"
+	default:
+		c.Dialect = "A2A 0.3"
+	}
+	c.checkName()
+	c.require(v, "", "description", "version", "capabilities", "defaultInputModes", "defaultOutputModes", "skills")
+	c.typed(v, jsondoc.String, "name", "description", "version", "url", "protocolVersion")
+	c.typed(v, jsondoc.Object, "capabilities", "provider", "securitySchemes")
+	c.typed(v, jsondoc.Array, "defaultInputModes", "defaultOutputModes")
+	c.require(v.Get("provider"), "provider.", "organization", "url")
+	for _, name := range []string{"skills", "defaultInputModes", "defaultOutputModes"} {
+		if list := v.Get(name); current && list.Is(jsondoc.Array) && list.Empty() {
+			c.absent = append(c.absent, name+"[0]")
+		}
+	}
+	c.readInterfaces(current)
+	c.readAgentSkills()
+	c.describeAgent()
+	return c.finish()
+}
+
+func (c *card) readInterfaces(current bool) {
+	v := c.root
+	for _, i := range c.objects(v, "supportedInterfaces") {
+		c.require(i, "supportedInterfaces[].", "url", "protocolBinding", "protocolVersion")
+		c.addEndpoint(i.Get("url"), cmp.Or(i.First("protocolBinding", "transport").Text(), "JSONRPC"), cmp.Or(i.Get("protocolVersion").Scalar(), "1.0"))
+	}
+	version := cmp.Or(v.Get("protocolVersion").Scalar(), "0.2")
+	c.addEndpoint(v.Get("url"), cmp.Or(v.Get("preferredTransport").Text(), "JSONRPC"), version)
+	for _, i := range c.objects(v, "additionalInterfaces") {
+		c.require(i, "additionalInterfaces[].", "url", "transport")
+		c.addEndpoint(i.Get("url"), i.Get("transport").Text(), version)
+	}
+	switch {
+	case len(c.Endpoints) > 0:
+	case current:
+		c.essential("supportedInterfaces[].url")
+	default:
+		c.essential("url")
+	}
+}
+
+func (c *card) readAgentSkills() {
+	for _, skill := range c.objects(c.root, "skills") {
+		c.require(skill, "skills[].", "id", "name", "description", "tags")
+		c.typed(skill, jsondoc.Array, "tags", "examples")
+	}
+	for skill := range c.root.Get("skills").Elements() {
+		item := Item{Name: cmp.Or(skill.Get("name").Text(), skill.Get("id").Text(), skill.Text()), Description: skill.Get("description").Text(), Examples: skill.Get("examples").Strings()}
+		if item.Name != "" {
+			c.Items = append(c.Items, item)
+		}
+		c.Tags = append(c.Tags, skill.Get("tags").Strings()...)
+	}
+	c.Tags = distinct(c.Tags)
+}
+
+func (c *card) describeAgent() {
+	v := c.root
+	var schemes, offers []string
+	for scheme := range v.Get("securitySchemes").Members() {
+		kind := cmp.Or(scheme.Get("type").Text(), strings.TrimSuffix(strings.Join(scheme.Names(), " "), "SecurityScheme"))
+		schemes = append(schemes, scheme.Name()+" ("+kind+")")
+	}
+	c.SignIn = strings.Join(append(schemes, v.Get("authentication").Get("schemes").Strings()...), ", ")
+	if len(schemes) > 0 && v.First("securityRequirements", "security").Empty() {
+		c.SignIn += "; not required"
+	}
+	for capability := range v.Get("capabilities").Members() {
+		if capability.True() {
+			offers = append(offers, capability.Name())
+		}
+	}
+	c.note("offers", offers...)
+	c.note("takes", v.Get("defaultInputModes").Strings()...)
+	c.note("gives", v.Get("defaultOutputModes").Strings()...)
+	c.note("provider", v.Get("provider").Get("organization").Text())
+	c.note("docs", v.Get("documentationUrl").Text())
+}

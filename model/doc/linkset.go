@@ -1,0 +1,25 @@
+package doc
+
+import (
+	"strings"
+
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+)
+
+func isLinkset(v jsondoc.Value) bool { return v.Get("linkset").Is(jsondoc.Array) }
+
+func readLinkset(v jsondoc.Value) *Content {
+	c := &Content{Kind: KindAPICatalog, Summary: Summary{Dialect: "RFC 9727"}}
+	for context := range v.Get("linkset").Elements() {
+		c.note("API", context.Get("anchor").Text())
+		for relation := range context.Members() {
+			for link := range relation.Elements() {
+				if href := link.Get("href").Text(); href != "" {
+					about := strings.Fields(relation.Name() + " " + link.Get("type").Text() + " " + link.Get("title").Text())
+					c.Items = append(c.Items, Item{Name: href, Description: strings.Join(about, " ")})
+				}
+			}
+		}
+	}
+	return c
+}

@@ -1,0 +1,57 @@
+package doc
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/trust"
+)
+
+// ErrorBody is what a JSON object resembles when it only says that a request failed.
+const ErrorBody = "an error message in JSON"
+
+const maxOfferedLinks = 200
+
+var errorMembers = []string{"error", "errors", "message", "msg", "detail", "status", "statusCode", "code", "path", "timestamp", "ok", "success"}
+
+func isRPCAnswer(v jsondoc.Value) bool { return v.Has("jsonrpc") && v.Has("error", "result") }
+
+func readRPCAnswer(v jsondoc.Value) *Content {
+	return &Content{Kind: KindEndpoint, Summary: Summary{Description: v.Get("error").Get("message").Text()}}
+}
+
+// readOther shows what it can of an unknown shape: its name, and the links in it.
+func readOther(v jsondoc.Value) *Content {
+	c := &Content{Kind: KindOther, Members: v.Names(), Keys: trust.ReadKeys(v)}
+	c.Name, c.Description = v.First("name", "title", "displayName").Text(), v.Get("description").Text()
+	for value := range v.All() {
+		if link := value.Text(); address.IsWeb(link) && value.Name() != "$schema" && value.Name() != "@context" {
+			name := value.Parent().First("displayName", "title", "name").Text()
+			if c.Items = append(c.Items, Item{Name: link, Description: cmp.Or(name, value.Pointer())}); len(c.Items) == maxOfferedLinks {
+				break
+			}
+		}
+	}
+	switch {
+	case !v.Is(jsondoc.Object):
+		c.Resembles = string(v.Kind()) + ", not an object"
+	case v.Has("mcpServers"):
+		c.Resembles = "an MCP client's configuration"
+	case !v.Has("name") && v.Has("servers", "serverCards"):
+		c.Resembles = "a list of MCP servers"
+	default:
+		if len(c.Members) > 0 && !slices.ContainsFunc(c.Members, func(name string) bool { return !slices.Contains(errorMembers, name) }) {
+			c.Resembles = ErrorBody
+		}
+		c.readings = map[Kind]*Content{KindServerCard: readServerCard(v), KindAgentCard: readAgentCard(v)}
+	}
+	return c
+}
+
+// RefusesAsEndpoint reports whether the body of an error is what the MCP SDKs answer to a plain GET.
+func RefusesAsEndpoint(body []byte) bool {
+	return len(body) < sniffBytes && (bytes.Contains(body, []byte("text/event-stream")) || bytes.Contains(body, []byte("Mcp-Session-Id")) || bytes.Contains(body, []byte("requires an active session")))
+}

@@ -1,0 +1,38 @@
+package doc
+
+import "github.com/cardwalk/cardwalk/model/jsondoc"
+
+// Result is one answer of a registry: an entry, or a referral to another registry.
+type Result struct {
+	*Entry
+	JSON []byte
+}
+
+// ReadResults reads a registry's answer to a search. Its entries may omit everything but their identifier.
+func ReadResults(root jsondoc.Value) (results []Result, pageToken string) {
+	for _, list := range []string{"results", "referrals"} {
+		for v := range root.Get(list).Elements() {
+			if !v.Is(jsondoc.Object) {
+				continue
+			}
+			e := describeEntry(v)
+			check := shape{add: e.add}
+			e.Manifests, e.Digest = readManifests(check, v, v), check.digest(v)
+			if e.Referral = list == "referrals"; e.Referral {
+				e.Type = TypeRegistry
+			}
+			if v.Get("url").Is(jsondoc.String) {
+				e.readURL(v.Get("url"))
+			} else if v.Has("data") {
+				e.readData(v.Get("data"))
+			}
+			for _, name := range []string{"score", "source"} {
+				if v.Has(name) {
+					e.Facts = append(e.Facts, Fact{name, v.Get(name).Scalar()})
+				}
+			}
+			results = append(results, Result{e, v.Raw()})
+		}
+	}
+	return results, root.First("pageToken", "nextPageToken").Text()
+}

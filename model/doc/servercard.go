@@ -1,0 +1,181 @@
+package doc
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+)
+
+// The dialects of MCP server cards.
+const (
+	DialectCurrent   = "SEP-2127"
+	DialectOlder     = "SEP-1649"
+	DialectRegistry  = "server.json"
+	DialectCommunity = "the community format"
+	DialectHomeMade  = "home-made"
+)
+
+// ServerName is the form of a name in SEP-2127 and server.json.
+var ServerName = regexp.MustCompile(`^[a-zA-Z0-9.-]+/[a-zA-Z0-9._-]+$`)
+
+// Members under which home-made cards give their address.
+var addressMembers = []string{"url", "serverUrl", "server_url", "endpoint", "mcpUrl", "mcp_url"}
+
+// declaredDialect returns the dialect that a card leaves no doubt about, or "".
+func declaredDialect(v jsondoc.Value) string {
+	switch schema := v.Get("$schema").Text(); {
+	case strings.HasSuffix(schema, "/v1/server-card.schema.json"):
+		return DialectCurrent
+	case v.Get("serverInfo").Is(jsondoc.Object) || strings.HasSuffix(schema, "mcp-server-card/v1.json"):
+		return DialectOlder
+	case strings.HasSuffix(schema, "/server.schema.json") || v.Has("name") && v.Get("packages").Is(jsondoc.Array):
+		return DialectRegistry
+	case v.Get("remotes").Is(jsondoc.Array):
+		return DialectCurrent
+	}
+	return ""
+}
+
+func namesServerDialect(v jsondoc.Value) bool { return declaredDialect(v) != "" }
+
+func resemblesServerCard(v jsondoc.Value) bool {
+	return ServerName.MatchString(v.Get("name").Text()) || v.Has("name") && v.Get("tools").Is(jsondoc.Array)
+}
+
+func serverDialect(v jsondoc.Value) string {
+	if dialect := declaredDialect(v); dialect != "" {
+		return dialect
+	}
+	// Many cards have a name and tools. Only one that has nothing foreign to the community format is held to it.
+	transport := v.Get("transport")
+	foreign := v.Has(addressMembers...) || v.Has("protocolVersion", "capabilities", "authentication", "transports") || transport.Exists() && !transport.Is(jsondoc.String)
+	plain := !transport.Exists() || transport.Text() == "stdio" || transport.Text() == "http" || transport.Text() == "both"
+	switch {
+	case foreign:
+		return DialectHomeMade
+	case v.Has("tools") && v.Has("pricing", "auth_required", "categories"):
+		return DialectCommunity
+	case ServerName.MatchString(v.Get("name").Text()):
+		return DialectCurrent
+	case v.Get("tools").Is(jsondoc.Array) && plain && len(v.Get("tools").Strings()) == 0:
+		return DialectCommunity
+	}
+	return DialectHomeMade
+}
+
+func readServerCard(v jsondoc.Value) *Content {
+	c := &card{Content: &Content{Kind: KindServerCard, Format: JSON}, root: v}
+	c.Dialect = serverDialect(v)
+	info := v.First("serverInfo", "server")
+	c.Name = cmp.Or(info.Get("title").Text(), v.First("title", "displayName").Text(), info.Get("name").Text(), v.Get("name").Text())
+	c.Description = cmp.Or(v.Get("description").Text(), info.Get("description").Text())
+	if c.Dialect == DialectOlder || info.Has("version") {
+		c.setVersion(info.Get("version")) // the top-level version is that of the card format
+	} else {
+		c.setVersion(v.Get("version"))
+	}
+	c.readServerEndpoints()
+	c.readTools()
+	c.SignIn = serverSignIn(v)
+	c.Tags = v.First("categories", "tags").Strings()
+	c.describeServer(info)
+	serverChecks[c.Dialect](c)
+	return c.finish()
+}
+
+func (c *card) readServerEndpoints() {
+	v := c.root
+	transport := v.Get("transport")
+	named := cmp.Or(transport.Get("type").Text(), transport.Text())
+	at := func(v jsondoc.Value) {
+		if v.Is(jsondoc.Object) {
+			c.addEndpoint(v.First("url", "endpoint"), cmp.Or(v.First("type", "transport").Text(), named), "")
+		} else {
+			c.addEndpoint(v, named, "")
+		}
+	}
+	for _, list := range []string{"remotes", "transports", "transport", "endpoints"} {
+		for element := range v.Get(list).Elements() {
+			if element.Is(jsondoc.Object) || address.IsWeb(element.Text()) {
+				at(element)
+			}
+		}
+	}
+	if transport.Is(jsondoc.Object) {
+		at(transport)
+	}
+	// A bare "url" beside a proper endpoint is the home page.
+	if own := v.First(addressMembers[1:]...); own.Exists() || len(c.Endpoints) == 0 {
+		at(cmp.Or(own, v.Get("url")))
+	}
+	for member := range v.Get("endpoints").Members() {
+		switch name := strings.ToLower(member.Name()); {
+		case name == "sse":
+			c.addEndpoint(member, name, "")
+		case name == "base_url" || name == "http" || strings.Contains(name, "mcp") || strings.Contains(name, "streamable"):
+			at(member)
+		}
+	}
+	if len(c.Endpoints) == 0 {
+		c.note("transport", named)
+	}
+}
+
+func (c *card) readTools() {
+	tools := c.root.Get("tools")
+	if offered := c.root.Get("capabilities").Get("tools"); !tools.Exists() && offered.Is(jsondoc.Array) {
+		tools = offered
+	}
+	c.ListsItems, c.ItemsAt = tools.Is(jsondoc.Array), tools.Place()
+	for tool := range tools.Elements() {
+		if item := ReadTool(tool); tool.Text() == "dynamic" {
+			c.ListsItems = false
+		} else if item.Name != "" {
+			c.Items = append(c.Items, item)
+		}
+	}
+}
+
+func serverSignIn(v jsondoc.Value) string {
+	var headers []string
+	for remote := range v.Get("remotes").Elements() {
+		for header := range remote.Get("headers").Elements() {
+			if header.Get("isRequired").True() || header.Get("isSecret").True() {
+				headers = append(headers, "header "+header.Get("name").Text())
+			}
+		}
+	}
+	auth := v.First("authentication", "auth")
+	schemes := append(headers, cmp.Or(auth.First("schemes", "type"), auth).Strings()...)
+	switch required := cmp.Or(auth.Get("required"), v.Get("auth_required")); {
+	case required.Is(jsondoc.Bool) && !required.True():
+		return "none"
+	case len(schemes) > 0:
+		return strings.Join(distinct(schemes), ", ")
+	case required.True():
+		return "required"
+	}
+	return ""
+}
+
+func (c *card) describeServer(info jsondoc.Value) {
+	v := c.root
+	if name := cmp.Or(info.Get("name").Text(), v.Get("name").Text()); name != c.Name {
+		c.note("name", name)
+	}
+	c.note("protocol", v.Get("protocolVersion").Text())
+	c.note("offers", append(v.Get("capabilities").Names(), v.Get("capabilities").Strings()...)...)
+	for pkg := range v.Get("packages").Elements() {
+		c.note("package", strings.TrimSpace(pkg.Get("registryType").Text()+" "+pkg.Get("identifier").Text()))
+	}
+	for installer := range v.Get("install").Members() {
+		c.note("install", installer.Text())
+	}
+	c.note("author", v.Get("author").Text())
+	c.note("pricing", v.Get("pricing").Text())
+	c.note("source", cmp.Or(v.Get("repository").Get("url"), v.Get("repository")).Text())
+	c.note("website", v.First("websiteUrl", "homepage", "documentationUrl", "documentation").Text())
+}

@@ -1,0 +1,176 @@
+package trust
+
+import (
+	"encoding/base64"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-jose/go-jose/v4"
+
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/text"
+)
+
+// Signature is one detached JWS, with all that is needed to check it but the key.
+type Signature struct {
+	At     jsondoc.Place
+	Signer string // a did:web or the URL of a key set
+	KeyURL string // where the key is; "" if the outcome is known without it
+	Digest Digest // of the artifact that the signed statement vouches for
+
+	settled           *Result // the outcome that no key can change
+	compact           string
+	header            jsondoc.Value
+	algorithm, kid    string
+	payloads          []payload
+	strict            bool // the did-web-v1 profile
+	issuedAt, expires time.Time
+}
+
+// payload is one reading of what was signed.
+type payload struct {
+	bytes           []byte
+	form, uncovered string
+}
+
+// Outcome is how a check ended.
+type Outcome uint8
+
+// The outcomes.
+const (
+	Unverifiable Outcome = iota
+	Failed
+	Verified
+)
+
+// Result is the outcome of a check, with its reason or, when verified, its reach.
+type Result struct {
+	Outcome   Outcome
+	Reason    string // completes "The signature …"
+	Form      string
+	Uncovered string
+}
+
+const clockSkew = time.Minute
+
+var accepted = []jose.SignatureAlgorithm{jose.ES256, jose.ES384, jose.ES512, jose.EdDSA, jose.PS256, jose.PS384, jose.PS512, jose.RS256, jose.RS384, jose.RS512}
+
+func resultf(outcome Outcome, format string, args ...any) Result {
+	return Result{Outcome: outcome, Reason: fmt.Sprintf(format, args...)}
+}
+
+// settlef records the first reason for which the key need not be fetched.
+func (s *Signature) settlef(outcome Outcome, format string, args ...any) {
+	if s.settled == nil {
+		r := resultf(outcome, format, args...)
+		s.settled, s.KeyURL = &r, ""
+	}
+}
+
+func (s *Signature) readJWS(compact string) {
+	s.compact = compact
+	parts := strings.Split(compact, ".")
+	raw, err := base64.RawURLEncoding.DecodeString(parts[0])
+	tree, syntax := jsondoc.Parse(raw)
+	if len(parts) != 3 || parts[1] != "" || err != nil || syntax != nil {
+		s.settlef(Failed, "is not a detached JWS (header..signature)")
+		return
+	}
+	s.header = tree.Root()
+	s.algorithm, s.kid = s.header.Get("alg").Text(), s.header.Get("kid").Text()
+	if !slices.Contains(accepted, jose.SignatureAlgorithm(s.algorithm)) {
+		s.settlef(Failed, "uses the refused algorithm %s", text.Quote(s.algorithm))
+	}
+}
+
+func (s *Signature) addPayload(signed jsondoc.Value, drop func(jsondoc.Value) bool, form, uncovered string) {
+	canonical, err := signed.Canonical(drop)
+	if err != nil {
+		s.settlef(Failed, "covers JSON that has no canonical form (%v)", err)
+		return
+	}
+	s.payloads = append(s.payloads, payload{canonical, form, uncovered})
+}
+
+// locateKey finds the key's URL from a did:web or takes an https URL as a JWK Set.
+func (s *Signature) locateKey(signer string) {
+	s.Signer = signer
+	prefix := address.OfIdentity(signer)
+	switch keySet, err := address.Resolve("", signer); {
+	case s.settled != nil:
+	case strings.HasPrefix(signer, "did:web:") && address.Path(prefix) == "/":
+		s.KeyURL = prefix + ".well-known/did.json"
+	case strings.HasPrefix(signer, "did:web:") && prefix != "":
+		s.KeyURL = prefix + "did.json"
+	case err == nil && (strings.HasPrefix(keySet, "https:") || address.ScopeOfHost(address.Host(keySet)) == address.Loopback):
+		s.KeyURL = keySet
+	case signer == "":
+		s.settlef(Unverifiable, "does not say where its key is")
+	default:
+		s.settlef(Unverifiable, "is by %s, which is neither a did:web nor an https URL of a key set", text.Quote(signer))
+	}
+}
+
+// Domain returns the host whose owner controls the key.
+func (s *Signature) Domain() string { return address.Host(address.OfIdentity(s.Signer)) }
+
+// Precheck returns the result that is certain without the key, if there is one.
+func (s *Signature) Precheck(now time.Time) (Result, bool) {
+	switch {
+	case s.settled != nil:
+		return *s.settled, true
+	case !s.expires.IsZero() && !now.Before(s.expires.Add(clockSkew)):
+		return resultf(Failed, "expired on %s", s.expires.Format(time.RFC3339)), true
+	case s.issuedAt.After(now.Add(clockSkew)):
+		return resultf(Failed, "is not valid before %s", s.issuedAt.Format(time.RFC3339)), true
+	}
+	return Result{}, false
+}
+
+// Verify checks the signature with the keys that were found at KeyURL; keys may be nil.
+func (s *Signature) Verify(keys *KeySet, now time.Time) Result {
+	if r, certain := s.Precheck(now); certain {
+		return r
+	}
+	byDID := strings.HasPrefix(s.Signer, "did:")
+	if keys == nil || byDID != (keys.did != "") {
+		return resultf(Unverifiable, "needs a key from %s, which holds no keys", s.KeyURL)
+	}
+	if byDID && keys.did != s.Signer {
+		return resultf(Failed, "is by %s, but the DID document at %s is that of %s", s.Signer, s.KeyURL, text.Quote(keys.did))
+	}
+	candidates := keys.named(s.kid)
+	if s.strict && len(candidates) > 1 {
+		return resultf(Failed, "names the key %s, which the DID document has more than once", text.Quote(s.kid))
+	}
+	result := resultf(Unverifiable, "names the key %s, which is not at %s", text.Quote(s.kid), s.KeyURL)
+	for _, k := range candidates {
+		if result = s.verifyWith(k); result.Outcome == Verified {
+			break
+		}
+	}
+	return result
+}
+
+func (s *Signature) verifyWith(k key) Result {
+	switch {
+	case k.jwk.Key == nil:
+		return resultf(Unverifiable, "names the key %s, which is in a form that cardwalk cannot read", text.Quote(k.id))
+	case !k.jwk.IsPublic():
+		return resultf(Failed, "uses a key whose secret part is published at %s", s.KeyURL)
+	case k.restricted || k.jwk.Algorithm != "" && k.jwk.Algorithm != s.algorithm:
+		return resultf(Failed, "uses the key %s, which is not meant for %s signatures", text.Quote(k.id), s.algorithm)
+	case s.strict && (!k.asserts || k.controller != s.Signer):
+		return resultf(Failed, "uses the key %s, which is not an assertionMethod under the signer's control", text.Quote(k.id))
+	}
+	for _, p := range s.payloads {
+		jws, err := jose.ParseDetached(s.compact, p.bytes, accepted)
+		if err == nil && jws.DetachedVerify(p.bytes, k.jwk.Key) == nil {
+			return Result{Outcome: Verified, Form: p.form, Uncovered: p.uncovered}
+		}
+	}
+	return resultf(Failed, "does not verify with the key at %s", s.KeyURL)
+}
