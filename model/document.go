@@ -1,0 +1,72 @@
+package model
+
+import (
+	"cmp"
+
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/doc"
+)
+
+// Ref names a document by its URL and by who asks. What a private document
+// may see is never handed to a public one.
+type Ref struct {
+	URL     string
+	Private bool // the asker may be led to a private address
+}
+
+// Document is what came of following a URL to its end.
+type Document struct {
+	*Response             // the last
+	Asked     string      // the first URL
+	Hops      []*Response // the redirects on the way
+	Base      string      // what relative links are resolved against; "" if nothing
+	Local     bool        // the folder or development server answered
+	Lacked    *Response   // the folder's or development server's answer, if the live site was asked instead
+	MovedTo   string      // a local file of the same name
+}
+
+// Name returns the file that one would edit: its path, or else its final URL.
+func (d *Document) Name() string { return cmp.Or(d.Path, d.URL) }
+
+// Link returns the reference that a link in the document makes.
+func (d *Document) Link(link string) (Ref, bool) {
+	url, err := address.Resolve(d.Base, link)
+	return Ref{url, d.Private}, err == nil
+}
+
+// Target returns what one of the document's entries points at, if that is a URL that can be asked.
+func (d *Document) Target(e *doc.Entry) (Ref, bool) {
+	if e.Relative {
+		return d.Link(e.URL)
+	}
+	return Ref{e.URL, d.Private}, e.URL != "" && !e.Unusable
+}
+
+// Read returns the document's content as an entry or a well-known path declares it, or nil if it was not obtained.
+func (d *Document) Read(declared doc.Kind) *doc.Content {
+	if d == nil || !d.OK() || d.Challenge {
+		return nil
+	}
+	if isLLMsTxt(d.Asked) {
+		declared = doc.KindLLMsTxt
+	}
+	return d.Content.As(declared)
+}
+
+// Responses returns every response that went into the document, in order. d may be nil.
+func (d *Document) Responses() (all []*Response) {
+	if d == nil {
+		return nil
+	}
+	if d.Lacked != nil {
+		all = append(all, d.Lacked)
+	}
+	return append(append(all, d.Hops...), d.Response)
+}
+
+// MayNest reports whether an entry brings a catalog's entries into the tree.
+// One that lists a catalog as, say, plain JSON only mentions it.
+func MayNest(e *doc.Entry) bool { return e.Type == "" || e.Type.Meant() == doc.TypeCatalog }
+
+// Nests reports whether an entry, whose document is c, nests a catalog.
+func Nests(e *doc.Entry, c *doc.Content) bool { return c != nil && c.Catalog != nil && MayNest(e) }

@@ -1,0 +1,72 @@
+package model
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/cardwalk/cardwalk/model/doc"
+)
+
+// Platform is the server software or hosting service that a response gives away.
+type Platform string
+
+// The platforms for which there is particular advice.
+const (
+	Nginx       Platform = "nginx"
+	Apache      Platform = "Apache"
+	Netlify     Platform = "Netlify"
+	Vercel      Platform = "Vercel"
+	Cloudflare  Platform = "Cloudflare"
+	S3          Platform = "S3"
+	GitHubPages Platform = "GitHub Pages"
+)
+
+// Headers is what the rules need of a response's headers.
+type Headers struct {
+	Type        doc.MediaType
+	AllowOrigin string
+	Location    string
+	ETag        string
+	Links       []string
+	Platform    Platform
+	Challenge   bool // a bot wall answered, not the site
+	SetsCookie  bool
+	AllowsPost  bool
+}
+
+// A service behind Cloudflare keeps its own header, so Cloudflare comes last.
+var platformSigns = []struct {
+	platform       Platform
+	header, server string
+}{
+	{GitHubPages, "X-Github-Request-Id", "github.com"},
+	{Netlify, "X-Nf-Request-Id", "netlify"},
+	{Vercel, "X-Vercel-Id", "vercel"},
+	{S3, "X-Amz-Request-Id", "amazons3"},
+	{Nginx, "", "nginx"},
+	{Nginx, "", "openresty"},
+	{Apache, "", "apache"},
+	{Cloudflare, "Cf-Ray", "cloudflare"},
+}
+
+// ReadHeaders picks out what the rules need.
+func ReadHeaders(h http.Header) Headers {
+	read := Headers{
+		Type:        doc.MediaType(h.Get("Content-Type")),
+		AllowOrigin: strings.Join(h["Access-Control-Allow-Origin"], ", "),
+		Location:    h.Get("Location"),
+		ETag:        h.Get("Etag"),
+		Links:       h["Link"],
+		Challenge:   h["Cf-Mitigated"] != nil || h["X-Vercel-Mitigated"] != nil || h["X-Amzn-Waf-Action"] != nil,
+		SetsCookie:  h["Set-Cookie"] != nil,
+		AllowsPost:  strings.Contains(strings.ToUpper(h.Get("Allow")), "POST"),
+	}
+	server := strings.ToLower(h.Get("Server"))
+	for _, sign := range platformSigns {
+		if h[sign.header] != nil || strings.HasPrefix(server, sign.server) {
+			read.Platform = sign.platform
+			break
+		}
+	}
+	return read
+}

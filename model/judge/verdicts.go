@@ -1,0 +1,131 @@
+package judge
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/rules"
+)
+
+// reader is a client on whose behalf a verdict is given.
+type reader struct {
+	name, about string
+	bit         rules.Readers
+	looks       string // where it looks for a catalog
+	finds       func(model.Find) bool
+}
+
+func atAICatalogPath(f model.Find) bool {
+	return f.Lookup.Route == model.WellKnown && !f.Lookup.Below && strings.HasSuffix(f.Ref.URL, model.AICatalogPath)
+}
+
+var readers = []reader{
+	{"ai-catalog", "a client of the AI Catalog specification", rules.AICatalog, `at ` + model.AICatalogPath + ` or behind rel="ai-catalog"`,
+		func(f model.Find) bool { return atAICatalogPath(f) || f.Rel == "ai-catalog" }},
+	{"ard", "a client of Agentic Resource Discovery 0.91", rules.ARD, "on any of ARD's routes",
+		func(f model.Find) bool { return f.Lookup.Route != model.WellKnown || !f.Lookup.Below }},
+	{"agent-ready", "an agent-readiness scanner", rules.AgentReady, "at " + model.AICatalogPath + " on the origin", atAICatalogPath},
+}
+
+func (s *session) giveVerdicts() {
+	for _, r := range readers {
+		v := model.Verdict{Reader: r.name, About: r.about}
+		v.Result, v.Reasons = s.verdict(r)
+		s.report.Verdicts = append(s.report.Verdicts, v)
+	}
+}
+
+var preference = []model.Result{model.Fail, model.Unknown, model.Pass}
+
+func (s *session) verdict(r reader) (best model.Result, reasons []string) {
+	for _, candidate := range s.roots {
+		if candidate.Lookup.Route == model.Given && !candidate.IsCatalog() {
+			return model.Unknown, []string{"A lone card has no catalog."}
+		}
+		route := slices.IndexFunc(candidate.routes, func(f model.Find) bool { return f.Lookup.Route == model.Given || r.finds(f) })
+		if !candidate.IsCatalog() || route < 0 {
+			continue
+		}
+		result, why := s.accepts(r, candidate)
+		if result == model.Pass {
+			why = []string{"It accepts " + candidate.Document.Name() + "."}
+		}
+		if slices.Index(preference, result) > slices.Index(preference, best) {
+			best, reasons = result, why
+		}
+	}
+	if best != "" {
+		return best, reasons
+	}
+	if !s.report.Done || s.Ended.Interrupted {
+		return model.Unknown, []string{"Discovery has not finished."}
+	}
+	for _, f := range s.catalogPaths() {
+		if m := s.inconclusive(f); m != nil && (r.finds(f) || s.report.Unreachable) {
+			return model.Unknown, []string{f.Document.Asked + " could not be checked: " + m.cause + "."}
+		}
+	}
+	return model.Fail, []string{"There is no catalog " + r.looks + "."}
+}
+
+// accepts judges a root that the reader would find.
+func (s *session) accepts(r reader, candidate *root) (model.Result, []string) {
+	d, c := candidate.Document, candidate.Content
+	if tooLarge(d, c) || c.Syntax != nil && c.Syntax.Rule == rules.OverLimit {
+		return model.Unknown, []string{"The catalog is past a limit, and was not read."}
+	}
+	var objections tally
+	objections.add(s.rootFaults(candidate), r.bit)
+	if c.Catalog != nil {
+		for _, e := range c.Catalog.Entries {
+			objections.add(e.Faults, r.bit)
+		}
+	}
+	reasons := objections.reasons()
+	if r.bit == rules.AgentReady && d.Path == "" && d.Type.Essence() != "application/json" && c.Kind == doc.KindCatalog {
+		reasons = append(reasons, "It is served "+servedPhrase(d)+", and the scanner asks for application/json.")
+	}
+	switch {
+	case len(reasons) > 0:
+		return model.Fail, reasons
+	case r.bit == rules.AgentReady && d.Path != "":
+		return model.Unknown, []string{"The content is fine, and a file has no Content-Type or CORS header to judge."}
+	}
+	return model.Pass, nil
+}
+
+// tally folds faults of one sort into the first of them and a count.
+type tally struct {
+	first  []rules.Fault
+	counts []int
+}
+
+func (t *tally) add(faults []rules.Fault, reader rules.Readers) {
+	for _, fault := range faults {
+		if fault.Breaks&reader == 0 {
+			continue
+		}
+		if i := slices.IndexFunc(t.first, func(f rules.Fault) bool { return f.Rule == fault.Rule }); i >= 0 {
+			t.counts[i]++
+		} else {
+			t.first, t.counts = append(t.first, fault), append(t.counts, 1)
+		}
+	}
+}
+
+func (t *tally) reasons() (reasons []string) {
+	for i, fault := range t.first {
+		reason := fault.Message
+		if fault.At.Pointer != "" {
+			reason = fmt.Sprintf("Line %d: %s", fault.At.Line, reason)
+		}
+		if t.counts[i] > 1 {
+			reason += fmt.Sprintf(" (%s ×%d)", fault.Rule.ID, t.counts[i])
+		}
+		reasons = append(reasons, reason)
+	}
+	return reasons
+}

@@ -1,0 +1,172 @@
+package model
+
+import (
+	"cmp"
+
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/rules"
+)
+
+// State says only whether a node's document was obtained.
+type State string
+
+// The states. Pending appears only while a walk is running.
+const (
+	Pending    State = "pending"
+	OK         State = "ok"
+	Dead       State = "dead"
+	Unverified State = "unverified"
+	Skipped    State = "skipped"
+)
+
+// Signed is how far a node's signatures hold.
+type Signed string
+
+// The values of Signed. The empty one means that there is no signature.
+const (
+	ByPublisher     Signed = "publisher"
+	ByThirdParty    Signed = "third-party"
+	NotVerified     Signed = "unverified"
+	SignatureFailed Signed = "failed"
+)
+
+// Node is a root document or an entry.
+type Node struct {
+	ID       int    // its place in Report.Nodes
+	Key      uint64 // tells it from its siblings, and is the same in every walk of the site
+	Depth    int
+	Parent   *Node
+	Children []*Node
+	SameAs   *Node // where the entries of a catalog that is listed more than once stand
+	Cycle    bool
+
+	Name, URL string
+	State     State
+	Why       string // it was not obtained
+	Kind      doc.Kind
+	External  bool // a stranger's catalog lists it
+
+	Entry    *doc.Entry   // nil for a root
+	ListedIn *Document    // nil for a root
+	Document *Document    // nil if inline or not asked
+	Content  *doc.Content // nil if not obtained
+	Twins    []*Document  // other root catalogs with the same entries
+
+	Signed    Signed
+	Trust     []doc.Fact
+	Probed    []EndpointView // nil unless one of its endpoints was probed
+	LiveItems []Item         // nil unless a probe listed tools
+	Search    *Search
+
+	Findings []*Finding // worst first
+	Below    Counts
+}
+
+// NotOnServer is the Drift of a tool that only the card has.
+const NotOnServer = "not on the server"
+
+// Item is a tool or skill, with how card and running server disagree on it.
+type Item struct {
+	doc.Item
+	Drift string
+}
+
+// Identifier returns the entry's identifier, or a root catalog's host's.
+func (n *Node) Identifier() string {
+	switch {
+	case n.Entry != nil:
+		return n.Entry.Identifier
+	case n.Content != nil && n.Content.Catalog != nil:
+		return n.Content.Catalog.HostIdentifier
+	}
+	return ""
+}
+
+// Holder returns the document in which the node's content is written.
+func (n *Node) Holder() *Document { return cmp.Or(n.Document, n.ListedIn) }
+
+// Declared returns the kind that the node's entry promises.
+func (n *Node) Declared() doc.Kind {
+	if n.Entry == nil {
+		return ""
+	}
+	return n.Entry.Type.Kind()
+}
+
+// ItemCount returns how many tools, skills or links the node unfolds into.
+func (n *Node) ItemCount() int {
+	if n.LiveItems != nil || n.Content == nil {
+		return len(n.LiveItems)
+	}
+	return len(n.Content.Items)
+}
+
+// Item returns one of the node's items: the running server's, if it was probed.
+func (n *Node) Item(i int) Item {
+	if n.LiveItems != nil {
+		return n.LiveItems[i]
+	}
+	return Item{Item: n.Content.Items[i]}
+}
+
+// Endpoints returns where the node's server or agent is said to run.
+func (n *Node) Endpoints() (views []EndpointView) {
+	switch {
+	case n.Probed != nil:
+		return n.Probed
+	case n.Kind == doc.KindEndpoint && n.Document != nil:
+		views = append(views, ViewEndpoint(n.Kind, doc.Endpoint{URL: n.Document.Base}, n.ListedIn))
+	case n.Content != nil:
+		for _, e := range n.Content.Endpoints {
+			views = append(views, ViewEndpoint(n.Kind, e, n.Holder()))
+		}
+	}
+	return views
+}
+
+// ProbeRefs returns the probes that can be made of the node's endpoints.
+func (n *Node) ProbeRefs() (refs []ProbeRef) {
+	for _, view := range n.Endpoints() {
+		if view.Unprobed == "" {
+			refs = append(refs, view.Ref)
+		}
+	}
+	return refs
+}
+
+// SearchRef returns where the registry that the node stands for is searched.
+func (n *Node) SearchRef() Ref {
+	ref := Ref{URL: n.URL, Private: n.ListedIn != nil && n.ListedIn.Private}
+	if n.Entry == nil || !n.Entry.Referral {
+		ref.URL = SearchEndpoint(n.URL)
+	}
+	return ref
+}
+
+// Problem returns the node's worst error or warning, or nil.
+func (n *Node) Problem() *Finding {
+	if len(n.Findings) == 0 || n.Findings[0].Severity < rules.Warning {
+		return nil
+	}
+	return n.Findings[0]
+}
+
+// Texts calls yield with each text by which a person might look for the node, until it returns false.
+func (n *Node) Texts(yield func(string) bool) {
+	all := func(texts ...string) bool {
+		for _, text := range texts {
+			if text != "" && !yield(text) {
+				return false
+			}
+		}
+		return true
+	}
+	if e := n.Entry; !all(n.Name) || e != nil && (!all(e.Identifier, e.Description) || !all(e.Tags...) || !all(e.Queries...) || !all(e.Capabilities...)) {
+		return
+	}
+	if c := n.Content; c != nil && (!all(c.Name, c.Description) || !all(c.Tags...)) {
+		return
+	}
+	for i := 0; i < n.ItemCount() && all(n.Item(i).Name); i++ {
+	}
+}

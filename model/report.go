@@ -1,0 +1,112 @@
+package model
+
+import (
+	"time"
+
+	"github.com/cardwalk/cardwalk/model/rules"
+)
+
+// Report is a graph as people and programs see it. It does not change once made.
+type Report struct {
+	Site
+	Roots      []*Node
+	Nodes      []*Node // each before its children
+	Findings   []*Finding
+	Groups     []Group
+	Verdicts   []Verdict
+	Discovery  []Attempt
+	Requests   []*Response // in the order in which they were queued; only kept for the explorer
+	LastAnswer time.Time
+
+	Counts      Counts
+	Ignored     int
+	Pending     int
+	Done        bool
+	Interrupted bool
+	Unreachable bool
+	Took        time.Duration
+}
+
+// Finding is a fault with its owner.
+type Finding struct {
+	rules.Fault
+	Node     *Node // nil if it is about the whole site
+	Document string
+	In       *Document // nil if Document was not obtained
+	External bool
+}
+
+// Group is the findings of one rule and severity, worst first in a report.
+type Group struct {
+	Rule     *rules.Rule
+	Severity rules.Severity
+	External bool
+	Findings []*Finding
+}
+
+// Examples is how many findings of a group are spelled out where people read them.
+const Examples = 3
+
+// Counts tallies findings. A stranger's errors and warnings are counted apart.
+type Counts struct{ Errors, Warnings, Notes, External int }
+
+// Count adds a finding.
+func (c *Counts) Count(f *Finding) {
+	switch {
+	case f.Severity == rules.Note:
+		c.Notes++
+	case f.External:
+		c.External++
+	case f.Severity == rules.Error:
+		c.Errors++
+	default:
+		c.Warnings++
+	}
+}
+
+// Add adds another tally.
+func (c *Counts) Add(other Counts) {
+	*c = Counts{c.Errors + other.Errors, c.Warnings + other.Warnings, c.Notes + other.Notes, c.External + other.External}
+}
+
+// Problems returns the number of errors and warnings, a stranger's too.
+func (c Counts) Problems() int { return c.Errors + c.Warnings + c.External }
+
+// Result is a verdict's value.
+type Result string
+
+// The results.
+const (
+	Pass    Result = "pass"
+	Fail    Result = "fail"
+	Unknown Result = "unknown"
+)
+
+// Verdict says whether one reader would accept the root catalog.
+type Verdict struct {
+	Reader  string
+	About   string
+	Result  Result
+	Reasons []string
+}
+
+// Attempt is one thing that discovery tried.
+type Attempt struct {
+	Route   Route
+	URL     string
+	Found   bool
+	Pending bool
+	Detail  string
+}
+
+// ExitStatus returns 2 if the target could not be checked, 1 if it has errors, and else 0.
+// When strict, warnings and a stranger's faults count as errors.
+func (r *Report) ExitStatus(strict bool) int {
+	switch {
+	case r.Unreachable || r.Interrupted:
+		return 2
+	case r.Counts.Errors > 0 || strict && r.Counts.Problems() > 0:
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,153 @@
+// Package model holds the facts that a walk gathers, and the report that is derived from them.
+package model
+
+import (
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/trust"
+)
+
+// Response is the answer to one request, or the reason why there is none. It does not change once made.
+type Response struct {
+	URL     string
+	Path    string // set for a local file, which has no headers
+	Status  int
+	Failure *Failure
+	Headers
+
+	Want    Want // what it was read for
+	Cut     bool // only the start was kept
+	Size    int64
+	Sums    trust.Sums // of the whole body, if all of it was seen
+	Content *doc.Content
+	Text    []byte // only kept for the explorer and for discovery
+
+	Private     bool // it came from a private address
+	Credentials bool // the user's headers were sent
+	Exchange    *Exchange
+}
+
+// Exchange is what only the explorer shows of a request.
+type Exchange struct {
+	Protocol       string
+	Sent, Received http.Header
+	Tries          int
+	Timing
+}
+
+// Timing is the course of a request. Connected equals Started on a connection that was already open.
+type Timing struct{ Queued, Started, Connected, FirstByte, Ended time.Time }
+
+// OK reports whether the response carries the document.
+func (r *Response) OK() bool { return r.Failure == nil && r.Status/100 == 2 }
+
+// Redirects reports whether the response sends the client elsewhere.
+func (r *Response) Redirects() bool { return r.Failure == nil && r.Status/100 == 3 && r.Location != "" }
+
+// Absent reports whether the server, or the folder, says that there is no such document.
+func (r *Response) Absent() bool {
+	return r.Failure == nil && (r.Status == http.StatusNotFound || r.Status == http.StatusGone)
+}
+
+// Failed reports whether there is no answer, for the given cause.
+func (r *Response) Failed(cause Cause) bool { return r.Failure != nil && r.Failure.Cause == cause }
+
+// Satisfies reports whether enough of the body was read for a want.
+func (r *Response) Satisfies(w Want) bool {
+	if !r.OK() {
+		return true
+	}
+	return (!r.Cut || r.Want.Bytes >= w.Bytes) && w.Hashes&^(r.Want.Hashes|r.Sums.Algorithms()) == 0 && (!w.Text || r.Want.Text)
+}
+
+// Cause is why a request has no answer.
+type Cause uint8
+
+// The causes.
+const (
+	NoSuchHost Cause = iota
+	LookupFailed
+	Refused
+	Unreachable
+	BadTLS
+	TimedOut
+	Dropped
+	Garbled
+	RedirectLoop
+	BadRedirect
+	RateLimited // the host was left alone
+	OurNetwork
+	PrivateAddress
+	LinkLocalAddress
+	OverLimit // of the whole walk
+	Offline
+	Unreadable // a local file
+	Unfinished
+)
+
+// Failure is a Cause with its particulars. Detail is a clause: "the certificate expired on …".
+type Failure struct {
+	Cause  Cause
+	Detail string
+}
+
+func (f *Failure) Error() string { return f.Detail }
+
+// Want says how to ask for a document and how much of it to read.
+type Want struct {
+	Type   doc.MediaType
+	Bytes  int64
+	Hashes trust.Algorithms
+	Text   bool // keep the text, for discovery to search
+}
+
+// WantType returns what reading a document of the given type takes.
+func WantType(t doc.MediaType) Want {
+	w := Want{Type: t, Bytes: limits.PreviewBytes}
+	switch kind := doc.MediaType(t.Meant()).Kind(); {
+	case kind == doc.KindCatalog || t == "":
+		w.Bytes = limits.CatalogBytes
+	case kind == doc.KindSkill:
+		w.Bytes = limits.PageBytes
+	case kind != "" && kind != doc.KindHTML:
+		w.Bytes = limits.DocumentBytes
+	}
+	return w
+}
+
+// WantEntry returns what checking an entry's document takes.
+func WantEntry(e *doc.Entry) Want {
+	w := WantType(e.Type)
+	if w.Hashes = e.Hashes(); isLLMsTxt(e.URL) {
+		w.Bytes = max(w.Bytes, limits.PageBytes)
+	}
+	return w
+}
+
+// WantSkill returns what checking the digest of a skill in an index takes.
+func WantSkill(link *doc.Link) Want {
+	return Want{Type: "text/markdown", Bytes: limits.PreviewBytes, Hashes: link.Digest.Algorithm()}
+}
+
+// WantKeys is what reading a DID document or a JWK Set takes.
+var WantKeys = Want{Type: "application/json", Bytes: limits.PageBytes}
+
+// With returns a want that serves both.
+func (w Want) With(other Want) Want {
+	if other.Bytes > w.Bytes {
+		w.Type, w.Bytes = other.Type, other.Bytes
+	}
+	w.Hashes, w.Text = w.Hashes|other.Hashes, w.Text || other.Text
+	return w
+}
+
+func isLLMsTxt(url string) bool {
+	path := address.Path(url)
+	name := path[strings.LastIndexByte(path, '/')+1:]
+	return strings.HasPrefix(name, "llms") && strings.HasSuffix(name, ".txt")
+}
