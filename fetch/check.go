@@ -1,0 +1,49 @@
+package fetch
+
+import (
+	"context"
+	"iter"
+
+	"github.com/cardwalk/cardwalk/fetch/web"
+	"github.com/cardwalk/cardwalk/model"
+)
+
+const concurrentTargets = 100
+
+// Check walks a target to its end. If ctx ends first, the report holds what was known by then.
+func Check(ctx context.Context, t Target, o Options) *model.Report {
+	w := newWalk(t, o, nil)
+	defer w.client.Close()
+	return w.run(ctx)
+}
+
+// CheckAll walks targets side by side, and yields their reports in order.
+// finished is called, from any goroutine, as each walk ends.
+func CheckAll(ctx context.Context, targets []Target, o Options, finished func()) iter.Seq[*model.Report] {
+	return func(yield func(*model.Report) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		client := web.New(o.Settings) // one for all, so that a host that several targets share is paced once
+		defer client.Close()
+		reports, queue := make([]chan *model.Report, len(targets)), make(chan int, len(targets))
+		for i := range targets {
+			reports[i] = make(chan *model.Report, 1)
+			queue <- i
+		}
+		close(queue)
+		for range min(len(targets), concurrentTargets) {
+			go func() {
+				for i := range queue {
+					report := newWalk(targets[i], o, client).run(ctx)
+					finished()
+					reports[i] <- report
+				}
+			}()
+		}
+		for _, report := range reports {
+			if !yield(<-report) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,137 @@
+package pointers
+
+import (
+	"context"
+	"errors"
+	"net"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/miekg/dns"
+
+	"github.com/cardwalk/cardwalk/fetch/web"
+	"github.com/cardwalk/cardwalk/model"
+)
+
+// Question is one DNS name at which a catalog or a registry may be announced.
+type Question struct {
+	Route    model.Route
+	Name     string
+	Registry bool
+}
+
+// Answer is the URLs that a question's records name. Those of an SVCB record for entries are bare origins.
+type Answer struct {
+	URLs    []string
+	Problem string
+}
+
+// Questions returns what to ask about a domain.
+func Questions(domain string) []Question {
+	return []Question{
+		{model.DNSTXT, "_catalog._agents." + domain, false},
+		{model.DNSSRV, "_search._agents." + domain, true},
+		{model.DNSSVCB, "_entries._agents." + domain, false},
+		{model.DNSSVCB, "_search._agents." + domain, true},
+		{model.DNSSVCB, "_index._agents." + domain, true},
+	}
+}
+
+// Ask looks the question up.
+func (q Question) Ask(ctx context.Context, network web.Network) (answer Answer) {
+	var err error
+	switch name := q.Name + "."; q.Route {
+	case model.DNSTXT:
+		answer.URLs, err = askTXT(ctx, network.Resolver(), name)
+	case model.DNSSRV:
+		var records []*net.SRV
+		_, records, err = network.Resolver().LookupSRV(ctx, "", "", name)
+		for _, r := range records {
+			answer.URLs = appendOrigin(answer.URLs, r.Target, r.Port)
+		}
+	default:
+		answer.URLs, err = askSVCB(ctx, network.DNSServer, name)
+	}
+	if lookup, ok := errors.AsType[*net.DNSError](err); errors.Is(err, errNoServer) {
+		answer.Problem = err.Error()
+	} else if err != nil && (!ok || !lookup.IsNotFound) {
+		answer.Problem = "the DNS server gave no answer"
+	}
+	slices.Sort(answer.URLs) // servers shuffle their records
+	return answer
+}
+
+func askTXT(ctx context.Context, resolver *net.Resolver, name string) (urls []string, err error) {
+	records, err := resolver.LookupTXT(ctx, name)
+	for _, record := range records {
+		for field := range strings.FieldsSeq(record) {
+			if key, url, _ := strings.Cut(field, "="); strings.EqualFold(key, "url") {
+				urls = append(urls, strings.Trim(url, `";`))
+			}
+		}
+	}
+	return urls, err
+}
+
+func appendOrigin(urls []string, target string, port uint16) []string {
+	if target = strings.TrimSuffix(target, "."); target == "" {
+		return urls // "." says that there is no such service
+	}
+	return append(urls, "https://"+net.JoinHostPort(target, strconv.Itoa(int(port))))
+}
+
+var errNoServer = errors.New("not asked: name a DNS server with --dns-server")
+
+// askSVCB goes past the standard resolver, which cannot ask for this type.
+func askSVCB(ctx context.Context, server, name string) (urls []string, err error) {
+	if server == "" {
+		config, err := dns.ClientConfigFromFile("/etc/resolv.conf")
+		if err != nil || len(config.Servers) == 0 {
+			return nil, errNoServer
+		}
+		server = net.JoinHostPort(config.Servers[0], config.Port)
+	}
+	reply, err := exchange(ctx, server, new(dns.Msg).SetQuestion(name, dns.TypeSVCB).SetEdns0(1232, false))
+	if err != nil {
+		return nil, err
+	}
+	if reply.Rcode != dns.RcodeSuccess && reply.Rcode != dns.RcodeNameError {
+		return nil, errors.New(dns.RcodeToString[reply.Rcode])
+	}
+	for _, record := range reply.Answer {
+		svcb, ok := record.(*dns.SVCB)
+		if !ok {
+			continue
+		}
+		port := uint16(443)
+		for _, parameter := range svcb.Value {
+			if p, ok := parameter.(*dns.SVCBPort); ok {
+				port = p.Port
+			}
+		}
+		if _, domain, _ := strings.Cut(name, "._agents."); svcb.Target == "." && svcb.Priority > 0 {
+			svcb.Target = domain
+		}
+		urls = appendOrigin(urls, svcb.Target, port)
+	}
+	return urls, nil
+}
+
+// exchange asks until ctx ends, since a datagram may be lost.
+func exchange(ctx context.Context, server string, query *dns.Msg) (*dns.Msg, error) {
+	client := &dns.Client{Timeout: time.Second}
+	conn, err := client.DialContext(ctx, server)
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+	for {
+		reply, _, err := client.ExchangeWithConnContext(ctx, query, conn)
+		if timeout, ok := errors.AsType[net.Error](err); !ok || !timeout.Timeout() || ctx.Err() != nil {
+			return reply, err
+		}
+	}
+}

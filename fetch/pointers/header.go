@@ -1,0 +1,75 @@
+// Package pointers finds where a site says that its catalog is: in headers, pages, robots.txt and DNS.
+package pointers
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+)
+
+// Pointer is a URL, as written, that is said to hold a catalog.
+type Pointer struct {
+	URL string
+	Rel string // "ai-catalog", "ard" or ""
+	At  jsondoc.Position
+}
+
+// byRel returns a pointer for each catalog relation in a list of them.
+func byRel(url, rels string, at jsondoc.Position) (found []Pointer) {
+	named := strings.Fields(strings.ToLower(rels))
+	for _, rel := range []string{"ai-catalog", "ard"} {
+		if slices.Contains(named, rel) {
+			found = append(found, Pointer{url, rel, at})
+		}
+	}
+	return found
+}
+
+// InHeader reads Link headers (RFC 8288).
+func InHeader(values []string) (found []Pointer) {
+	for _, rest := range values {
+		for {
+			_, link, opened := strings.Cut(rest, "<")
+			url, parameters, closed := strings.Cut(link, ">")
+			if !opened || !closed {
+				break
+			}
+			var rels string
+			rels, rest = readRel(parameters)
+			found = append(found, byRel(url, rels, jsondoc.Position{})...)
+		}
+	}
+	return found
+}
+
+// readRel reads one link's parameters up to the comma that ends it.
+func readRel(s string) (rels, rest string) {
+	var parameter strings.Builder
+	quoted, seen := false, false
+	end := func() {
+		name, value, _ := strings.Cut(parameter.String(), "=")
+		if !seen && strings.EqualFold(strings.TrimSpace(name), "rel") {
+			rels, seen = value, true
+		}
+		parameter.Reset()
+	}
+	for i := 0; i < len(s); i++ {
+		switch c := s[i]; {
+		case quoted && c == '\\' && i+1 < len(s):
+			i++
+			parameter.WriteByte(s[i])
+		case c == '"':
+			quoted = !quoted
+		case !quoted && c == ';':
+			end()
+		case !quoted && c == ',':
+			end()
+			return rels, s[i+1:]
+		default:
+			parameter.WriteByte(c)
+		}
+	}
+	end()
+	return rels, ""
+}

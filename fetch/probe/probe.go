@@ -1,0 +1,116 @@
+// Package probe asks a running server whether it is there, with requests that start no work.
+package probe
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
+)
+
+// Run probes one endpoint.
+func Run(ctx context.Context, client *http.Client, ref model.ProbeRef) *model.Probe {
+	w := &witness{next: client.Transport}
+	watched := &http.Client{Transport: w}
+	var p *model.Probe
+	var err error
+	if ref.Protocol == model.MCP || ref.Protocol == model.MCPOverSSE {
+		p, err = handshake(ctx, watched, w, ref)
+	} else {
+		p, err = askForNoTask(ctx, watched, ref)
+	}
+	if err == nil {
+		return p
+	}
+	answer, challenge := w.testimony()
+	if answer.Status == http.StatusUnauthorized || answer.Status == http.StatusForbidden && challenge != "" {
+		return &model.Probe{Liveness: model.NeedsSignIn, Detail: whereToSignIn(ctx, client, ref.URL, challenge)}
+	}
+	answer.URL = ref.URL
+	return &model.Probe{Liveness: model.NoAnswer, Response: answer, Detail: err.Error()}
+}
+
+// witness notes the latest HTTP answer, which libraries keep to themselves.
+type witness struct {
+	next http.RoundTripper
+
+	mu        sync.Mutex
+	answer    model.Response
+	challenge string
+}
+
+func (w *witness) RoundTrip(request *http.Request) (*http.Response, error) {
+	w.mu.Lock()
+	failure := w.answer.Failure
+	w.mu.Unlock()
+	if failure != nil { // a library's second attempt would only wait as long again
+		return nil, failure
+	}
+	response, err := w.next.RoundTrip(request)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if failure, ok := errors.AsType[*model.Failure](err); ok && failure.Cause != model.Unfinished {
+		w.answer = model.Response{Failure: failure}
+	} else if err == nil && request.Method != http.MethodDelete {
+		w.answer = model.Response{Status: response.StatusCode, Headers: model.ReadHeaders(response.Header), Content: &doc.Content{}}
+		w.challenge = response.Header.Get("WWW-Authenticate")
+	}
+	return response, err
+}
+
+func (w *witness) testimony() (*model.Response, string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	answer := w.answer
+	return &answer, w.challenge
+}
+
+var resourceMetadata = regexp.MustCompile(`(?i)resource_metadata="([^"]+)"`)
+
+// whereToSignIn follows RFC 9728 to the endpoint's authorization servers.
+func whereToSignIn(ctx context.Context, client *http.Client, endpoint, challenge string) string {
+	wellKnown := address.Origin(endpoint) + "/.well-known/oauth-protected-resource"
+	urls := []string{wellKnown + strings.TrimSuffix(address.Path(endpoint), "/"), wellKnown}
+	if named := resourceMetadata.FindStringSubmatch(challenge); named != nil {
+		urls = named[1:]
+	}
+	for _, url := range urls {
+		request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+		if err != nil {
+			break
+		}
+		_, metadata, _ := askJSON(client, request)
+		if servers := metadata.Get("authorization_servers").Strings(); len(servers) > 0 {
+			return "sign in at " + strings.Join(servers, " or ")
+		}
+	}
+	if challenge == "" {
+		return "it does not say where to sign in"
+	}
+	return "it asks for " + challenge
+}
+
+// askJSON returns an answer's status and, if it is JSON, its body.
+func askJSON(client *http.Client, request *http.Request) (int, jsondoc.Value, error) {
+	request.Header.Set("Accept", "application/json")
+	response, err := client.Do(request)
+	if err != nil {
+		return 0, jsondoc.Value{}, err
+	}
+	defer response.Body.Close()
+	body, _ := io.ReadAll(io.LimitReader(response.Body, limits.PreviewBytes)) // what is cut short does not parse
+	tree, syntax := jsondoc.Parse(body)
+	if syntax != nil {
+		return response.StatusCode, jsondoc.Value{}, nil
+	}
+	return response.StatusCode, tree.Root(), nil
+}

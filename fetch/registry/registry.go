@@ -1,0 +1,119 @@
+// Package registry searches ARD registries.
+package registry
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/cardwalk/cardwalk/fetch/web"
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/text"
+)
+
+// Pager reads the answers to one query, a page at a time.
+type Pager struct {
+	Ref       model.Ref // of the search endpoint
+	PageSize  int
+	Referrals bool // ask for other registries to be listed, not merged in
+	model.Search
+
+	tokens []string
+}
+
+type request struct {
+	Query struct {
+		Text string `json:"text"`
+	} `json:"query"`
+	Federation string `json:"federation,omitzero"`
+	PageSize   int    `json:"pageSize"`
+	PageToken  string `json:"pageToken,omitzero"`
+}
+
+// Next returns the pager after one more page. The receiver is left as it was.
+func (p Pager) Next(ctx context.Context, client *http.Client) Pager {
+	p.Pending, p.More = false, false
+	page, root, err := p.ask(ctx, client)
+	if err != nil {
+		p.Problem = err.Error()
+		return p
+	}
+	results, token := doc.ReadResults(root)
+	catalog := &doc.Catalog{}
+	p.Results = slices.Clone(p.Results)
+	for _, r := range results {
+		repeated := slices.ContainsFunc(p.Results, func(earlier doc.Result) bool { return bytes.Equal(earlier.JSON, r.JSON) })
+		if !repeated && len(p.Results) < limits.SearchResults {
+			p.Results, catalog.Entries = append(p.Results, r), append(catalog.Entries, r.Entry)
+		}
+		if len(p.Results) == limits.SearchResults {
+			break
+		}
+	}
+	page.Content = &doc.Content{Kind: doc.KindCatalog, Format: doc.JSON, Catalog: catalog}
+	p.Pages = append(slices.Clip(p.Pages), page)
+	more := token != "" && !slices.Contains(p.tokens, token)
+	p.Cut = more && (len(p.Results) == limits.SearchResults || len(p.Pages) == limits.SearchPages)
+	p.More, p.tokens = more && !p.Cut, append(slices.Clip(p.tokens), token)
+	return p
+}
+
+func (p Pager) ask(ctx context.Context, client *http.Client) (*model.Document, jsondoc.Value, error) {
+	body := request{PageSize: p.PageSize}
+	body.Query.Text = p.Query
+	if p.Referrals {
+		body.Federation = "referrals"
+	}
+	if len(p.tokens) > 0 {
+		body.PageToken = p.tokens[len(p.tokens)-1]
+	}
+	encoded, _ := json.Marshal(body, jsontext.AllowInvalidUTF8(true)) // strings and a number always encode
+	response, raw, err := post(ctx, client, p.Ref.URL, encoded)
+	if failure, ok := errors.AsType[*model.Failure](err); ok {
+		err = failure
+	}
+	if err != nil {
+		return nil, jsondoc.Value{}, err
+	}
+	decoded, _ := jsondoc.Decode(raw)
+	var root jsondoc.Value
+	if tree, syntax := jsondoc.Parse(decoded); syntax == nil {
+		root = tree.Root()
+	}
+	switch said := root.First("message", "detail").Text(); {
+	case response.StatusCode != http.StatusOK && said != "":
+		return nil, root, fmt.Errorf("it answers %d: %s", response.StatusCode, text.Quote(said))
+	case response.StatusCode != http.StatusOK:
+		return nil, root, fmt.Errorf("it answers %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+	case !root.Get("results").Is(jsondoc.Array):
+		return nil, root, errors.New(`its answer is not JSON with a "results" array`)
+	}
+	answer := &model.Response{URL: p.Ref.URL, Status: response.StatusCode, Text: decoded, Size: int64(len(raw)), Private: web.CameFromPrivate(response)}
+	return &model.Document{Response: answer, Asked: p.Ref.URL, Base: p.Ref.URL}, root, nil
+}
+
+func post(ctx context.Context, client *http.Client, url string, body []byte) (*http.Response, []byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
+	if err != nil {
+		return nil, nil, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Accept", "application/json")
+	response, err := client.Do(request)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer response.Body.Close()
+	raw, err := io.ReadAll(response.Body)
+	return response, raw, err
+}

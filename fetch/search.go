@@ -1,0 +1,84 @@
+package fetch
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/cardwalk/cardwalk/fetch/registry"
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/limits"
+)
+
+const (
+	largestPage   = 100
+	maxRegistries = 10
+)
+
+// Search asks the registry at a target, or else the site's registries, or else searches the site's own entries.
+// It returns at most limit results.
+func Search(ctx context.Context, t Target, query string, limit int, o Options) model.Matches {
+	w := newWalk(t, o, nil)
+	defer w.client.Close()
+	limit = min(limit, limits.SearchResults)
+	ask := func(refs ...model.Ref) model.Matches { return w.searchAll(ctx, refs, query, limit) }
+
+	mayBeRegistry := t.Origin() != "" && !model.LooksLikeDocument(t.URL)
+	itself, hasPath := w.typed(model.SearchEndpoint(t.URL)), address.Path(t.URL) != "/"
+	var direct model.Matches
+	if mayBeRegistry && hasPath {
+		if direct = ask(itself); direct.Problems == nil || direct.Results != nil {
+			return direct
+		}
+	}
+	report := w.run(ctx)
+	var registries []model.Ref
+	for _, n := range report.Nodes {
+		if ref := n.SearchRef(); n.Kind == doc.KindRegistry && !n.External && !slices.Contains(registries, ref) && len(registries) < maxRegistries {
+			registries = append(registries, ref)
+		}
+	}
+	switch {
+	case registries != nil:
+		return ask(registries...)
+	case len(report.Nodes) > 0:
+		return model.ParseQuery(query).Search(report, limit)
+	case mayBeRegistry && !hasPath && !report.Unreachable:
+		if direct = ask(itself); direct.Problems == nil || direct.Results != nil {
+			return direct
+		}
+	}
+	for _, f := range report.Findings {
+		direct.Problems = append(direct.Problems, f.Message)
+	}
+	return direct
+}
+
+func (w *walk) searchAll(ctx context.Context, refs []model.Ref, query string, limit int) (matches model.Matches) {
+	pagers := make([]registry.Pager, len(refs))
+	var all sync.WaitGroup
+	for i, ref := range refs {
+		all.Go(func() {
+			client, url := w.caller(ref)
+			p := registry.Pager{Ref: model.Ref{URL: url}, PageSize: min(limit, largestPage), Search: model.Search{Query: query, More: true}}
+			for p.More && len(p.Results) < limit {
+				p = w.nextPage(ctx, client, p)
+			}
+			pagers[i] = p
+		})
+	}
+	all.Wait()
+	for _, p := range pagers {
+		matches.Asked = append(matches.Asked, p.Ref.URL)
+		matches.Results = append(matches.Results, p.Results...)
+		if matches.Cut = matches.Cut || p.More || p.Cut; p.Problem != "" {
+			matches.Problems = append(matches.Problems, p.Ref.URL+" could not be searched: "+p.Problem+".")
+		}
+	}
+	if len(matches.Results) > limit {
+		matches.Results, matches.Cut = matches.Results[:limit], true
+	}
+	return matches
+}

@@ -1,0 +1,164 @@
+// Package fetch walks a site: it finds the catalog, opens what that nests and links, and tells the model what it learns.
+package fetch
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cardwalk/cardwalk/fetch/folder"
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/limits"
+)
+
+// Target is what a person named: a site, a development server, a folder, a file or a text.
+type Target struct {
+	Given string // less any password
+	Form  model.Form
+	URL   string
+	Path  string // of a folder or file
+
+	webRoot string // the folder that links are read from
+	server  string // or the development server
+	standIn bool   // it answers for a public origin
+	data    []byte // a text that has no file, or none that can be read twice
+	basic   string // the Authorization that a user name and password in the URL make
+	expect  doc.Kind
+	problem error // why it cannot be checked
+}
+
+var (
+	userinfo     = regexp.MustCompile(`^([a-zA-Z]+://)?[^/]*@`)
+	fileLike     = regexp.MustCompile(`(?i)^[./~\\]|^[a-z]:\\|^[^/]*\.(json|ya?ml|txt)$`)
+	hostSpelling = regexp.MustCompile(`^[a-z0-9._:%-]+$`)
+)
+
+// ParseTarget reads a target as people type it. A bad one still makes a Target, whose report says what is wrong.
+func ParseTarget(given string) Target {
+	name := strings.TrimSpace(given)
+	if info, err := os.Stat(name); err == nil && !address.IsWeb(name) {
+		return localTarget(given, name, info)
+	}
+	if fileLike.MatchString(name) {
+		return Target{Given: given, Form: model.File, Path: name, URL: folder.URL(filepath.Base(name)), webRoot: filepath.Dir(name)}
+	}
+	return ParseSite(given)
+}
+
+// ParseSite reads a target that is a domain or a URL, and never a local file.
+func ParseSite(given string) Target {
+	name := strings.TrimSpace(given)
+	t := Target{Given: strings.Replace(given, name, userinfo.ReplaceAllString(name, "$1"), 1)}
+	if !strings.Contains(name, "://") {
+		bare, _ := address.Resolve("", "https://"+name)
+		if address.ScopeOfHost(address.Host(bare)) == address.Loopback {
+			name = "http://" + name
+		} else {
+			name = "https://" + name
+		}
+	}
+	u, err := address.Parse(name)
+	if err == nil && !hostSpelling.MatchString(u.Hostname()) {
+		err = errors.New("that is no host name")
+	}
+	if err != nil {
+		t.Form, t.Path, t.URL = model.File, strings.TrimSpace(t.Given), folder.Base
+		if t.problem = errors.New("it is not a domain, URL, file or folder"); t.Given == given {
+			t.problem = fmt.Errorf("%w (%w)", t.problem, err) // the reason might quote a password
+		}
+		return t
+	}
+	if t.URL = u.String(); address.ScopeOfHost(address.Host(t.URL)) == address.Loopback {
+		t.Form, t.standIn = model.DevServer, true
+	}
+	if typed, err := url.Parse(name); err == nil && typed.User != nil {
+		password, _ := typed.User.Password()
+		t.basic = "Basic " + base64.StdEncoding.EncodeToString([]byte(typed.User.Username()+":"+password))
+	}
+	return t
+}
+
+func localTarget(given, name string, info os.FileInfo) Target {
+	t := Target{Given: given, Form: model.Folder, Path: filepath.Clean(name), URL: folder.Base, standIn: true}
+	absolute, _ := filepath.Abs(name)
+	parts := strings.Split(filepath.ToSlash(absolute), "/")
+	below := 0 // how many steps the web root lies above the target
+	if i := slices.Index(parts[max(0, len(parts)-4):], ".well-known"); i >= 0 {
+		below = min(len(parts), 4) - i
+	}
+	if !info.IsDir() {
+		t.Form, t.standIn, below = model.File, below > 0, max(below, 1)
+		t.URL = folder.URL(path.Join(parts[len(parts)-below:]...))
+	}
+	t.webRoot = filepath.Join(t.Path, strings.Repeat("../", below))
+	if !info.IsDir() && !info.Mode().IsRegular() { // a pipe
+		file, err := os.Open(name)
+		if t.problem = err; err == nil {
+			defer file.Close()
+			return TextTarget(given, file)
+		}
+	}
+	return t
+}
+
+// TextTarget reads a catalog or a card that has no place of its own. Its findings name it as given.
+func TextTarget(given string, text io.Reader) Target {
+	t := Target{Given: given, Form: model.File, Path: given, URL: folder.Base + "-"}
+	if strings.TrimSpace(given) == "-" {
+		t.Path = model.StandardInput
+	}
+	t.data, t.problem = io.ReadAll(io.LimitReader(text, limits.CatalogBytes+1))
+	return t
+}
+
+// Expecting says what a text that resembles nothing is meant to be.
+func (t Target) Expecting(kind doc.Kind) Target {
+	t.expect = kind
+	return t
+}
+
+// In makes a text a draft for a folder or development server, which then answers for its links.
+func (t Target) In(site Target) Target {
+	if t.webRoot = site.webRoot; site.Form == model.DevServer {
+		t.server = site.Prefix()
+	}
+	return t
+}
+
+// Origin returns the origin that was typed, or "" for a local file.
+func (t Target) Origin() string {
+	if t.Path != "" {
+		return ""
+	}
+	return address.Origin(t.URL)
+}
+
+// Prefix returns the folder below which the target's own well-known paths would be, ending in "/".
+func (t Target) Prefix() string {
+	dir := address.Path(t.URL)
+	if before, _, found := strings.Cut(dir+"/", "/.well-known/"); found {
+		dir = before
+	} else if slices.Contains([]string{".html", ".htm", ".json", ".txt", ".md", ".xml", ".php"}, path.Ext(dir)) {
+		dir = path.Dir(dir)
+	}
+	return address.Origin(t.URL) + strings.TrimSuffix(dir, "/") + "/"
+}
+
+// ParseOrigin reads the public origin, with a path if need be, that a local target stands in for.
+func ParseOrigin(typed string) (string, error) {
+	t := ParseSite(typed)
+	if t.problem != nil {
+		return "", fmt.Errorf("%q is not an origin such as https://example.com", t.Given)
+	}
+	return address.Origin(t.URL) + strings.TrimSuffix(address.Path(t.URL), "/") + "/", nil
+}

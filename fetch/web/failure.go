@@ -1,0 +1,96 @@
+package web
+
+import (
+	"compress/flate"
+	"compress/gzip"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/cardwalk/cardwalk/model"
+)
+
+var ourErrnos = []syscall.Errno{syscall.ENETUNREACH, syscall.ENETDOWN, syscall.EMFILE, syscall.ENFILE, syscall.ENOBUFS, syscall.EADDRNOTAVAIL, syscall.EPERM}
+
+func failuref(cause model.Cause, format string, args ...any) *model.Failure {
+	return &model.Failure{Cause: cause, Detail: fmt.Sprintf(format, args...)}
+}
+
+func unfinished() *model.Failure { return failuref(model.Unfinished, "it did not finish") }
+
+// classify names the cause of an error that a request under ctx ended in.
+// Its words never include a local port, which would differ from run to run.
+func (c *Client) classify(ctx context.Context, host string, err error) *model.Failure {
+	if failure, ok := errors.AsType[*model.Failure](err); ok {
+		return failure
+	}
+	op, isOp := errors.AsType[*net.OpError](err)
+	lookup, isLookup := errors.AsType[*net.DNSError](err)
+	errno, _ := errors.AsType[syscall.Errno](err)
+	_, corrupt := errors.AsType[flate.CorruptInputError](err)
+	switch {
+	case errors.Is(ctx.Err(), context.Canceled):
+		return unfinished()
+	case isOp && op.Op == "proxyconnect":
+		return failuref(model.OurNetwork, "our proxy does not answer")
+	case slices.Contains(ourErrnos, errno):
+		return failuref(model.OurNetwork, "this machine says %q", errno.Error())
+	case isLookup && lookup.IsNotFound:
+		return failuref(model.NoSuchHost, "there is no such host as %s", host)
+	case isLookup:
+		return failuref(model.LookupFailed, "the DNS server gives no answer for %s", host)
+	case ctx.Err() != nil || isOp && op.Timeout():
+		return failuref(model.TimedOut, "it timed out after %v", c.Timeout)
+	case errno == syscall.ECONNREFUSED:
+		return failuref(model.Refused, "%s refused the connection", host)
+	case isOp && op.Op == "dial":
+		return failuref(model.Unreachable, "%s cannot be reached (%v)", host, op.Err)
+	case corrupt || errors.Is(err, gzip.ErrHeader) || errors.Is(err, gzip.ErrChecksum):
+		return failuref(model.Garbled, "the body is labelled gzip and is not")
+	case mentions(err, "malformed", "invalid header", "exceeded", "larger than"):
+		return failuref(model.Garbled, "the answer is not valid HTTP")
+	}
+	if fault := tlsFault(host, err); fault != "" {
+		return failuref(model.BadTLS, "%s", fault)
+	}
+	return failuref(model.Dropped, "%s dropped the connection", host)
+}
+
+func tlsFault(host string, err error) string {
+	if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok && invalid.Reason == x509.Expired {
+		if time.Now().Before(invalid.Cert.NotBefore) {
+			return "its TLS certificate is not valid before " + invalid.Cert.NotBefore.Format(time.DateOnly)
+		}
+		return "its TLS certificate expired on " + invalid.Cert.NotAfter.Format(time.DateOnly)
+	}
+	if wrong, ok := errors.AsType[x509.HostnameError](err); ok {
+		return fmt.Sprintf("its TLS certificate is for another name (%s), not %s", strings.Join(wrong.Certificate.DNSNames[:min(3, len(wrong.Certificate.DNSNames))], ", "), host)
+	}
+	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
+		return "its TLS certificate is from an unknown authority: self-signed, or sent without its chain"
+	}
+	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
+		return "it does not speak TLS on that port"
+	}
+	if _, reason, found := strings.Cut(err.Error(), "tls: "); found {
+		return "the TLS handshake failed (" + reason + ")"
+	}
+	return ""
+}
+
+// unsent reports whether the server is known not to have acted on a request.
+// net/http does not export these errors, so their words are all there is to go by.
+func unsent(err error) bool {
+	return mentions(err, "graceful shutdown GOAWAY", "REFUSED_STREAM", "client conn not usable", "client conn is closed", "server closed idle connection")
+}
+
+func mentions(err error, phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(err.Error(), phrase) })
+}

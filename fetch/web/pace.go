@@ -1,0 +1,78 @@
+package web
+
+import "time"
+
+const (
+	firstStreams     = 32
+	maxStreams       = 512
+	firstConnections = 6
+	maxConnections   = 32
+
+	// stallTime is how long unanswered requests may hold up those behind them.
+	stallTime = 500 * time.Millisecond
+
+	// A host is left alone after this many 429s in a row, spread over this many rounds of slowing down.
+	maxStrikes      = 10
+	maxStrikeRounds = 3
+)
+
+// pace decides how many requests a host gets at once: few at first, more while
+// it answers as fast as ever, and fewer when it slows down or pushes back.
+type pace struct {
+	window, ceiling int
+	step            int
+	fastest         time.Duration
+	round           int // counts the push-backs, so that one burst of them slows us once
+	resumeAt        time.Time
+	progressAt      time.Time
+	strikes, rounds int
+}
+
+func newPace() pace {
+	return pace{window: firstConnections, step: firstConnections, ceiling: maxConnections}
+}
+
+// multiplex is called on learning that the host speaks HTTP/2, where a request costs it no connection.
+func (p *pace) multiplex() {
+	if p.round == 0 {
+		p.window, p.step, p.ceiling = firstStreams, firstStreams, maxStreams
+	}
+}
+
+func (p *pace) answered(latency, timeout time.Duration) {
+	p.strikes, p.rounds, p.progressAt = 0, 0, time.Now()
+	if p.fastest == 0 || latency < p.fastest {
+		p.fastest = latency
+	}
+	switch {
+	case latency <= 2*p.fastest+100*time.Millisecond:
+		p.window = min(p.window+2, p.ceiling)
+	case latency > timeout/4 && p.window > firstConnections: // requests are queueing up in the server
+		p.window--
+	}
+}
+
+// pushedBack slows down after a 429 or 503 to a request that was sent in the given round, with active ones under way.
+func (p *pace) pushedBack(round, active int, wait time.Duration) {
+	p.progressAt = time.Now()
+	if resume := p.progressAt.Add(wait); resume.After(p.resumeAt) {
+		p.resumeAt = resume
+	}
+	if round == p.round {
+		p.round++
+		p.rounds++
+		p.ceiling = max(2, min(p.ceiling, max(active, firstConnections))/2)
+		p.window = max(1, p.ceiling/2)
+	}
+}
+
+func (p *pace) givenUp() bool { return p.strikes >= maxStrikes && p.rounds >= maxStrikeRounds }
+
+// stalled makes room beside requests that hang.
+func (p *pace) stalled() {
+	p.progressAt = time.Now()
+	if p.round == 0 {
+		p.ceiling = max(p.ceiling, 4*maxConnections)
+	}
+	p.window = min(p.window+p.step, p.ceiling)
+}
