@@ -1,0 +1,96 @@
+package explorer
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/text"
+	"github.com/cardwalk/cardwalk/ui/paint"
+)
+
+const bodyStartBytes = 600
+
+func httpLines(n *model.Node, width int) []paint.Line {
+	s := &sheet{width: width}
+	switch {
+	case n.State == model.Pending:
+		s.paragraph(paint.Faint, "Waiting for "+n.URL)
+	case n.Document == nil && n.Content != nil:
+		s.paragraph(paint.Faint, "No request was made: the document is inline, in the catalog.")
+	case n.Document == nil:
+		s.paragraph(paint.Faint, "No request was made: "+n.Why+".")
+	}
+	for _, r := range n.Document.Responses() {
+		s.section()
+		s.exchange(r)
+	}
+	// A body that is what it should be is under Source.
+	if d := n.Document; d != nil && len(d.Text) > 0 && (!d.OK() || n.Problem() != nil && (n.Kind != n.Declared() || d.Content.Syntax != nil)) {
+		s.section()
+		s.paragraph(paint.Heading, "Start of the body")
+		s.paragraph(paint.Plain, text.Clip(string(d.Text[:min(len(d.Text), 2*bodyStartBytes)]), bodyStartBytes))
+	}
+	return s.lines
+}
+
+func statusOf(r *model.Response) (paint.Role, string) {
+	words := strings.TrimSpace(fmt.Sprint(r.Status, " ", http.StatusText(r.Status)))
+	switch {
+	case r.Failure != nil:
+		return paint.Error, r.Failure.Detail
+	case r.OK():
+		return paint.Good, words
+	case r.Redirects():
+		return paint.Accent, words + " → " + r.Location
+	}
+	return paint.Error, words
+}
+
+func (s *sheet) exchange(r *model.Response) {
+	role, status := statusOf(r)
+	if r.Path != "" {
+		s.paragraph(paint.Strong, "Read "+r.Path)
+		s.paragraph(role, status)
+		s.paragraph(paint.Faint, text.Size(r.Size)+". A file has no headers, so none are judged.")
+		return
+	}
+	s.paragraph(paint.Strong, "GET "+r.URL)
+	s.paragraph(role, status)
+	x := r.Exchange
+	if x == nil {
+		return
+	}
+	var facts []string
+	if r.Status != 0 {
+		facts = append(facts, x.Protocol, text.Size(r.Size))
+	}
+	if r.Cut {
+		facts = append(facts, "only its start was kept")
+	}
+	if x.Tries > 1 {
+		facts = append(facts, text.Count(x.Tries, "try"))
+	}
+	s.paragraph(paint.Faint, strings.Join(append(facts, duration(x.Ended.Sub(x.Started))), ", "))
+	if !x.FirstByte.IsZero() {
+		s.paragraph(paint.Faint, fmt.Sprintf("queued %s, connecting %s, waiting %s, reading %s",
+			duration(x.Started.Sub(x.Queued)), duration(x.Connected.Sub(x.Started)), duration(x.FirstByte.Sub(x.Connected)), duration(x.Ended.Sub(x.FirstByte))))
+	}
+	s.section()
+	s.headers("< ", x.Received)
+	if x.Tries > 0 {
+		s.headers("> ", x.Sent)
+	}
+}
+
+func (s *sheet) headers(direction string, header http.Header) {
+	names := slices.Sorted(maps.Keys(header))
+	for _, name := range names[:min(len(names), maxListed)] {
+		head := paint.Line{paint.Faint.Of(direction), paint.Accent.Of(name + ": ")}.Cut(s.width * 2 / 3)
+		s.add(paint.Hang(head, paint.Plain.Wrap(text.Clip(strings.Join(header[name], ", "), 400), s.width-head.Width()))...)
+	}
+	s.more(len(names))
+}

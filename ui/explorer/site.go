@@ -1,0 +1,139 @@
+package explorer
+
+import (
+	"fmt"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/ui/paint"
+)
+
+const maxHistory = 20
+
+// site is one open site, with the person's place in it.
+type site struct {
+	session  *fetch.Session
+	report   *model.Report
+	watching bool
+	tree     tree
+	known    map[problemKey]int // the problems of the last finished walk
+	reloaded bool               // the person is waiting to hear what a reload changed
+}
+
+// arrival is a report, with the slow work on it already done off the main loop.
+type arrival struct {
+	site *site
+	fetch.Update
+	haystacks []string
+	problems  map[problemKey]int
+}
+
+// problemKey recognises a problem after its file was edited and its position has changed.
+type problemKey struct {
+	rule            *rules.Rule
+	node            uint64
+	document, label string
+}
+
+func (m *Model) open(target fetch.Target, options fetch.Options) tea.Cmd {
+	s := &site{session: fetch.Open(m.ctx, target, options), report: &model.Report{Site: model.Site{Target: target.Given}}}
+	s.tree.show(s.report, nil)
+	kept := m.history[:min(len(m.history), m.current+1)]
+	kept = kept[max(0, len(kept)-maxHistory):]
+	for _, old := range m.history {
+		if !slices.Contains(kept, old) {
+			old.session.Close()
+		}
+	}
+	m.history = append(slices.Clone(kept), s)
+	m.switchTo(len(kept))
+	return s.await
+}
+
+func (m *Model) switchTo(index int) {
+	m.current, m.views, m.inDetail, m.problems = index, nil, false, problemList{}
+}
+
+func (m *Model) travel(step int) {
+	if to := m.current + step; to >= 0 && to < len(m.history) {
+		m.switchTo(to)
+	} else {
+		m.say(paint.Faint, "There is no other site in that direction. O opens one.")
+	}
+}
+
+func (s *site) await() tea.Msg {
+	update, open := <-s.session.Updates
+	if !open {
+		return nil
+	}
+	return prepare(s, update)
+}
+
+func prepare(s *site, update fetch.Update) arrival {
+	a := arrival{site: s, Update: update, haystacks: make([]string, len(update.Nodes))}
+	for i, n := range update.Nodes {
+		a.haystacks[i] = haystack(n)
+	}
+	if update.Done {
+		a.problems = map[problemKey]int{}
+		for _, f := range update.Findings {
+			if key := (problemKey{rule: f.Rule, document: f.Document, label: f.Label}); f.Severity >= rules.Warning {
+				if f.Node != nil {
+					key.node = f.Node.Key
+				}
+				a.problems[key]++
+			}
+		}
+	}
+	return a
+}
+
+func (m *Model) receive(a arrival) tea.Cmd {
+	s := a.site
+	s.report, s.watching = a.Report, a.Watching
+	s.tree.show(a.Report, a.haystacks)
+	if notice := s.compare(a); notice != nil && s == m.site() {
+		m.notice = notice
+	}
+	return s.await
+}
+
+// compare says what a save or a reload has changed.
+func (s *site) compare(a arrival) paint.Line {
+	if !a.Done {
+		return nil
+	}
+	// A file that is half written, or a server that is restarting, hides the other problems without fixing them.
+	for _, f := range a.Findings {
+		if a.Watched && (a.Unreachable || f.Rule == rules.InvalidJSON && f.Node != nil && f.Node.Parent == nil) {
+			s.reloaded = true
+			return paint.Error.Line(f.Message)
+		}
+	}
+	before, asked := s.known, s.reloaded
+	s.known, s.reloaded = a.problems, false
+	fixed, added := surplus(before, s.known), surplus(s.known, before)
+	switch {
+	case before == nil && a.Trouble != "":
+		return paint.Warning.Line(a.Trouble)
+	case before == nil || !asked && (!a.Watched || a.Path == "" && fixed+added == 0):
+		return nil
+	case added > 0:
+		return paint.Warning.Line(fmt.Sprintf("%d fixed, %d new", fixed, added))
+	case fixed > 0:
+		return paint.Good.Line(fmt.Sprintf("%d fixed, 0 new", fixed))
+	}
+	return paint.Faint.Line("Checked again: 0 fixed, 0 new")
+}
+
+func surplus(a, b map[problemKey]int) (total int) {
+	for key, n := range a {
+		total += max(0, n-b[key])
+	}
+	return total
+}

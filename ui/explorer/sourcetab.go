@@ -1,0 +1,107 @@
+package explorer
+
+import (
+	"fmt"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/ui/paint"
+)
+
+// sourceSpot is the part of a document that concerns a row.
+type sourceSpot struct {
+	in       *model.Document
+	at       jsondoc.Position // what to show first
+	from, to int              // the entry's text, if it is one
+}
+
+// spots returns where the row's source is: first what concerns it most, then the other of its entry and its document.
+func (m *Model) spots() (spots []sourceSpot) {
+	n := m.node()
+	if n == nil {
+		return nil
+	}
+	if d := n.Document; d != nil && d.Failure == nil && len(d.Text) > 0 && n.State == model.OK {
+		spots = append(spots, sourceSpot{in: d})
+	}
+	if e := n.Entry; e != nil {
+		spots = append(spots, sourceSpot{n.ListedIn, e.At.Position, e.At.Offset, e.End})
+	}
+	f := m.finding()
+	if f == nil || f.In == nil || len(f.In.Text) == 0 || f.Severity == rules.Note && f != m.detail.shown {
+		return spots
+	}
+	for i, spot := range spots {
+		if spot.in.URL == f.In.URL {
+			spots[i].at = f.At.Position
+			spots[0], spots[i] = spots[i], spots[0]
+			return spots
+		}
+	}
+	return append([]sourceSpot{{in: f.In, at: f.At.Position}}, spots...)
+}
+
+func (m *Model) canSwapSource() bool { return m.detail.tab == sourceTab && len(m.spots()) > 1 }
+
+func (m *Model) swapSource() {
+	if m.canSwapSource() {
+		m.detail.swapped, m.detail.pan = !m.detail.swapped, 0
+	}
+}
+
+func (m *Model) spot() (spot sourceSpot) {
+	if spots := m.spots(); len(spots) > 1 && m.detail.swapped {
+		return spots[1]
+	} else if len(spots) > 0 {
+		return spots[0]
+	}
+	return spot
+}
+
+// openSource cuts the row's document into lines, if it is another than before, and scrolls to the spot.
+func (m *Model) openSource(height int) {
+	d, spot := &m.detail, m.spot()
+	before := d.openedAt
+	if d.openedAt = spot; spot.in == nil || len(spot.in.Text) == 0 {
+		d.openedAt = sourceSpot{}
+		return
+	}
+	if d.source == nil || &d.source.text[0] != &spot.in.Text[0] {
+		d.source = newSource(spot.in)
+	}
+	d.source.mark(m.site().report, spot.in)
+	if before.in == nil || before.in.URL != spot.in.URL || before.at != spot.at {
+		// The whole entry if it fits, and else the spot itself.
+		line := d.source.lineAt(spot.at.Offset)
+		d.scroll = max(0, line-height/3)
+		if top := d.source.lineAt(spot.from); spot.to > 0 && line-top < height-1 {
+			d.scroll = max(0, top-1)
+		}
+	}
+}
+
+func (m *Model) sourcePage(at rect) page {
+	s, spot, pan := m.detail.source, m.detail.openedAt, m.detail.pan
+	if spot.in == nil {
+		return pageOf(paint.Faint.Wrap("There is no text to show.", at.width))
+	}
+	digits := len(fmt.Sprint(len(s.lines)))
+	return page{len(s.lines), func(i int) paint.Line {
+		sign, number, bar := paint.Space(1), paint.Faint, " "
+		if l := s.lines[i]; int(l.end) > spot.from && int(l.start) < spot.to {
+			number, bar = paint.Accent, "▏"
+		}
+		code := s.colour(i, pan+at.width).Skip(pan)
+		f := s.worstOn(i)
+		if f != nil {
+			sign = paint.Sign(f.Severity, f.External)
+		}
+		line := paint.Join(paint.Line{sign, number.Of(fmt.Sprintf("%*d%s", digits+1, i+1, bar))}, code)
+		if f != nil && (f.Severity > rules.Note || f == m.detail.shown) {
+			label := paint.RoleOf(f.Severity, f.External).Line(" ← " + f.Label).Cut(max(at.width/3, at.width-line.Width()))
+			return paint.Join(line.Cut(at.width-label.Width()), label)
+		}
+		return line
+	}}
+}

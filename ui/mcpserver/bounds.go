@@ -1,0 +1,127 @@
+package mcpserver
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/text"
+	"github.com/cardwalk/cardwalk/ui/report"
+)
+
+// A model pays for every byte that it is sent.
+const (
+	maxBytes    = 64 << 10
+	maxNodes    = 200
+	maxFindings = 60
+	maxItems    = 50
+	maxResults  = 100
+	maxString   = 600
+)
+
+type siteOutput struct {
+	report.Data
+	Truncated bool   `json:"truncated"`
+	Cut       string `json:"cut,omitempty" jsonschema:"what was left out, if anything"`
+}
+
+// trimmer cleans and shortens a site's texts, and notes whether it had to leave anything out.
+type trimmer struct{ cut bool }
+
+func (t *trimmer) strings(all ...*string) {
+	for _, s := range all {
+		t.cut = t.cut || len(*s) > maxString
+		*s = text.CleanLines(text.Clip(*s, maxString))
+	}
+}
+
+func (t *trimmer) list(all []string) []string {
+	t.cut = t.cut || len(all) > maxItems
+	kept := append([]string{}, all[:min(len(all), maxItems)]...)
+	for i := range kept {
+		t.strings(&kept[i])
+	}
+	return kept
+}
+
+// within returns as many of the first items as fit into a number of bytes.
+func within[T any](items []T, budget int) []T {
+	for i, item := range items {
+		encoded, _ := json.Marshal(item) // trimmed strings always encode
+		if budget -= len(encoded); budget < 0 {
+			return items[:i]
+		}
+	}
+	return items
+}
+
+func bounded(r *model.Report) siteOutput {
+	var findings []*model.Finding
+	for _, g := range r.Groups { // worst first, and repeats folded
+		shown := g.Findings
+		if len(r.Findings) > maxFindings {
+			shown = shown[:min(len(shown), model.Examples)]
+		}
+		findings = append(findings, shown...)
+	}
+	out, t := siteOutput{Data: report.DataOf(r, r.Nodes[:min(len(r.Nodes), maxNodes)], findings)}, &trimmer{}
+	t.strings(&out.Target)
+	for reader, reasons := range out.Reasons {
+		out.Reasons[reader] = t.list(reasons)
+	}
+	for i := range out.Discovery {
+		t.strings(&out.Discovery[i].URL, &out.Discovery[i].Detail)
+	}
+	for i := range out.Nodes {
+		n := &out.Nodes[i]
+		t.strings(&n.Identifier, &n.Name, &n.URL, &n.Type, &n.Dialect)
+		n.Items = t.list(n.Items)
+		for j := range n.Endpoints {
+			t.strings(&n.Endpoints[j].URL, &n.Endpoints[j].Transport, &n.Endpoints[j].Probe)
+		}
+	}
+	for i := range out.Findings {
+		f := &out.Findings[i]
+		t.strings(&f.Document, &f.Pointer, &f.Message, &f.Hint)
+	}
+	out.Discovery, out.Nodes, out.Findings = within(out.Discovery, maxBytes/8), within(out.Nodes, maxBytes/2), within(out.Findings, maxBytes/4)
+	var cuts []string
+	for _, part := range []struct {
+		noun       string
+		shown, all int
+	}{{"nodes", len(out.Nodes), len(r.Nodes)}, {"findings", len(out.Findings), len(r.Findings)}, {"discovery attempts", len(out.Discovery), len(r.Discovery)}} {
+		if part.shown < part.all {
+			cuts = append(cuts, fmt.Sprintf("only %d of %d %s are shown", part.shown, part.all, part.noun))
+		}
+	}
+	if t.cut {
+		cuts = append(cuts, "long texts and lists are shortened")
+	}
+	if out.Truncated = cuts != nil; out.Truncated {
+		out.Cut = strings.Join(cuts, "; ") + ". Use search, or give a nested catalog's URL as the target."
+	}
+	return out
+}
+
+type searchOutput struct {
+	Results    []report.Match `json:"results"`
+	Registries []string       `json:"registries" jsonschema:"those that were asked; none if the site's own entries were searched"`
+	Problems   []string       `json:"problems,omitempty"`
+	Truncated  bool           `json:"truncated" jsonschema:"there are more results, or long texts were shortened"`
+}
+
+func boundedMatches(matches model.Matches) searchOutput {
+	t := &trimmer{}
+	out := searchOutput{Results: []report.Match{}, Registries: t.list(matches.Asked), Problems: t.list(matches.Problems)}
+	for _, r := range matches.Results {
+		m := report.MatchOf(r.Entry)
+		t.strings(&m.Identifier, &m.DisplayName, &m.Type, &m.URL, &m.Description, &m.Version)
+		m.Tags = t.list(m.Tags)
+		out.Results = append(out.Results, m)
+	}
+	out.Results = within(out.Results, maxBytes)
+	out.Truncated = matches.Cut || t.cut || len(out.Results) < len(matches.Results)
+	return out
+}

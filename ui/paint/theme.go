@@ -1,0 +1,83 @@
+package paint
+
+import (
+	"io"
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
+)
+
+// Role is what a piece of text is for. The theme decides how that looks.
+type Role uint8
+
+// The roles.
+const (
+	Plain Role = iota
+	Strong
+	Faint
+	Accent
+	Heading
+	Good
+	Warning
+	Error
+	Literal
+	Match
+	Selection
+	roleCount
+)
+
+// Theme holds the escape sequences of each role.
+type Theme struct{ open, end [roleCount]string }
+
+// NewTheme returns the theme for what w is: a terminal of so many colours, or none.
+//
+// The colours are mid-tones that read on white and on black alike, because
+// many terminals, and all inside tmux, do not say which they are.
+func NewTheme(w io.Writer) *Theme {
+	r := lipgloss.NewRenderer(w)
+	colour := func(of256, of16 string) lipgloss.Style {
+		return r.NewStyle().Foreground(lipgloss.CompleteColor{TrueColor: of256, ANSI256: of256, ANSI: of16})
+	}
+	t := &Theme{}
+	for role, style := range map[Role]lipgloss.Style{
+		Strong:    r.NewStyle().Bold(true),
+		Faint:     colour("244", "8"),
+		Accent:    colour("32", "6"),
+		Heading:   colour("32", "6").Bold(true),
+		Good:      colour("29", "2"),
+		Warning:   colour("130", "3"),
+		Error:     colour("197", "1"),
+		Literal:   colour("134", "5"),
+		Match:     colour("134", "5").Bold(true).Underline(true),
+		Selection: r.NewStyle().Reverse(true),
+	} {
+		// Styling is slow and a frame has hundreds of spans, so it is done once.
+		t.open[role], t.end[role], _ = strings.Cut(style.Render("§"), "§")
+	}
+	return t
+}
+
+// Append writes a line's text and colours to b.
+func (t *Theme) Append(b *strings.Builder, l Line) {
+	current := Plain
+	for _, s := range l {
+		if s.role != current && s.text != "" {
+			b.WriteString(t.end[current])
+			b.WriteString(t.open[s.role])
+			current = s.role
+		}
+		b.WriteString(s.text)
+	}
+	b.WriteString(t.end[current])
+}
+
+// Print writes lines to w, each with its newline.
+func (t *Theme) Print(w io.Writer, lines ...Line) error {
+	var b strings.Builder
+	for _, l := range lines {
+		t.Append(&b, l)
+		b.WriteByte('\n')
+	}
+	_, err := io.WriteString(w, b.String())
+	return err
+}

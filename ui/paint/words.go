@@ -1,0 +1,212 @@
+package paint
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/text"
+)
+
+// RoleOf returns the colour of a severity. A stranger's faults are toned down.
+func RoleOf(severity rules.Severity, external bool) Role {
+	switch {
+	case external || severity < rules.Warning:
+		return Faint
+	case severity == rules.Warning:
+		return Warning
+	}
+	return Error
+}
+
+// Sign returns the glyph of a severity.
+func Sign(severity rules.Severity, external bool) Span {
+	return RoleOf(severity, external).Of([...]string{rules.Note: "·", rules.Warning: "▲", rules.Error: "✗"}[severity])
+}
+
+// Glyph says in one column how a node stands, counting what lies below it.
+func Glyph(n *model.Node) Span {
+	own := n.Problem()
+	switch {
+	case own != nil && own.Severity == rules.Error:
+		return Sign(own.Severity, own.External)
+	case n.Below.Errors > 0:
+		return Sign(rules.Error, false)
+	case n.Cycle:
+		return Warning.Of("↺")
+	case n.State == model.Unverified:
+		return RoleOf(rules.Warning, n.External).Of("?")
+	case own != nil:
+		return Sign(own.Severity, own.External)
+	case n.Below.Warnings > 0:
+		return Sign(rules.Warning, false)
+	case n.State == model.OK:
+		return Good.Of("✓")
+	}
+	return Faint.Of("–")
+}
+
+// Kind names what a node was declared as, or else what it is.
+func Kind(n *model.Node) string {
+	kind := cmp.Or(n.Declared(), n.Kind)
+	if (kind == "" || kind == doc.KindOther) && n.Entry != nil && n.Entry.Type.Format() != "" {
+		return string(n.Entry.Type.Format())
+	}
+	return cmp.Or(kind, doc.KindOther).Tag()
+}
+
+// Status says in a few words what is wrong with a node, or else what it holds.
+func Status(n *model.Node) (status Line) {
+	add := func(parts ...Span) {
+		if len(status) > 0 {
+			status = append(status, Faint.Of(" · "))
+		}
+		status = append(status, parts...)
+	}
+	if own := n.Problem(); own != nil {
+		add(RoleOf(own.Severity, own.External).Of(own.Label))
+		if more := sort.Search(len(n.Findings), func(i int) bool { return n.Findings[i].Severity < rules.Warning }) - 1; more > 0 {
+			status = append(status, Faint.Of(fmt.Sprintf(" +%d", more)))
+		}
+	} else if holds := holdings(n); holds != "" {
+		add(Faint.Of(holds))
+	}
+	if n.Below.Problems() > 0 {
+		add(Tally(n.Below, false)...)
+	}
+	if trust := signed(n); trust.text != "" {
+		add(trust)
+	}
+	if live := liveness(n); live.text != "" {
+		add(live)
+	}
+	return status
+}
+
+func holdings(n *model.Node) string {
+	switch search := n.Search; {
+	case n.State == model.Pending:
+		return "fetching"
+	case search != nil && search.Pending:
+		return "searching"
+	case search != nil && search.Problem != "":
+		return "search failed: " + search.Problem
+	case search != nil && (search.More || search.Cut):
+		return fmt.Sprintf("first %d results for %s", len(search.Results), text.Quote(search.Query))
+	case search != nil:
+		return text.Count(len(search.Results), "result") + " for " + text.Quote(search.Query)
+	case n.State != model.OK:
+		return n.Why
+	case n.SameAs != nil:
+		return "shared: also listed elsewhere"
+	case n.Content != nil && n.Content.Catalog != nil:
+		return text.Count(len(n.Content.Catalog.Entries), "entry")
+	case n.ItemCount() > 0:
+		return text.Count(n.ItemCount(), n.Kind.ItemNoun())
+	case n.Content != nil && n.Content.Version != "":
+		return "version " + n.Content.Version
+	case n.Content != nil:
+		return n.Content.Dialect
+	}
+	return ""
+}
+
+func signed(n *model.Node) Span {
+	switch n.Signed {
+	case model.ByPublisher:
+		return Good.Of("signed by publisher")
+	case model.ByThirdParty:
+		return Accent.Of("signed by third party")
+	case model.NotVerified, model.SignatureFailed:
+		if own := n.Problem(); own == nil || !strings.Contains(own.Label, "signature") {
+			return Faint.Of("signature " + string(n.Signed))
+		}
+	default:
+		if n.Entry != nil && slices.ContainsFunc(n.Entry.Manifests, func(m doc.Manifest) bool { return m.Identity != "" }) {
+			return Faint.Of("claims an identity")
+		}
+	}
+	return Span{}
+}
+
+func liveness(n *model.Node) (word Span) {
+	for _, view := range n.Probed {
+		switch {
+		case view.Probe == nil:
+		case view.Probe.Liveness == model.Probing:
+			return Faint.Of("probing")
+		case view.Probe.Liveness == model.Alive:
+			word = Good.Of("live")
+		case view.Probe.Liveness == model.NeedsSignIn && word.text == "":
+			word = Good.Of("live, needs sign-in")
+		}
+	}
+	return word
+}
+
+// Tally shows the counts of problems, in words if asked.
+func Tally(c model.Counts, inWords bool) (tally Line) {
+	errors, warnings := fmt.Sprint(c.Errors), fmt.Sprint(c.Warnings)
+	if inWords {
+		errors, warnings = text.Count(c.Errors, "error"), text.Count(c.Warnings, "warning")
+	}
+	add := func(n int, count Span) {
+		if n > 0 && tally != nil {
+			tally = append(tally, Space(2))
+		}
+		if n > 0 {
+			tally = append(tally, count)
+		}
+	}
+	add(c.Errors, Error.Of("✗ "+errors))
+	add(c.Warnings, Warning.Of("▲ "+warnings))
+	add(c.External, Faint.Of(fmt.Sprint(c.External, " external")))
+	return tally
+}
+
+// Result returns the glyph of a verdict.
+func Result(r model.Result) Span {
+	switch r {
+	case model.Pass:
+		return Good.Of("✓")
+	case model.Fail:
+		return Error.Of("✗")
+	}
+	return Faint.Of("?")
+}
+
+// Where returns a finding's document, with its line and column if it has them.
+func Where(f *model.Finding) string {
+	if f.At.Line == 0 {
+		return f.Document
+	}
+	return fmt.Sprintf("%s:%d:%d", f.Document, f.At.Line, f.At.Column)
+}
+
+// StandIn says which public origin a local target answers for, and returns "" if that is not in question.
+func StandIn(site model.Site) string {
+	switch {
+	case site.Origin != "":
+		return "stands in for " + strings.TrimSuffix(site.Origin, "/") + " (from " + site.OriginFrom + ")"
+	case site.OriginFrom != "":
+		return "stands in for no public origin: none fits (set one with --origin)"
+	}
+	return ""
+}
+
+// Explain returns all that there is to say about a rule.
+func Explain(r *rules.Rule, columns int) []Line {
+	lines := Hang(Line{Heading.Of(r.ID), Space(2)}, Faint.Wrap(r.Severities(), columns-len(r.ID)-2))
+	for _, part := range []struct {
+		label, text string
+		role        Role
+	}{{"When", r.When, Plain}, {"Why", r.Why, Plain}, {"Source", r.Source, Plain}, {"Before", r.Before, Error}, {"After", r.After, Good}} {
+		lines = append(append(lines, nil), Hang(Faint.Line(part.label).Fit(8), part.role.Wrap(part.text, columns-8))...)
+	}
+	return lines
+}

@@ -1,0 +1,158 @@
+package report
+
+import (
+	"io"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/text"
+)
+
+// Data is a report as JSON. Its names are a promise to scripts: add to them, and rename none.
+type Data struct {
+	Target     string              `json:"target"`
+	Origin     string              `json:"origin,omitempty"`
+	Incomplete bool                `json:"incomplete"`
+	Verdicts   map[string]string   `json:"verdicts"`
+	Reasons    map[string][]string `json:"reasons"`
+	Counts     Counts              `json:"counts"`
+	Discovery  []Attempt           `json:"discovery"`
+	Nodes      []Node              `json:"nodes"`
+	Findings   []Finding           `json:"findings"`
+}
+
+// Counts tallies a report's findings.
+type Counts struct {
+	Errors   int `json:"errors"`
+	Warnings int `json:"warnings"`
+	Notes    int `json:"notes"`
+	External int `json:"external"`
+	Ignored  int `json:"ignored"`
+}
+
+// Attempt is one thing that discovery tried.
+type Attempt struct {
+	Route  string `json:"route"`
+	URL    string `json:"url"`
+	Found  bool   `json:"found"`
+	Detail string `json:"detail"`
+}
+
+// Node is a root document or an entry.
+type Node struct {
+	ID         int        `json:"id"`
+	Parent     *int       `json:"parent"`
+	Identifier string     `json:"identifier"`
+	Name       string     `json:"name"`
+	URL        string     `json:"url"`
+	Type       string     `json:"type,omitempty"`
+	State      string     `json:"state"`
+	Kind       string     `json:"kind"`
+	Dialect    string     `json:"dialect,omitempty"`
+	Items      []string   `json:"items"`
+	Endpoints  []Endpoint `json:"endpoints,omitempty"`
+	Signature  string     `json:"signature"`
+	SameAs     *int       `json:"sameAs"`
+}
+
+// Endpoint is where a card's server or agent runs.
+type Endpoint struct {
+	URL       string `json:"url"`
+	Transport string `json:"transport,omitempty"`
+	Probe     string `json:"probe,omitempty"`
+}
+
+// Finding is one fault.
+type Finding struct {
+	Rule     string `json:"rule"`
+	Severity string `json:"severity"`
+	Node     *int   `json:"node"`
+	Document string `json:"document"`
+	Pointer  string `json:"pointer"`
+	Line     int    `json:"line"`
+	Column   int    `json:"column"`
+	Message  string `json:"message"`
+	Hint     string `json:"hint"`
+	External bool   `json:"external"`
+}
+
+// DataOf converts a report, with the given nodes and findings of it.
+func DataOf(r *model.Report, nodes []*model.Node, findings []*model.Finding) Data {
+	c := r.Counts
+	d := Data{
+		Target: r.Target, Origin: r.Origin, Incomplete: r.Interrupted, Counts: Counts{c.Errors, c.Warnings, c.Notes, c.External, r.Ignored},
+		Verdicts: map[string]string{}, Reasons: map[string][]string{},
+		Discovery: []Attempt{}, Nodes: make([]Node, len(nodes)), Findings: make([]Finding, len(findings)),
+	}
+	for _, v := range r.Verdicts {
+		d.Verdicts[v.Reader], d.Reasons[v.Reader] = string(v.Result), v.Reasons
+	}
+	for _, a := range r.Discovery {
+		d.Discovery = append(d.Discovery, Attempt{string(a.Route), a.URL, a.Found, a.Detail})
+	}
+	for i, n := range nodes {
+		d.Nodes[i] = nodeOf(n)
+	}
+	for i, f := range findings {
+		d.Findings[i] = Finding{f.Rule.ID, f.Severity.String(), idOf(f.Node), f.Document, f.At.Pointer, max(f.At.Line, 1), max(f.At.Column, 1), f.Message, f.Hint, f.External}
+	}
+	return d
+}
+
+func idOf(n *model.Node) *int {
+	if n == nil {
+		return nil
+	}
+	return new(n.ID + 1)
+}
+
+func nodeOf(n *model.Node) Node {
+	node := Node{
+		ID: n.ID + 1, Parent: idOf(n.Parent), SameAs: idOf(n.SameAs), Identifier: n.Identifier(), Name: n.Name, URL: n.URL,
+		State: string(n.State), Kind: string(n.Kind), Signature: string(n.Signed), Items: []string{},
+	}
+	if n.Entry != nil {
+		node.Type = string(n.Entry.Type)
+	}
+	if n.Content != nil {
+		node.Dialect = n.Content.Dialect
+	}
+	if n.Kind.IsCard() || n.Kind == doc.KindSkillIndex || n.Kind == doc.KindEndpoint {
+		for i := range n.ItemCount() {
+			if item := n.Item(i); item.Drift != model.NotOnServer {
+				node.Items = append(node.Items, item.Name)
+			}
+		}
+	}
+	for _, view := range n.Endpoints() {
+		node.Endpoints = append(node.Endpoints, Endpoint{view.Address(), view.Transport, view.Outcome()})
+	}
+	return node
+}
+
+type jsonWriter struct{ out io.Writer }
+
+func (w jsonWriter) Write(r *model.Report) error {
+	return writeJSON(w.out, DataOf(r, r.Nodes, r.Findings))
+}
+func (jsonWriter) Close() error { return nil }
+
+// writeJSON writes a value on one line.
+func writeJSON[T any](out io.Writer, value T) error {
+	if err := json.MarshalWrite(escaper{out}, value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)); err != nil {
+		return err
+	}
+	_, err := io.WriteString(out, "\n")
+	return err
+}
+
+// escaper makes JSON safe for a terminal. The encoder hands it whole tokens.
+type escaper struct{ out io.Writer }
+
+func (e escaper) Write(encoded []byte) (int, error) {
+	_, err := e.out.Write(text.EscapeJSON(encoded))
+	return len(encoded), err
+}

@@ -1,0 +1,128 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/ui/paint"
+)
+
+const maxNameColumn = 52
+
+type textWriter struct {
+	out       io.Writer
+	theme     *paint.Theme
+	summaries []summary
+}
+
+func (w *textWriter) Write(r *model.Report) error {
+	var lines []paint.Line
+	if w.summaries = append(w.summaries, summarise(r)); len(w.summaries) > 1 {
+		lines = append(lines, nil)
+	}
+	lines = append(lines, paint.Line{paint.Faint.Of("cardwalk "), paint.Heading.Of(strings.TrimSpace(r.Target))})
+	if standIn := paint.StandIn(r.Site); standIn != "" {
+		lines = append(lines, paint.Faint.Line(standIn))
+	}
+	for _, a := range r.Discovery {
+		if a.Found {
+			lines = append(lines, paint.Faint.Line(fmt.Sprintf("%-12s %s: %s", a.Route, a.URL, a.Detail)))
+		}
+	}
+	for _, section := range [][]paint.Line{tree(r), findings(r), verdicts(r), {paint.Strong.Line(totals(r))}} {
+		if len(section) > 0 {
+			lines = append(append(lines, nil), section...)
+		}
+	}
+	return w.theme.Print(w.out, lines...)
+}
+
+func tree(r *model.Report) []paint.Line {
+	lines := make([]paint.Line, 0, len(r.Nodes))
+	column := 0
+	var grow func(nodes []*model.Node, stem string)
+	grow = func(nodes []*model.Node, stem string) {
+		for i, n := range nodes {
+			branch, below := "├─ ", "│  "
+			if n.Parent == nil {
+				branch, below = "", ""
+			} else if i == len(nodes)-1 {
+				branch, below = "└─ ", "   "
+			}
+			line := paint.Line{paint.Faint.Of(stem + branch), paint.Glyph(n), paint.Space(1), paint.Plain.Of(n.Name)}
+			lines, column = append(lines, line), max(column, min(line.Width(), maxNameColumn))
+			grow(n.Children, stem+below)
+		}
+	}
+	grow(r.Roots, "")
+	for i, n := range r.Nodes {
+		lines[i] = paint.Join(lines[i], paint.Line{paint.Space(column - lines[i].Width()), paint.Accent.Of(fmt.Sprintf("  %-9s ", paint.Kind(n)))}, paint.Status(n))
+	}
+	return lines
+}
+
+func findings(r *model.Report) (lines []paint.Line) {
+	for i, g := range r.Groups {
+		if i > 0 {
+			lines = append(lines, nil)
+		}
+		lines = append(lines, paint.Line{paint.Sign(g.Severity, g.External), paint.RoleOf(g.Severity, g.External).Of(" " + groupTitle(g))})
+		shown, more := folded(g)
+		for _, f := range shown {
+			// Each line starts with words of our own, so that no site can start one.
+			lines = append(lines,
+				paint.Line{paint.Faint.Of("  at  "), paint.Strong.Of(paint.Where(f))},
+				paint.Line{paint.Faint.Of("    │ "), paint.Plain.Of(about(f) + f.Message)})
+			lead := "    │ fix: "
+			for hint := range strings.Lines(f.Hint) {
+				lines, lead = append(lines, paint.Line{paint.Faint.Of(lead), paint.Plain.Of(strings.TrimSuffix(hint, "\n"))}), "    │      "
+			}
+		}
+		if more > 0 {
+			lines = append(lines, paint.Faint.Line(fmt.Sprintf("  and %d more (--format json lists all)", more)))
+		}
+	}
+	return lines
+}
+
+func verdicts(r *model.Report) (lines []paint.Line) {
+	for _, v := range r.Verdicts {
+		head := paint.Line{paint.Result(v.Result), paint.Plain.Of(fmt.Sprintf(" %-11s  %-7s", v.Reader, v.Result))}
+		for _, reason := range v.Reasons {
+			lines, head = append(lines, append(head, paint.Faint.Of(" │ "+reason))), paint.Line{paint.Space(head.Width())}
+		}
+	}
+	return lines
+}
+
+func (w *textWriter) Close() error { return closingTable(w.out, w.theme, w.summaries) }
+
+func closingTable(out io.Writer, theme *paint.Theme, all []summary) error {
+	if len(all) < 2 {
+		return nil
+	}
+	column := 2 + slices.MaxFunc(all, func(a, b summary) int { return len(a.target) - len(b.target) }).width()
+	header := paint.Join(paint.Strong.Line("  target").Fit(2+column), paint.Strong.Line("resources  errors  warnings  external"))
+	for _, v := range all[0].verdicts {
+		header = append(header, paint.Strong.Of("  "+v.Reader+strings.Repeat(" ", max(0, len(model.Unknown)-len(v.Reader)))))
+	}
+	lines := []paint.Line{nil, header}
+	for _, s := range all {
+		mark := paint.Good.Of("✓ ")
+		if s.counts.Errors > 0 || s.remark != "" {
+			mark = paint.Error.Of("✗ ")
+		}
+		line := paint.Join(paint.Line{mark}, paint.Plain.Line(s.target).Fit(column),
+			paint.Plain.Line(fmt.Sprintf("%9d  %6d  %8d  %8d", s.resources, s.counts.Errors, s.counts.Warnings, s.counts.External)))
+		for _, v := range s.verdicts {
+			line = append(line, paint.Plain.Of(fmt.Sprintf("  %-*s", max(len(v.Reader), len(model.Unknown)), v.Result)))
+		}
+		lines = append(lines, append(line, paint.Faint.Of("  "+s.remark)))
+	}
+	return theme.Print(out, lines...)
+}
+
+func (s summary) width() int { return max(len("target"), paint.Plain.Line(s.target).Width()) }
