@@ -1,0 +1,110 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/ui/report"
+)
+
+type checkFlags struct {
+	walkFlags
+	format, from string
+	strict       bool
+}
+
+func (f *checkFlags) add(cmd *cobra.Command) {
+	f.addJudging(cmd)
+	cmd.Flags().StringVar(&f.format, "format", "text", "the report's `FORM`: "+strings.Join(report.Formats, ", "))
+	cmd.Flags().StringVar(&f.from, "from", "", "read targets from a `FILE`, one a line; - is standard input")
+	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail on warnings and external findings too")
+	completeWith(cmd, "format", report.Formats)
+}
+
+func checkCommand() *cobra.Command {
+	var flags checkFlags
+	cmd := &cobra.Command{
+		Use:   "check TARGET...",
+		Short: "Walk sites and report what is wrong",
+		Long: `check makes the explorer's walk and prints it as a report.
+
+Exit status: 0 no errors, 1 errors, 2 a target could not be checked or the call was wrong.`,
+		Example: `  cardwalk check example.com
+  cardwalk check ./public --offline --format github
+  cardwalk check example.com --probe --strict --ignore missing-cors
+  cardwalk check --from sites.txt --format json`,
+		SuggestFor: []string{"validate", "lint", "scan"},
+		RunE:       flags.run,
+	}
+	flags.add(cmd)
+	return cmd
+}
+
+func (f *checkFlags) run(cmd *cobra.Command, names []string) error {
+	if f.from != "" {
+		listed, err := readTargetList(f.from, cmd.InOrStdin())
+		if err != nil {
+			return fmt.Errorf("--from: %w", err)
+		}
+		names = append(names, listed...)
+	}
+	if len(names) == 0 {
+		return errors.New("name a target: a domain, URL, file or folder; or try `cardwalk demo`")
+	}
+	targets := make([]fetch.Target, len(names))
+	for i, name := range names {
+		targets[i] = parseTarget(cmd, name)
+	}
+	o, err := f.options(targets...)
+	if err != nil {
+		return err
+	}
+	return f.report(cmd, targets, o)
+}
+
+func (f *checkFlags) report(cmd *cobra.Command, targets []fetch.Target, o fetch.Options) error {
+	writer, err := report.New(f.format, cmd.OutOrStdout())
+	if err != nil {
+		return err
+	}
+	var progress *report.Progress
+	if len(targets) > 1 && isTerminal(cmd.ErrOrStderr()) {
+		progress = report.NewProgress(cmd.ErrOrStderr(), len(targets))
+	}
+	status := 0
+	for r := range fetch.CheckAll(cmd.Context(), targets, o, progress.Step) {
+		if err := progress.Behind(func() error { return writer.Write(r) }); err != nil {
+			return err
+		}
+		status = max(status, r.ExitStatus(f.strict))
+	}
+	if err := writer.Close(); err != nil {
+		return err
+	}
+	return exitStatus(status)
+}
+
+func readTargetList(name string, stdin io.Reader) (targets []string, err error) {
+	var raw []byte
+	if name == "-" {
+		raw, err = io.ReadAll(stdin)
+	} else {
+		raw, err = os.ReadFile(name)
+	}
+	decoded, _ := jsondoc.Decode(raw)
+	for line := range strings.FieldsFuncSeq(string(decoded), func(r rune) bool { return r == '\n' || r == '\r' }) {
+		// Only after a space is # a comment; in a URL it starts the fragment.
+		target, _, _ := strings.Cut(" "+strings.ReplaceAll(line, "\t", " "), " #")
+		if target = strings.TrimSpace(target); target != "" {
+			targets = append(targets, target)
+		}
+	}
+	return targets, err
+}

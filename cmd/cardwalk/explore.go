@@ -1,0 +1,111 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cardwalk/cardwalk/cmd/cardwalk/demo"
+	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/ui/explorer"
+)
+
+// exploreFlags are those of check, which the explorer falls back on, and its own.
+type exploreFlags struct {
+	checkFlags
+	noMouse bool
+}
+
+func (f *exploreFlags) add(cmd *cobra.Command) {
+	f.checkFlags.add(cmd)
+	cmd.Flags().BoolVar(&f.watch, "watch", false, "poll a server for changes; local files are always watched")
+	cmd.Flags().BoolVar(&f.noMouse, "no-mouse", false, "leave the mouse to the terminal, for selecting text")
+}
+
+func (f *exploreFlags) wantsReport(cmd *cobra.Command) bool {
+	return !isTerminal(cmd.OutOrStdout()) || cmd.Flags().Changed("format") || f.from != ""
+}
+
+func (f *exploreFlags) explore(cmd *cobra.Command, target *fetch.Target, o fetch.Options) error {
+	return explorer.Run(cmd.Context(), explorer.Config{
+		Target: target, Options: o, NoMouse: f.noMouse, Output: cmd.OutOrStdout(),
+		Demo: func() (fetch.Target, fetch.Options, error) { return demo.Start(cmd.Context(), o) },
+	})
+}
+
+func exploreCommand() *cobra.Command {
+	var flags exploreFlags
+	cmd := &cobra.Command{
+		Use:   "cardwalk [TARGET]",
+		Short: "Explore what a site offers to AI agents",
+		Long: `cardwalk finds a site's catalog of MCP servers, A2A agents and skills, opens nested
+catalogs, fetches the linked cards, and shows each fault on the row where it occurs.
+
+A TARGET is a domain, any URL on a site, the URL of a catalog or card, localhost:3000,
+a file, a web-root folder, or - for standard input. When output is not a terminal,
+this is the same as check.`,
+		Example: `  cardwalk demo             a built-in site, offline
+  cardwalk example.com      browse a site
+  cardwalk ./public         debug a catalog before it is deployed
+  cardwalk localhost:3000 --watch`,
+		Args: cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				if err := mistypedCommand(cmd, args[0]); err != nil {
+					return err
+				}
+			}
+			switch {
+			case flags.wantsReport(cmd):
+				return flags.run(cmd, args)
+			case len(args) > 1:
+				return fmt.Errorf("the explorer opens one target, and got %d; `cardwalk check` takes several", len(args))
+			case len(args) == 0 && len(flags.headers) > 0:
+				return errors.New("--header goes only to a target that is named on the command line")
+			}
+			var target *fetch.Target
+			if len(args) == 1 {
+				target = new(parseTarget(cmd, args[0]))
+			}
+			o, err := flags.options()
+			if err != nil {
+				return err
+			}
+			return flags.explore(cmd, target, o)
+		},
+	}
+	flags.add(cmd)
+	return cmd
+}
+
+func demoCommand() *cobra.Command {
+	var flags exploreFlags
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Explore a built-in site, offline",
+		Long:  "The demo serves a small site with sound resources and typical faults on loopback, and contacts nothing else.",
+		Example: `  cardwalk demo
+  cardwalk demo --probe --format json`,
+		Args: exactly(0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			o, err := flags.options()
+			if err != nil {
+				return err
+			}
+			target, o, err := demo.Start(cmd.Context(), o)
+			if err != nil {
+				return err
+			}
+			if flags.wantsReport(cmd) {
+				return flags.report(cmd, []fetch.Target{target}, o)
+			}
+			return flags.explore(cmd, &target, o)
+		},
+	}
+	flags.add(cmd)
+	for _, name := range []string{"header", "origin", "offline", "from", "dns-server", "allow-private", "watch"} {
+		cobra.CheckErr(cmd.Flags().MarkHidden(name)) // they mean nothing here
+	}
+	return cmd
+}

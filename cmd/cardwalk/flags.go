@@ -1,0 +1,127 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/fetch/web"
+	"github.com/cardwalk/cardwalk/model/judge"
+	"github.com/cardwalk/cardwalk/model/limits"
+)
+
+// walkFlags are the flags that become fetch.Options.
+type walkFlags struct {
+	timeout                             time.Duration
+	dnsServer, origin                   string
+	headers, ignore                     []string
+	allowPrivate, offline, probe, watch bool
+}
+
+func (f *walkFlags) addNetwork(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.DurationVar(&f.timeout, "timeout", limits.Timeout, "for one request, from when it leaves the queue")
+	flags.BoolVar(&f.allowPrivate, "allow-private", false, "follow public documents' links to private addresses")
+	flags.BoolVar(&f.offline, "offline", false, "use no network: what is not local is skipped")
+	flags.StringVar(&f.dnsServer, "dns-server", "", "the `HOST:PORT` for every DNS look-up (or $CARDWALK_DNS_SERVER)")
+}
+
+func (f *walkFlags) addHeader(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVarP(&f.headers, "header", "H", nil, "send `'Name: value'` to the target's origin only; may be repeated")
+}
+
+func (f *walkFlags) addTarget(cmd *cobra.Command) {
+	f.addNetwork(cmd)
+	f.addHeader(cmd)
+	cmd.Flags().StringVar(&f.origin, "origin", "", "the public `URL` that a folder or development server stands in for")
+}
+
+func (f *walkFlags) addJudging(cmd *cobra.Command) {
+	f.addTarget(cmd)
+	cmd.Flags().BoolVar(&f.probe, "probe", false, "also ask the endpoints that cards name; no tool is called")
+	cmd.Flags().StringArrayVar(&f.ignore, "ignore", nil, "leave out a `RULE`, or RULE=IDENTIFIER for one entry; may be repeated")
+	completeWith(cmd, "ignore", ruleNames())
+}
+
+// options checks the flags, against each other and against the targets.
+func (f *walkFlags) options(targets ...fetch.Target) (o fetch.Options, err error) {
+	if f.timeout <= 0 {
+		return o, errors.New("--timeout must be more than zero, such as 10s")
+	}
+	o = fetch.Options{Offline: f.offline, Probe: f.probe, Poll: f.watch}
+	o.Settings = web.Settings{Network: web.System(f.dns()), Timeout: f.timeout, AllowPrivate: f.allowPrivate}
+	if f.origin != "" {
+		if o.Origin, err = fetch.ParseOrigin(f.origin); err != nil {
+			return o, fmt.Errorf("--origin: %w", err)
+		}
+	}
+	if o.Ignore, err = parseIgnores(f.ignore); err != nil {
+		return o, fmt.Errorf("--ignore: %w", err)
+	}
+	if o.Header, err = parseHeaders(f.headers); err != nil {
+		return o, err
+	}
+	for _, t := range targets {
+		if len(o.Header) > 0 && o.HeaderOrigin(t) != o.HeaderOrigin(targets[0]) {
+			return o, errors.New("--header goes to one origin, and the targets are on several; check them in separate calls")
+		}
+	}
+	return o, nil
+}
+
+func (f *walkFlags) dns() string {
+	server := f.dnsServer
+	if server == "" {
+		server = os.Getenv("CARDWALK_DNS_SERVER")
+	}
+	if _, _, err := net.SplitHostPort(server); err != nil && server != "" {
+		return net.JoinHostPort(strings.Trim(server, "[]"), "53")
+	}
+	return server
+}
+
+func parseIgnores(values []string) (all []judge.Ignore, err error) {
+	for _, value := range values {
+		parts := []string{value}
+		if !strings.Contains(value, "=") { // an identifier may have commas of its own
+			parts = strings.Split(value, ",")
+		}
+		for _, part := range parts {
+			ignore, err := judge.ParseIgnore(part)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, ignore)
+		}
+	}
+	return all, nil
+}
+
+func parseHeaders(values []string) (http.Header, error) {
+	header := http.Header{}
+	for _, line := range values {
+		name, value, found := strings.Cut(line, ":")
+		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+		if !found || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return nil, errors.New("--header must be 'Name: value', on one line") // and is never repeated, since it may be a secret
+		}
+		header.Add(name, value)
+	}
+	return header, nil
+}
+
+// parseTarget also understands "-" for standard input.
+func parseTarget(cmd *cobra.Command, given string) fetch.Target {
+	if strings.TrimSpace(given) == "-" {
+		return fetch.TextTarget(given, cmd.InOrStdin())
+	}
+	return fetch.ParseTarget(given)
+}

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/fetch/compose"
+	"github.com/cardwalk/cardwalk/model/author"
+	"github.com/cardwalk/cardwalk/model/doc"
+)
+
+func newCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "new",
+		Short: "Write a sound card or catalog",
+		Example: `  cardwalk new card --endpoint https://example.com/mcp --description "Tide tables."
+  cardwalk new catalog ./public --origin https://example.com`,
+		SuggestFor: []string{"init", "generate"},
+		Args:       cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			cmd.SuggestionsMinimumDistance = 2
+			return cmp.Or(mistypedCommand(cmd, strings.Join(args, " ")), errors.New("expected `cardwalk new card` or `cardwalk new catalog TARGET`"))
+		},
+	}
+	cmd.AddCommand(newCardCommand(), newCatalogCommand())
+	return cmd
+}
+
+func newCardCommand() *cobra.Command {
+	var (
+		walk         walkFlags
+		output       outputFlags
+		card         author.Card
+		endpoint     string
+		tools        []string
+		authRequired bool
+	)
+	cmd := &cobra.Command{
+		Use:   "card",
+		Short: "Write an MCP server card, from flags or from a running server",
+		Example: `  cardwalk new card --name com.example/tides --version 1.0.0 --description "Tide tables." --url https://example.com/mcp
+  cardwalk new card --endpoint http://localhost:3000/mcp --url https://example.com/mcp --description "Tide tables."
+  cardwalk new card --dialect community --name tides --version 1.0.0 --description "Tide tables." --tool "high_water=The next high water."`,
+		Args: exactly(0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			o, err := walk.options()
+			if err != nil {
+				return err
+			}
+			for _, tool := range tools {
+				at := strings.IndexAny(tool+"=", "=:")
+				card.Tools = append(card.Tools, author.Tool{Name: strings.TrimSpace(tool[:at]), Description: strings.TrimSpace(tool[min(at+1, len(tool)):])})
+			}
+			if cmd.Flags().Changed("auth-required") {
+				card.AuthRequired = &authRequired
+			}
+			written, err := compose.Card(cmd.Context(), card, endpoint, o)
+			return output.deliver(cmd, written, err)
+		},
+	}
+	f := cmd.Flags()
+	f.StringVar(&endpoint, "endpoint", "", "the `URL` of a running server, whose name, version and tools fill in what is not given")
+	f.StringVar(&card.Dialect, "dialect", author.Current, "current (SEP-2127), or community, which lists its tools")
+	f.StringVar(&card.Name, "name", "", "the server's name; in the current dialect, like com.example/tides")
+	f.StringVar(&card.Title, "title", "", "current dialect: a name for people")
+	f.StringVar(&card.Description, "description", "", "what the server does")
+	f.StringVar(&card.Version, "version", "", "the server's version")
+	f.StringVar(&card.URL, "url", "", "the public `URL` at which the server runs")
+	f.StringVar(&card.Transport, "transport", "", "streamable-http or sse; community: stdio, http or both")
+	f.StringVar(&card.Website, "website", "", "the `URL` of its home page")
+	f.StringVar(&card.Repository, "repository", "", "the `URL` of its source code")
+	f.StringArrayVar(&tools, "tool", nil, "community: a tool, as `NAME=DESCRIPTION`; may be repeated")
+	f.StringVar(&card.Author, "author", "", "community: who made it")
+	f.StringSliceVar(&card.Categories, "category", nil, "community: a `TAG`; may be repeated")
+	f.StringVar(&card.Pricing, "pricing", "", "community: "+strings.Join(doc.CommunityPricing, ", "))
+	f.BoolVar(&authRequired, "auth-required", false, "community: whether it needs sign-in")
+	completeWith(cmd, "dialect", []string{author.Current, author.Community})
+	completeWith(cmd, "pricing", doc.CommunityPricing)
+	walk.addNetwork(cmd)
+	walk.addHeader(cmd)
+	output.add(cmd)
+	return cmd
+}
+
+func newCatalogCommand() *cobra.Command {
+	var walk walkFlags
+	var output outputFlags
+	var name string
+	cmd := &cobra.Command{
+		Use:   "catalog TARGET",
+		Short: "Write a catalog of the cards, skills and API descriptions in a folder or on a site",
+		Example: `  cardwalk new catalog ./public --origin https://example.com --output public/.well-known/ai-catalog.json
+  cardwalk new catalog example.com --name "Example Inc."`,
+		Args: exactly(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			o, err := walk.options()
+			if err != nil {
+				return err
+			}
+			written, err := compose.Catalog(cmd.Context(), fetch.ParseTarget(args[0]), name, o)
+			return output.deliver(cmd, written, err)
+		},
+	}
+	cmd.Flags().StringVar(&name, "name", "", "the publisher's name for people; the domain unless given")
+	walk.addTarget(cmd)
+	output.add(cmd)
+	return cmd
+}
+
+// inFlags rephrases an error about facts in terms of the flags that give them.
+func inFlags(err error) error {
+	wrong, ok := errors.AsType[*author.FieldError](err)
+	if !ok {
+		return err
+	}
+	flags := strings.NewReplacer("tools", "tool", "categories", "category", "_", "-").Replace(strings.Join(wrong.Fields, ", --"))
+	return fmt.Errorf("--%s: %s", flags, wrong.Problem)
+}
