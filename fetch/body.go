@@ -53,6 +53,9 @@ func (w *walk) readBody(source io.Reader, length int64, want model.Want) (read b
 	hasher := trust.NewHasher(want.Hashes | trust.SHA256)
 	source = io.TeeReader(source, hasher)
 	worth := want.Bytes
+	if length > 0 && length <= min(worth, largeBytes) {
+		read.raw = make([]byte, 0, length+bytes.MinRead)
+	}
 	if length > limits.DocumentBytes && length > worth && !want.Text {
 		read.raw, read.cut = make([]byte, startBytes), true
 		n, _ := source.Read(read.raw) // its length has settled that it is too large
@@ -89,7 +92,9 @@ var errWalkBytes = &model.Failure{Cause: model.OverLimit, Detail: "the walk is p
 
 // upTo reads on until the body ends or is known to be longer than size.
 func (b *body) upTo(source io.Reader, size int64) (err error) {
-	b.raw, err = io.ReadAll(io.MultiReader(bytes.NewReader(b.raw), io.LimitReader(source, size+1-int64(len(b.raw)))))
+	buffer := bytes.NewBuffer(b.raw)
+	_, err = buffer.ReadFrom(io.LimitReader(source, size+1-int64(len(b.raw))))
+	b.raw = buffer.Bytes()
 	b.cut = int64(len(b.raw)) > size
 	return err
 }

@@ -81,6 +81,7 @@ func (w *walk) run(ctx context.Context) *model.Report {
 		w.probeAll(w.judge.Report(&w.graph))
 		w.serve()
 	}
+	w.exchanges, w.depths = nil, nil // room for the report
 	w.emit(model.Ended{At: time.Now(), Interrupted: ctx.Err() != nil})
 	return w.judge.Report(&w.graph)
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unique"
 
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
@@ -34,7 +35,7 @@ type Entry struct {
 	At     jsondoc.Place
 	End    int
 
-	members [len(placedMembers)]jsondoc.Position
+	members [len(placedMembers)]struct{ offset, line, column int32 } // a catalog may have 100,000 entries
 	oldType bool
 }
 
@@ -44,13 +45,13 @@ var placedMembers = [...]string{"identifier", "type", "url", "version", "digest"
 // Place returns where a member stands, or the entry's own place if it lacks it.
 func (e *Entry) Place(member string) jsondoc.Place {
 	at := e.members[slices.Index(placedMembers[:], member)]
-	if at.Line == 0 {
+	if at.line == 0 {
 		return e.At
 	}
 	if member == "type" && e.oldType {
 		member = "mediaType"
 	}
-	return jsondoc.Place{Pointer: e.At.Pointer + "/" + member, Position: at}
+	return jsondoc.Place{Pointer: e.At.Pointer + "/" + member, Position: jsondoc.Position{Offset: int(at.offset), Line: int(at.line), Column: int(at.column)}}
 }
 
 // Publisher returns the domain in a urn:air identifier, or "".
@@ -96,12 +97,13 @@ func describeEntry(v jsondoc.Value) *Entry {
 			name = "mediaType"
 		}
 		if member := v.Get(name); member.Exists() {
-			e.members[i] = member.Position()
+			at, m := member.Position(), &e.members[i]
+			m.offset, m.line, m.column = int32(at.Offset), int32(at.Line), int32(at.Column)
 		}
 	}
 	e.Identifier, e.Version = v.Get("identifier").Scalar(), v.Get("version").Scalar()
 	e.Name, e.Description = v.Get("displayName").Scalar(), v.Get("description").Text()
-	e.Type = MediaType(v.First("type", "mediaType").Text())
+	e.Type = MediaType(unique.Make(v.First("type", "mediaType").Text()).Value())
 	e.Tags, e.Capabilities, e.Queries = v.Get("tags").Strings(), v.Get("capabilities").Strings(), v.Get("representativeQueries").Strings()
 	publisher := v.Get("publisher")
 	for _, fact := range []Fact{
@@ -152,16 +154,15 @@ func (e *Entry) checkOptional(v jsondoc.Value, check shape) {
 var urnSyntax = regexp.MustCompile(`^urn:air:[a-zA-Z0-9.-]+(:([a-zA-Z0-9._~!$&'()*+,;=@/-]|%[0-9a-fA-F]{2})+)+$`)
 
 func (e *Entry) checkIdentifier(v jsondoc.Value) {
-	at := e.Place("identifier")
 	switch rest, old := strings.CutPrefix(e.Identifier, "urn:ai:"); {
 	case len(missing(v, "", "identifier")) > 0:
 		e.add(rules.MissingField.At(e.At, "no identifier").Breaking(rules.EveryReader).
 			Sayf(`The entry has no "identifier".`).Fixf(`Add one such as "urn:air:YOUR-DOMAIN:NAME".`))
 	case old:
-		e.add(rules.OutdatedSpelling.At(at, "urn:ai: is outdated").Breaking(rules.ARD).
+		e.add(rules.OutdatedSpelling.At(e.Place("identifier"), "urn:ai: is outdated").Breaking(rules.ARD).
 			Sayf(`The prefix "urn:ai:" has been renamed to "urn:air:".`).Fixf("Write %s.", text.Quote("urn:air:"+rest)))
 	case v.Get("identifier").Is(jsondoc.String) && !urnSyntax.MatchString(e.Identifier):
-		e.add(rules.IdentifierFormat.At(at, "identifier is no urn:air").Breaking(rules.ARD).
+		e.add(rules.IdentifierFormat.At(e.Place("identifier"), "identifier is no urn:air").Breaking(rules.ARD).
 			Sayf("The identifier %s is not of the form that ARD requires.", text.Quote(e.Identifier)).Fixf(`Write it as "urn:air:YOUR-DOMAIN:NAME", without spaces.`))
 	}
 }
@@ -181,6 +182,9 @@ func (e *Entry) checkType(v jsondoc.Value, specVersion string) {
 		}
 		e.add(fault)
 	}
+	if e.Type.known() && e.Type.Essence() != typeOldServerCard {
+		return
+	}
 	at, written, meant := e.Place("type"), text.Quote(string(e.Type)), e.Type.Meant()
 	unknown := rules.UnknownType.At(at, "unknown type")
 	switch {
@@ -189,7 +193,7 @@ func (e *Entry) checkType(v jsondoc.Value, specVersion string) {
 			Sayf(`The entry has no "type".`).Fixf(`Add the document's media type, such as "type": %q.`, TypeServerCard))
 	case e.Type.Essence() == typeOldServerCard:
 		e.add(rules.OutdatedSpelling.At(at, "type is outdated").Sayf("The type %s has been renamed.", written).Fixf("Write %q.", TypeServerCard))
-	case e.Type == "" || e.Type.known():
+	case e.Type == "":
 	case !e.Type.Valid():
 		if meant == e.Type.Essence() {
 			meant = TypeServerCard

@@ -17,7 +17,7 @@ func (v Value) appendKept(out []byte, drop func(Value) bool) []byte {
 	}
 	out = append(out, raw[0])
 	empty := len(out)
-	for child := range v.children() {
+	for child := range v.children(v.Kind()) {
 		if drop(child) {
 			continue
 		}

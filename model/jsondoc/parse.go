@@ -15,8 +15,9 @@ type Tree struct {
 	// Duplicates are members that repeat an earlier name of their object.
 	Duplicates []Value
 
-	source *Source
-	nodes  []node
+	source       *Source
+	nodes        []node
+	escapedNames bool
 }
 
 // node holds offsets and indexes only, which keeps large trees out of the collector's way.
@@ -41,10 +42,10 @@ func Parse(text []byte) (*Tree, *SyntaxError) {
 
 // Parse reads part of the text, such as a script in a page, as one JSON value.
 func (s *Source) Parse(from, to int) (*Tree, *SyntaxError) {
-	t := &Tree{source: s, nodes: make([]node, 0, min((to-from)/24+4, limits.JSONValues))}
+	t := &Tree{source: s, nodes: make([]node, 0, min((to-from)/20+4, limits.JSONValues))}
 	text := s.Text[:to]
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(text[from:]), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	var scratch []Value
+	scratch := make([]Value, 0, 16)
 	open, end := int32(-1), from
 	next := node{}
 	for {
@@ -67,6 +68,7 @@ func (s *Source) Parse(from, to int) (*Tree, *SyntaxError) {
 			open = t.nodes[open].parent
 		case container == '{' && count%2 == 0:
 			next = node{name: int32(start), nameEnd: int32(end)}
+			t.escapedNames = t.escapedNames || bytes.IndexByte(text[start:end], '\\') >= 0
 		default:
 			if container == '[' {
 				next = node{name: int32(count)}
@@ -96,7 +98,7 @@ func (s *Source) Parse(from, to int) (*Tree, *SyntaxError) {
 func isSeparator(c byte) bool { return c <= ' ' || c == ',' || c == ':' }
 
 func (t *Tree) findDuplicates(object Value, members []Value) []Value {
-	members = slices.AppendSeq(members, object.children())
+	members = slices.AppendSeq(members, object.Members())
 	slices.SortStableFunc(members, func(a, b Value) int { return bytes.Compare(a.name(), b.name()) })
 	for i := 1; i < len(members) && len(t.Duplicates) < maxDuplicates; i++ {
 		if bytes.Equal(members[i-1].name(), members[i].name()) {

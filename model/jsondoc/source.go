@@ -40,7 +40,7 @@ const stride = 128
 func (s *Source) Position(offset int) Position {
 	offset = max(0, min(offset, len(s.Text)))
 	if s.marks == nil {
-		s.marks = []Position{{Line: 1, Column: 1}}
+		s.marks = append(make([]Position, 0, len(s.Text)/stride+1), Position{Line: 1, Column: 1})
 	}
 	for len(s.marks) <= offset/stride {
 		s.marks = append(s.marks, s.advance(s.marks[len(s.marks)-1], len(s.marks)*stride))

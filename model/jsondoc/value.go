@@ -101,9 +101,11 @@ func (v Value) Get(name string) (member Value) {
 	if !v.Is(Object) {
 		return Value{}
 	}
-	for child := range v.children() {
-		if string(child.name()) == name {
-			member = child
+	t := v.tree
+	for i, beyond := v.index+1, t.nodes[v.index].beyond; i < beyond; i = t.nodes[i].beyond {
+		// Readers ask for dozens of members, and most names can be told apart by their length alone.
+		if n := &t.nodes[i]; (t.escapedNames || int(n.nameEnd-n.name) == len(name)+2) && string(Value{t, i}.name()) == name {
+			member = Value{t, i}
 		}
 	}
 	return member
@@ -123,10 +125,10 @@ func (v Value) First(names ...string) Value {
 func (v Value) Has(names ...string) bool { return v.First(names...).Exists() }
 
 // Elements iterates over an array.
-func (v Value) Elements() iter.Seq[Value] { return v.childrenIf(Array) }
+func (v Value) Elements() iter.Seq[Value] { return v.children(Array) }
 
 // Members iterates over an object, in the order written.
-func (v Value) Members() iter.Seq[Value] { return v.childrenIf(Object) }
+func (v Value) Members() iter.Seq[Value] { return v.children(Object) }
 
 // Strings returns the strings of an array, or a lone string.
 func (v Value) Strings() (all []string) {
@@ -157,19 +159,14 @@ func (v Value) All() iter.Seq[Value] {
 	}
 }
 
-func (v Value) childrenIf(kind Kind) iter.Seq[Value] {
-	if !v.Is(kind) {
-		v = Value{}
-	}
-	return v.children()
-}
-
-func (v Value) children() iter.Seq[Value] {
+// children iterates over the value's members or elements, if it is of the given kind.
+func (v Value) children(kind Kind) iter.Seq[Value] {
 	return func(yield func(Value) bool) {
-		for i, beyond := v.index+1, v.node().beyond; i < beyond; i = v.tree.nodes[i].beyond {
-			if !yield(Value{v.tree, i}) {
-				return
-			}
+		if !v.Is(kind) {
+			return
+		}
+		for i, beyond := v.index+1, v.node().beyond; i < beyond && yield(Value{v.tree, i}); {
+			i = v.tree.nodes[i].beyond
 		}
 	}
 }

@@ -68,7 +68,11 @@ func (s *session) verdict(r reader) (best model.Result, reasons []string) {
 			return model.Unknown, []string{f.Document.Asked + " could not be checked: " + m.cause + "."}
 		}
 	}
-	return model.Fail, []string{"There is no catalog " + r.looks + "."}
+	reasons = []string{"There is no catalog " + r.looks + "."}
+	if len(s.roots) > 0 && s.roots[0].IsCatalog() && s.roots[0].Lookup.Below {
+		reasons = append(reasons, "The one at "+s.roots[0].Ref.URL+" lies below a path, where only a pointer from the origin would lead it.")
+	}
+	return model.Fail, reasons
 }
 
 // accepts judges a root that the reader would find.

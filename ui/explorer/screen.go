@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
@@ -113,6 +114,9 @@ func (m *Model) header() []paint.Line {
 	counts, room := long, m.width-name.Width()-verdictsWidth-2
 	if room < longWidth {
 		counts = short
+	}
+	if own := (model.Counts{Errors: r.Counts.Errors, Warnings: r.Counts.Warnings}); counts.Width() > room {
+		counts = paint.Tally(own, false)
 	}
 	if room < shortWidth {
 		return []paint.Line{paint.Spread(name, append(short, paint.Space(1)), m.width), paint.Spread(standIn, verdicts, m.width)}

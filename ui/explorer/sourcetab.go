@@ -9,6 +9,9 @@ import (
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
+// shortestLabel is the least room in which it is worth saying, beside a line, what is wrong with it.
+const shortestLabel = 12
+
 // sourceSpot is the part of a document that concerns a row.
 type sourceSpot struct {
 	in       *model.Document
@@ -98,9 +101,8 @@ func (m *Model) sourcePage(at rect) page {
 			sign = paint.Sign(f.Severity, f.External)
 		}
 		line := paint.Join(paint.Line{sign, number.Of(fmt.Sprintf("%*d%s", digits+1, i+1, bar))}, code)
-		if f != nil && (f.Severity > rules.Note || f == m.detail.shown) {
-			label := paint.RoleOf(f.Severity, f.External).Line(" ← " + f.Label).Cut(max(at.width/3, at.width-line.Width()))
-			return paint.Join(line.Cut(at.width-label.Width()), label)
+		if f != nil && (f.Severity > rules.Note || f == m.detail.shown) && at.width-line.Width() >= shortestLabel {
+			return append(line, paint.RoleOf(f.Severity, f.External).Of(" ← "+f.Label))
 		}
 		return line
 	}}

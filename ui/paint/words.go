@@ -73,7 +73,7 @@ func Status(n *model.Node) (status Line) {
 		if more := sort.Search(len(n.Findings), func(i int) bool { return n.Findings[i].Severity < rules.Warning }) - 1; more > 0 {
 			status = append(status, Faint.Of(fmt.Sprintf(" +%d", more)))
 		}
-	} else if holds := holdings(n); holds != "" {
+	} else if holds := holdings(n); holds != "" && (n.Below.Errors+n.Below.Warnings == 0 || n.Search != nil) {
 		add(Faint.Of(holds))
 	}
 	if n.Below.Problems() > 0 {

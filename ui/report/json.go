@@ -97,9 +97,13 @@ func DataOf(r *model.Report, nodes []*model.Node, findings []*model.Finding) Dat
 		d.Nodes[i] = nodeOf(n)
 	}
 	for i, f := range findings {
-		d.Findings[i] = Finding{f.Rule.ID, f.Severity.String(), idOf(f.Node), f.Document, f.At.Pointer, max(f.At.Line, 1), max(f.At.Column, 1), f.Message, f.Hint, f.External}
+		d.Findings[i] = findingOf(f)
 	}
 	return d
+}
+
+func findingOf(f *model.Finding) Finding {
+	return Finding{f.Rule.ID, f.Severity.String(), idOf(f.Node), f.Document, f.At.Pointer, max(f.At.Line, 1), max(f.At.Column, 1), f.Message, f.Hint, f.External}
 }
 
 func idOf(n *model.Node) *int {
@@ -135,14 +139,25 @@ func nodeOf(n *model.Node) Node {
 
 type jsonWriter struct{ out io.Writer }
 
+// Write converts each node and finding only as it is written, so a large report is not held twice.
 func (w jsonWriter) Write(r *model.Report) error {
-	return writeJSON(w.out, DataOf(r, r.Nodes, r.Findings))
+	return writeJSON(w.out, struct {
+		Data
+		Nodes    []*model.Node    `json:"nodes"`
+		Findings []*model.Finding `json:"findings"`
+	}{DataOf(r, nil, nil), r.Nodes, r.Findings}, converters)
 }
+
+var converters = json.WithMarshalers(json.JoinMarshalers(
+	json.MarshalToFunc(func(e *jsontext.Encoder, n *model.Node) error { return json.MarshalEncode(e, new(nodeOf(n))) }),
+	json.MarshalToFunc(func(e *jsontext.Encoder, f *model.Finding) error { return json.MarshalEncode(e, new(findingOf(f))) }),
+))
+
 func (jsonWriter) Close() error { return nil }
 
 // writeJSON writes a value on one line.
-func writeJSON[T any](out io.Writer, value T) error {
-	if err := json.MarshalWrite(escaper{out}, value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)); err != nil {
+func writeJSON[T any](out io.Writer, value T, options ...json.Options) error {
+	if err := json.MarshalWrite(escaper{out}, value, append(options, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))...); err != nil {
 		return err
 	}
 	_, err := io.WriteString(out, "\n")
