@@ -131,7 +131,11 @@ func (w *walk) planDNS(q pointers.Question) {
 	answered := func(answer pointers.Answer) {
 		var leads []model.Lead
 		for _, url := range answer.URLs {
-			switch lead, ok := w.lead(pointers.Pointer{URL: url}, w.target.URL, false); {
+			lead, ok := w.lead(pointers.Pointer{URL: url}, w.target.URL, false)
+			if address.Origin(lead.Ref.URL) == w.target.Origin() {
+				lead.Ref = w.typed(lead.Ref.URL)
+			}
+			switch {
 			case !ok:
 			case q.Registry:
 				leads = append(leads, model.Lead{Ref: lead.Ref, Expect: doc.KindRegistry})
@@ -172,8 +176,8 @@ func (w *walk) lead(p pointers.Pointer, base string, private bool) (model.Lead, 
 	url, err := address.Resolve(base, p.URL)
 	lead := model.Lead{Ref: model.Ref{URL: url, Private: private}, Expect: doc.KindCatalog, Rel: p.Rel}
 	lead.At.Position = p.At
-	if local, ok := w.localPointer(url); ok || address.Origin(url) == address.Origin(w.target.URL) {
-		lead.Ref = w.typed(cmp.Or(local, url))
+	if local, ok := w.localPointer(url); ok {
+		lead.Ref = w.typed(local)
 	}
 	return lead, err == nil
 }

@@ -44,8 +44,7 @@ func (w *walk) caller(ref model.Ref) (*http.Client, string) {
 	if local, ok := w.toLocal(ref.URL); ok && w.target.Form == model.DevServer {
 		ref = w.typed(local)
 	}
-	private := ref.Private || !w.Distrust && address.Origin(ref.URL) == w.target.Origin()
-	return w.client.Caller(private, w.credentials), ref.URL
+	return w.client.Caller(ref.Private, w.credentials), ref.URL
 }
 
 func (w *walk) forbids(url string) bool {

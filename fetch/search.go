@@ -33,6 +33,7 @@ func Search(ctx context.Context, t Target, query string, limit int, o Options) m
 			return direct
 		}
 	}
+	w.memory, w.onlyCatalogs = newMemory(nil), true // a registry need not wait for the cards
 	report := w.run(ctx)
 	var registries []model.Ref
 	for _, n := range report.Nodes {
@@ -44,7 +45,9 @@ func Search(ctx context.Context, t Target, query string, limit int, o Options) m
 	case registries != nil:
 		return ask(registries...)
 	case len(report.Nodes) > 0:
-		return model.ParseQuery(query).Search(report, limit)
+		whole := newWalk(t, o, w.client)
+		whole.memory = w.memory
+		return model.ParseQuery(query).Search(whole.run(ctx), limit)
 	case mayBeRegistry && !hasPath && !report.Unreachable:
 		if direct = ask(itself); direct.Problems == nil || direct.Results != nil {
 			return direct

@@ -73,14 +73,14 @@ func (w *walk) place(d *model.Document) {
 	case w.folder == nil:
 		d.Base = ""
 	}
-	if d.Absent() && w.folder != nil && !isDiscoveryPath(d.Asked) {
+	if d.Absent() && w.folder != nil && d.Asked != w.target.URL && !isDiscoveryPath(d.Asked) {
 		d.MovedTo = w.folder.Moved(d.URL)
 	}
 }
 
 // isDiscoveryPath spares a sound folder the search for files that were only guessed at.
 func isDiscoveryPath(url string) bool {
-	return url == folder.Base || url == folder.Base+"robots.txt" || strings.HasPrefix(url, folder.Base+".well-known/")
+	return url == folder.Base+"robots.txt" || strings.HasPrefix(url, folder.Base+".well-known/")
 }
 
 func (w *walk) toLocal(url string) (string, bool) {

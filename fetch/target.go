@@ -72,6 +72,9 @@ func ParseSite(given string) Target {
 		err = errors.New("that is no host name")
 	}
 	if err != nil {
+		if at := strings.LastIndexByte(given, '@'); at >= 0 {
+			t.Given = given[at+1:]
+		}
 		t.Form, t.Path, t.URL = model.File, strings.TrimSpace(t.Given), folder.Base
 		if t.problem = errors.New("it is not a domain, URL, file or folder"); t.Given == given {
 			t.problem = fmt.Errorf("%w (%w)", t.problem, err) // the reason might quote a password

@@ -20,13 +20,14 @@ import (
 // whatever is slow happens elsewhere and posts its result to the inbox.
 type walk struct {
 	Options
-	ctx         context.Context
-	target      Target
-	client      *web.Client
-	credentials web.Credentials
-	folder      *folder.Folder
-	memory      *memory             // nil outside a session
-	progress    func(*model.Report) // may be nil
+	ctx          context.Context
+	target       Target
+	client       *web.Client
+	credentials  web.Credentials
+	folder       *folder.Folder
+	memory       *memory             // nil outside a session
+	progress     func(*model.Report) // may be nil
+	onlyCatalogs bool
 
 	graph   model.Graph
 	judge   judge.Judge
@@ -170,7 +171,7 @@ func (w *walk) expand(d *model.Document, c *doc.Content, depth int) {
 		w.needKeys(d, m.Signature)
 	}
 	for _, e := range c.Catalog.Entries {
-		if again && model.MayNest(e) || !again && w.admit(e) {
+		if (model.MayNest(e) || !again && !w.onlyCatalogs) && (again || w.admit(e)) {
 			w.visit(d, e, depth+1)
 		}
 	}

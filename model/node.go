@@ -167,6 +167,9 @@ func (n *Node) Texts(yield func(string) bool) {
 	if c := n.Content; c != nil && (!all(c.Name, c.Description) || !all(c.Tags...)) {
 		return
 	}
-	for i := 0; i < n.ItemCount() && all(n.Item(i).Name); i++ {
+	for i := range n.ItemCount() {
+		if !all(n.Item(i).Name) {
+			return
+		}
 	}
 }

@@ -78,7 +78,7 @@ func (p Pager) ask(ctx context.Context, client *http.Client) (*model.Document, j
 		body.PageToken = p.tokens[len(p.tokens)-1]
 	}
 	encoded, _ := json.Marshal(body, jsontext.AllowInvalidUTF8(true)) // strings and a number always encode
-	response, raw, err := post(ctx, client, p.Ref.URL, encoded)
+	response, raw, err := post(ctx, client, p.Ref.URL, encoded)       //nolint:bodyclose // post has read and closed it
 	if failure, ok := errors.AsType[*model.Failure](err); ok {
 		err = failure
 	}

@@ -65,6 +65,9 @@ func (h *host) dispatch() {
 			}
 		}()
 	}
+	if h.connected {
+		h.failure = nil // a host that has been up may come back
+	}
 	h.setTimer()
 	if h.busy && h.active == 0 {
 		h.client.rest(h)
@@ -91,7 +94,7 @@ func (h *host) reserve() *conn {
 		}
 		if c.users == 0 {
 			h.conns = slices.Delete(h.conns, i, i+1)
-			go c.Close() //nolint:errcheck // nothing is left to lose on it
+			go c.Close()
 		}
 	}
 	return nil
@@ -124,7 +127,7 @@ func (h *host) onTimer() {
 	h.client.mu.Lock()
 	defer h.client.mu.Unlock()
 	h.timer = nil
-	if h.active > 0 && h.connected && time.Since(h.progressAt) >= stallTime {
+	if h.active > 0 && h.connected && time.Since(h.progressAt) >= max(stallTime, 2*h.latest) {
 		h.mayAddConn = h.active < h.window && len(h.conns) < firstConnections
 		h.stalled()
 	}
@@ -133,7 +136,7 @@ func (h *host) onTimer() {
 
 func (h *host) hangUp() {
 	for _, c := range h.conns {
-		go c.Close() //nolint:errcheck // nothing is left to lose on it
+		go c.Close()
 	}
 	h.conns = nil
 }

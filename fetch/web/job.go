@@ -130,7 +130,7 @@ func (h *host) heed(j *job, response *http.Response) (again bool) {
 	case http.StatusServiceUnavailable:
 		h.pushedBack(j.round, h.active, 0)
 	default:
-		h.answered(j.FirstByte.Sub(j.Connected), h.client.Timeout)
+		h.answered(j.FirstByte.Sub(j.Connected), h.client.Timeout, len(h.queue) > 0)
 	}
 	return again
 }
@@ -163,7 +163,7 @@ func (h *host) retries(j *job, c *conn, err error) (again bool) {
 	case cause == model.Dropped && j.drops == 0:
 		j.drops++
 		return true
-	case c == nil && !h.connected && h.dialing == 0:
+	case c == nil && len(h.conns) == 0 && h.dialing == 0:
 		h.failure = j.Failure // the rest of the queue would only wait to learn the same
 	}
 	return false

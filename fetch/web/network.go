@@ -54,7 +54,11 @@ func (n Network) Resolver() *net.Resolver {
 		return net.DefaultResolver
 	}
 	return &net.Resolver{PreferGo: true, Dial: func(ctx context.Context, network, _ string) (net.Conn, error) {
-		return (&net.Dialer{}).DialContext(ctx, network, n.DNSServer)
+		conn, err := new(net.Dialer).DialContext(ctx, network, n.DNSServer)
+		if err == nil { // the resolver heeds a deadline, but not a cancellation
+			context.AfterFunc(ctx, func() { _ = conn.Close() })
+		}
+		return conn, err
 	}}
 }
 

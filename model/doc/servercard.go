@@ -3,6 +3,7 @@ package doc
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model/address"
@@ -149,7 +150,7 @@ func serverSignIn(v jsondoc.Value) string {
 		}
 	}
 	auth := v.First("authentication", "auth")
-	schemes := append(headers, cmp.Or(auth.First("schemes", "type"), auth).Strings()...)
+	schemes := slices.Concat(headers, cmp.Or(auth.First("schemes", "type"), auth).Strings())
 	switch required := cmp.Or(auth.Get("required"), v.Get("auth_required")); {
 	case required.Is(jsondoc.Bool) && !required.True():
 		return "none"

@@ -154,7 +154,8 @@ func (v Value) Names() (names []string) {
 // All iterates over the value and everything inside it.
 func (v Value) All() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
-		for i := v.index; i < v.node().beyond && yield(Value{v.tree, i}); i++ {
+		for i := v.index; i < v.node().beyond && yield(Value{v.tree, i}); {
+			i++
 		}
 	}
 }

@@ -61,7 +61,7 @@ func (s *session) diagnose(d *model.Document, e *doc.Entry) (m *miss) {
 	} else if m = s.refusal(d, e); m == nil {
 		return nil
 	}
-	if len(d.Hops) > 0 && !d.Failed(model.RedirectLoop) {
+	if len(d.Hops) > 0 && !d.Failed(model.RedirectLoop) && !d.Failed(model.BadRedirect) {
 		m.cause = "it redirects to " + d.URL + ", and " + m.cause
 	}
 	if d.Lacked != nil {
@@ -221,7 +221,7 @@ func addLocally(d *model.Document) string {
 	if d.MovedTo != "" {
 		return "A file of that name is now at " + d.MovedTo + ". Correct the URL, or move the file back."
 	}
-	return "Add the file, or correct the URL."
+	return "Add the file, or correct its path."
 }
 
 // traffic is what the walk as a whole shows about hosts.

@@ -23,16 +23,17 @@ func (s *session) judgeEntry(n *model.Node) {
 	for _, fault := range e.Faults {
 		s.add(n, n.ListedIn, t, fault)
 	}
-	if e.Relative {
+	switch d := n.Document; {
+	case e.Relative:
 		fault := rules.RelativeURL.At(e.Place("url"), "relative URL").Sayf("The URL %q is relative; cardwalk resolved it to %s.", e.URL, n.URL)
 		if address.IsWeb(n.URL) {
 			s.add(n, n.ListedIn, t, fault.Fixf("Write it in full: %q.", n.URL))
 		} else {
 			s.add(n, n.ListedIn, t, fault.Fixf("Write the full https:// URL."))
 		}
-	} else if n.Document == nil && n.Kind == doc.KindRegistry {
+	case d == nil && n.Kind == doc.KindRegistry:
 		s.judgeAddress(n, n.ListedIn, t, n.URL, e.Place("url"))
-	} else if n.Document != nil && !n.Document.Failed(model.PrivateAddress) && !n.Document.Failed(model.LinkLocalAddress) {
+	case d != nil && !d.Failed(model.PrivateAddress) && !d.Failed(model.LinkLocalAddress):
 		s.judgeHost(n, n.ListedIn, t, n.URL, e.Place("url"), n.State != model.Dead)
 	}
 	s.judgeTrust(n, t)

@@ -77,8 +77,8 @@ func (j *Judge) Report(g *model.Graph) *model.Report {
 }
 
 // add records a fault in document in, on node n.
-func (s *session) add(n *model.Node, in *model.Document, t terms, fault rules.Fault) *model.Finding {
-	return s.record(&model.Finding{Fault: fault, Node: n, In: in, Document: in.Name(), External: t.external}, t)
+func (s *session) add(n *model.Node, in *model.Document, t terms, fault rules.Fault) {
+	s.record(&model.Finding{Fault: fault, Node: n, In: in, Document: in.Name(), External: t.external}, t)
 }
 
 // addToSite records a fault that belongs to no node.
@@ -86,7 +86,7 @@ func (s *session) addToSite(document string, fault rules.Fault) {
 	s.record(&model.Finding{Fault: fault, Document: document}, terms{})
 }
 
-func (s *session) record(f *model.Finding, t terms) *model.Finding {
+func (s *session) record(f *model.Finding, t terms) {
 	if t.ard && f.ARD != 0 {
 		f.Severity = f.ARD
 	}
@@ -94,19 +94,18 @@ func (s *session) record(f *model.Finding, t terms) *model.Finding {
 		f.Severity = rules.Note
 	}
 	if f.Severity == rules.Silent {
-		return nil
+		return
 	}
 	if slices.ContainsFunc(s.Ignore, func(i Ignore) bool {
 		return i.Rule == f.Rule && (i.Identifier == "" || f.Node != nil && f.Node.Identifier() == i.Identifier)
 	}) {
 		s.report.Ignored++
-		return nil
+		return
 	}
 	s.report.Findings = append(s.report.Findings, f)
 	if f.Node != nil {
 		f.Node.Findings = append(f.Node.Findings, f)
 	}
-	return f
 }
 
 type judgedKey struct {

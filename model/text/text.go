@@ -76,7 +76,7 @@ func Clip(s string, most int) string {
 }
 
 // Quote puts a site's value into a message.
-func Quote(s string) string { return `"` + Clip(s, 120) + `"` }
+func Quote(s string) string { return `"` + Clean(Clip(s, 120)) + `"` }
 
 // Count phrases a number of things: "1 tool", "2 entries".
 func Count(n int, noun string) string {

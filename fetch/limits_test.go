@@ -1,0 +1,92 @@
+package fetch_test
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/cardwalk/cardwalk/fetch/sitetest"
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/limits"
+)
+
+func endless(mediaType, start string, pause time.Duration) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		Reply(200, mediaType, start)(w, r)
+		chunk := pick(pause > 0, " ", strings.Repeat(" ", 64<<10))
+		for r.Context().Err() == nil {
+			_, _ = io.WriteString(w, chunk)
+			_ = http.NewResponseController(w).Flush()
+			time.Sleep(pause)
+		}
+	}
+}
+
+func TestBodiesWithoutEnd(t *testing.T) {
+	s := NewSite(t)
+	s.List(s.Card("fine"), s.Behind("endless", endless(mcpType, "{", 0)), s.Behind("data", endless("text/csv", "a,b", 0)).Set("type", "text/csv"),
+		s.Behind("announced", func(w http.ResponseWriter, r *http.Request) {
+			Reply(200, mcpType, "{", "Content-Length: 9000000000")(w, r)
+			_ = http.NewResponseController(w).Flush()
+			Hang(w, r)
+		}))
+	report := s.Check()
+	Expect(t, report, "error over-limit on endless|16 MiB", "error over-limit on announced|16 MiB")
+	Equal(t, "what is not parsed", Node(t, report, "data").State, model.OK)
+}
+
+func TestDrippingBodies(t *testing.T) {
+	s := NewSite(t)
+	s.Options.Timeout = time.Second
+	s.List(s.Behind("card", endless(mcpType, "{", 20*time.Millisecond)), s.Behind("feed", endless("text/plain", "tick", 20*time.Millisecond)).Set("type", "text/plain"))
+	Expect(t, s.Check(), "error dead-url on card|timed out")
+}
+
+func generating(s *Site, children int) {
+	s.Handle(Home+"/*", func(w http.ResponseWriter, r *http.Request) {
+		var entries []JSON
+		for i := range children {
+			entries = append(entries, Entry(fmt.Sprint("n", i), catalogType, fmt.Sprint(Home, r.URL.Path, "/", i)))
+		}
+		Reply(200, catalogType, Catalog(entries...).String())(w, r)
+	})
+	s.Target = Home + "/root.json"
+}
+
+func TestCatalogsWithoutEnd(t *testing.T) {
+	deep := NewSite(t)
+	generating(deep, 1)
+	report := deep.Check()
+	Expect(t, report, "warning too-deep on n0", "error over-limit on n0|32 levels")
+	Equal(t, "nodes", len(report.Nodes), limits.CatalogDepth+2)
+
+	wide := NewSite(t)
+	generating(wide, 4)
+	report = wide.Check()
+	Equal(t, "errors", report.Counts.Errors, 1)
+	Equal(t, "the limit is named", strings.Contains(report.Groups[0].Findings[0].Message, "5000 linked catalogs"), true)
+}
+
+func TestRedirectsWithoutEnd(t *testing.T) {
+	s := NewSite(t)
+	s.Handle("https://maze.example/*", func(w http.ResponseWriter, r *http.Request) { Redirect(r.URL.Path+"x")(w, r) })
+	s.List(Entry("a", mcpType, "https://maze.example/x"))
+	Expect(t, s.Check(), "error dead-url on a|limit of 10")
+}
+
+func TestLargeArtifactsAreHashedAsAStream(t *testing.T) {
+	s := NewSite(t)
+	artifact := "\x00" + strings.Repeat("apple", 1<<20)
+	s.Put(At("blob"), "application/octet-stream", artifact)
+	plain := Entry("plain", "application/octet-stream", At("blob"))
+	hashed := Entry("hashed", "application/octet-stream", At("blob")).Set("digest", digestOf(artifact))
+	s.List(plain, hashed)
+	Expect(t, s.Check())
+	Equal(t, "requests", len(s.Requests(At("blob"))), 1)
+
+	s.List(plain, s.Doc("later", catalogType, Catalog(hashed.Set("digest", digestOf("other")))))
+	Expect(t, s.Check(), "error digest-mismatch on hashed|"+digestOf(artifact))
+}

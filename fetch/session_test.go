@@ -1,0 +1,111 @@
+package fetch_test
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/cardwalk/cardwalk/fetch"
+	. "github.com/cardwalk/cardwalk/fetch/sitetest"
+	"github.com/cardwalk/cardwalk/model"
+)
+
+func open(t testing.TB, s *Site) *fetch.Session {
+	session := fetch.Open(t.Context(), fetch.ParseTarget(s.Target), s.Start())
+	t.Cleanup(session.Close)
+	return session
+}
+
+// await returns the first finished report that holds.
+func await(t testing.TB, session *fetch.Session, holds func(*model.Report) bool) *model.Report {
+	t.Helper()
+	last := &model.Report{}
+	for giveUp := time.After(30 * time.Second); ; {
+		select {
+		case update := <-session.Updates:
+			if last = update.Report; last.Done && holds(last) {
+				return last
+			}
+		case <-giveUp:
+			t.Fatalf("the awaited report never came; the last was\n%s", Describe(last))
+		}
+	}
+}
+
+func errorsAre(n int) func(*model.Report) bool {
+	return func(r *model.Report) bool { return r.Counts.Errors == n }
+}
+
+func TestReloadFetchesOnlyWhatWasAskedFor(t *testing.T) {
+	s := NewSite(t)
+	s.List(s.Card("a"), Entry("b", mcpType, At("b")))
+	session := open(t, s)
+	report := await(t, session, errorsAre(1))
+	s.Card("b")
+	session.Reload(Node(t, report, "b"))
+	await(t, session, errorsAre(0))
+	Equal(t, "requests for the other card", len(s.Requests(At("a"))), 1)
+	session.ReloadAll()
+	await(t, session, errorsAre(0))
+	Equal(t, "requests after reloading all", len(s.Requests(At("a"))), 2)
+}
+
+func TestWatchSeesEveryKindOfSave(t *testing.T) {
+	s := NewSite(t)
+	s.Handle("https://cdn.example/a", Sound)
+	sound := Catalog(Entry("remote", mcpType, "https://cdn.example/a"), Entry("local", mcpType, At("b"))).String()
+	s.Target = filepath.Join(Files(t, "www"+model.AICatalogPath, sound), "www")
+	catalog := filepath.Join(s.Target, model.AICatalogPath)
+	session := open(t, s)
+	await(t, session, errorsAre(1))
+
+	Write(t, filepath.Join(s.Target, "files/b.json"), ServerCard().String()) // in a new folder
+	await(t, session, errorsAre(0))
+
+	Write(t, catalog, sound[:40])
+	Expect(t, await(t, session, errorsAre(1)), "error invalid-json")
+
+	Write(t, catalog+"~", sound)
+	if err := os.Rename(catalog+"~", catalog); err != nil {
+		t.Fatal(err)
+	}
+	await(t, session, errorsAre(0))
+
+	if err := os.RemoveAll(s.Target); err != nil { // as a build does
+		t.Fatal(err)
+	}
+	await(t, session, func(r *model.Report) bool { return len(r.Nodes) == 0 })
+	Write(t, catalog, sound)
+	await(t, session, func(r *model.Report) bool { return len(r.Nodes) == 3 })
+	Equal(t, "requests for the remote card", len(s.Requests("https://cdn.example/a")), 1)
+}
+
+func TestPollUsesETagsAndSurvivesARestart(t *testing.T) {
+	t.Parallel()
+	s := NewSite(t)
+	s.Target, s.Options.Poll = "localhost:3000", true
+	var down atomic.Bool
+	var confirmed atomic.Int32
+	s.Before = func(*http.Request) {
+		if down.Load() {
+			panic(http.ErrAbortHandler)
+		}
+	}
+	s.Handle("http://localhost:3000"+model.AICatalogPath, func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("If-None-Match") == `"1"` {
+			confirmed.Add(1)
+			w.WriteHeader(http.StatusNotModified)
+			return
+		}
+		Reply(200, jsonType, Catalog(Inline("a", mcpType, ServerCard())).String(), `ETag: "1"`)(w, r)
+	})
+	session := open(t, s)
+	Equal(t, "nodes after a 304", len(await(t, session, func(*model.Report) bool { return confirmed.Load() > 0 }).Nodes), 2)
+	down.Store(true)
+	await(t, session, func(r *model.Report) bool { return r.Unreachable })
+	down.Store(false)
+	await(t, session, func(r *model.Report) bool { return len(r.Nodes) == 2 })
+}
