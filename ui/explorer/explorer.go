@@ -72,15 +72,15 @@ func Run(ctx context.Context, config Config) error {
 	if !config.NoMouse {
 		options = append(options, tea.WithMouseCellMotion())
 	}
-	_, err := tea.NewProgram(New(ctx, config), options...).Run()
+	_, err := tea.NewProgram(newModel(ctx, config), options...).Run()
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}
 	return err
 }
 
-// New returns an explorer whose walks end with ctx.
-func New(ctx context.Context, config Config) *Model {
+// newModel returns an explorer whose walks end with ctx.
+func newModel(ctx context.Context, config Config) *Model {
 	m := &Model{Config: config, ctx: ctx, theme: paint.NewTheme(config.Output), keys: bindings(), input: textinput.New(),
 		spinner: spinner.New(spinner.WithSpinner(spinner.Spinner{Frames: spinner.MiniDot.Frames, FPS: 100 * time.Millisecond}))}
 	m.input.CharLimit = 2000

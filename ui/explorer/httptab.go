@@ -76,8 +76,8 @@ func (s *sheet) exchange(r *model.Response) {
 	}
 	s.paragraph(paint.Faint, strings.Join(append(facts, duration(x.Ended.Sub(x.Started))), ", "))
 	if !x.FirstByte.IsZero() {
-		s.paragraph(paint.Faint, fmt.Sprintf("queued %s, connecting %s, waiting %s, reading %s",
-			duration(x.Started.Sub(x.Queued)), duration(x.Connected.Sub(x.Started)), duration(x.FirstByte.Sub(x.Connected)), duration(x.Ended.Sub(x.FirstByte))))
+		s.paragraph(paint.Faint, fmt.Sprintf("queue %d, connect %d, wait %d, read %d ms", x.Started.Sub(x.Queued).Milliseconds(),
+			x.Connected.Sub(x.Started).Milliseconds(), x.FirstByte.Sub(x.Connected).Milliseconds(), x.Ended.Sub(x.FirstByte).Milliseconds()))
 	}
 	s.section()
 	s.headers("< ", x.Received)

@@ -111,7 +111,7 @@ func bindings() []binding {
 			bind(onRow, "I,S,T", "I S T", "show Summary, Source, HTTP without leaving the tree", (*Model).pickTab),
 			bind(inDetail, "enter", "enter", "in Source: between the entry and its document", do((*Model).swapSource)).hinted("entry/document", (*Model).canSwapSource),
 			bind(inDetail, "left,h,right,l", "←→ h l", "in Source: scroll sideways", either("left,h", (*Model).pan)),
-			bind(onRow|inProblems, "z", "z", "fill the screen with this pane", do(func(m *Model) { m.zoomed = !m.zoomed })).hinted("zoom", notInList),
+			bind(onRow|inProblems, "z", "z", "fill the screen with this pane", do(func(m *Model) { m.zoomed = !m.zoomed })).hinted("zoom", inPane),
 			bind(onRow|inProblems, "|", "|", "panes side by side, or stacked", do(func(m *Model) { m.flipped = !m.flipped })),
 		),
 		group("Views",
@@ -146,8 +146,8 @@ func bindings() []binding {
 	)
 }
 
-func inList(m *Model) bool    { return m.scope() == inTree }
-func notInList(m *Model) bool { return m.scope() == inDetail }
+func inList(m *Model) bool { return m.scope() == inTree }
+func inPane(m *Model) bool { return m.scope() == inDetail }
 
 func onKind(kind doc.Kind) func(*Model) bool {
 	return func(m *Model) bool { return m.node() != nil && m.node().Kind == kind }
@@ -193,15 +193,18 @@ func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
 func (m *Model) hints(width int) (bar paint.Line) {
 	var items []paint.Line
 	for _, b := range m.keys {
-		if b.hint != "" && b.scope&m.scope() != 0 && (b.when == nil || b.when(m)) {
+		// Without a row, only the keys that work everywhere have anything to do.
+		usable := b.scope&m.scope() != 0 && (m.scope() != inTree || m.node() != nil || b.scope == everywhere)
+		if b.hint != "" && usable && (b.when == nil || b.when(m)) {
 			shown, _, _ := strings.Cut(b.Help().Key, " ")
-			items = append(items, paint.Line{paint.Accent.Of(" " + shown), paint.Faint.Of(" " + b.hint + " ")})
+			items = append(items, paint.Line{paint.Accent.Of(" " + shown), paint.Faint.Of(" " + b.hint), paint.Space(1)})
 		}
 	}
-	for len(items) > 2 && paint.Join(items...).Width() > width {
+	for len(items) > 2 && paint.Join(items...).Width()-1 > width {
 		items = slices.Delete(items, len(items)-3, len(items)-2)
 	}
-	return paint.Join(items...)
+	bar = paint.Join(items...)
+	return bar[:len(bar)-1]
 }
 
 func (m *Model) helpLines(width int) (lines []paint.Line) {

@@ -41,7 +41,7 @@ func (m *Model) layout() layout {
 		l.detail.x, l.detail.width = l.list.width, whole.width-l.list.width
 	default: // stacked, and the pane in use gets the larger share
 		if l.list.height = whole.height * 58 / 100; inDetail {
-			l.list.height = max(3, whole.height*30/100)
+			l.list.height = max(4, whole.height*30/100)
 		}
 		l.detail.y, l.detail.height = whole.y+l.list.height, whole.height-l.list.height
 	}

@@ -49,6 +49,9 @@ func (m *Model) edit() tea.Cmd {
 	if f := m.finding(); m.view() == problemsView && f != nil {
 		spot = sourceSpot{in: f.In, at: f.At.Position}
 	}
+	if n := m.node(); spot.in == nil && n != nil && m.view() == treeView {
+		spot.in = n.Document // an empty file
+	}
 	if spot.in == nil || spot.in.Path == "" || spot.in.Path == model.StandardInput {
 		m.say(paint.Faint, "There is no local file to edit here.")
 		return nil

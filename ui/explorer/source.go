@@ -83,9 +83,10 @@ func (s *source) layOut() {
 // stringEnd returns the offset past the string that opens at start.
 func stringEnd(text []byte, start int) int {
 	for i := start + 1; i < len(text); i++ {
-		if text[i] == '\\' {
+		switch text[i] {
+		case '\\':
 			i++
-		} else if text[i] == '"' {
+		case '"':
 			return i + 1
 		}
 	}

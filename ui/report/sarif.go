@@ -24,6 +24,8 @@ type (
 			Driver sarifDriver `json:"driver"`
 		} `json:"tool"`
 		Invocations []sarifInvocation `json:"invocations"`
+		Language    string            `json:"language"`
+		Newlines    []string          `json:"newlineSequences"`
 		ColumnKind  string            `json:"columnKind"`
 		Results     []sarifResult     `json:"results"`
 		Properties  struct {
@@ -31,9 +33,10 @@ type (
 		} `json:"properties"`
 	}
 	sarifDriver struct {
-		Name    string      `json:"name"`
-		Version string      `json:"version"`
-		Rules   []sarifRule `json:"rules"`
+		Name     string      `json:"name"`
+		Version  string      `json:"version"`
+		Language string      `json:"language"`
+		Rules    []sarifRule `json:"rules"`
 	}
 	sarifInvocation struct {
 		ExecutionSuccessful bool `json:"executionSuccessful"`
@@ -107,12 +110,13 @@ func (w *sarifWriter) Write(r *model.Report) error {
 }
 
 func (w *sarifWriter) Close() error {
-	driver := sarifDriver{Name: "cardwalk", Version: web.Version()}
+	driver := sarifDriver{Name: "cardwalk", Version: web.Version(), Language: "en"}
 	for _, r := range rules.All {
 		rule := sarifRule{ID: r.ID, ShortDescription: sarifText{r.When}, FullDescription: sarifText{r.Why}, Help: sarifText{sarifEscapes.Replace("Before: " + r.Before + "\nAfter: " + r.After)}}
 		rule.Configuration.Level = r.Severity.String()
 		driver.Rules = append(driver.Rules, rule)
 	}
 	w.run.Tool.Driver, w.run.ColumnKind, w.run.Invocations = driver, "unicodeCodePoints", []sarifInvocation{{!w.failed}}
+	w.run.Language, w.run.Newlines = driver.Language, []string{"\r\n", "\n"}
 	return writeJSON(w.out, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{w.run}})
 }

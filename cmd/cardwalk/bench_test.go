@@ -1,0 +1,79 @@
+package main
+
+import (
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/cardwalk/cardwalk/fetch/sitetest"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/ui/report"
+)
+
+// timeCommand times the whole process. A status of 2 would mean that it did not do the work.
+func timeCommand(b *testing.B, name string, args ...string) {
+	b.Run(name, func(b *testing.B) {
+		for b.Loop() {
+			cmd := exec.CommandContext(b.Context(), binary, args...)
+			cmd.Env = sealed()
+			if err := cmd.Run(); err != nil && cmd.ProcessState.ExitCode() != 1 {
+				b.Fatal(err)
+			}
+		}
+	})
+}
+
+func BenchmarkFirstFrame(b *testing.B) {
+	for b.Loop() {
+		term := launch(b, 140, 40, nil, "demo")
+		term.await("q quit")
+		b.StopTimer()
+		term.send("q")
+		term.exitStatus()
+		b.StartTimer()
+	}
+}
+
+// Each entry has an inline card and one finding.
+func BenchmarkReport(b *testing.B) {
+	for _, n := range []int{100, 10_000, 100_000} {
+		var entries []string
+		for i := range n {
+			entries = append(entries, fmt.Sprintf(`{"identifier":"urn:ai:orchard.example:%d","displayName":"Tree %[1]d","type":%q,"representativeQueries":["a","b"],"data":{"name":"tree %[1]d"}}`, i, doc.TypeServerCard))
+		}
+		file := filepath.Join(Files(b, "list.json", strings.Replace(Catalog().String(), "[]", "["+strings.Join(entries, ",")+"]", 1)), "list.json")
+		for _, format := range report.Formats {
+			timeCommand(b, fmt.Sprint(format, "/", n), "check", "--format", format, file)
+		}
+	}
+}
+
+func BenchmarkFeature(b *testing.B) {
+	for _, n := range []int{10, 1000} {
+		url, _ := loopbackSite(b, n)
+		var files []string
+		for i := range n {
+			files = append(files, fmt.Sprint("cards/", i, ".json"), AgentCard().Set("name", fmt.Sprint("agent ", i)).String())
+		}
+		timeCommand(b, fmt.Sprint("check/", n), "check", url)
+		timeCommand(b, fmt.Sprint("probe/", n), "check", "--probe", url)
+		timeCommand(b, fmt.Sprint("search/", n), "search", url, "tree-7")
+		timeCommand(b, fmt.Sprint("new-catalog/", n), "new", "catalog", "--origin", Home, Files(b, files...))
+		timeCommand(b, fmt.Sprint("new-card/", n), "new", "card", "--dialect", "community", "--description", "Fruit.", "--endpoint", url+"/mcp/1")
+		_, call := connect(b, "--allow-private")
+		for _, c := range []struct {
+			tool      string
+			arguments JSON
+		}{{"discover", JSON{"target": url}}, {"search", JSON{"target": url, "query": "tree-7"}}, {"validate_card", JSON{"json": CommunityCard(strings.Fields(strings.Repeat("pick ", n))...).String()}}} {
+			b.Run(fmt.Sprint("mcp-", c.tool, "/", n), func(b *testing.B) {
+				for b.Loop() {
+					if got := call(c.tool, c.arguments); strings.HasPrefix(got, "error") {
+						b.Fatal(got)
+					}
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	. "github.com/cardwalk/cardwalk/fetch/sitetest"
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
+)
+
+// connect returns a function that calls a tool of the binary, and gives its structured result as JSON, or "error: …".
+func connect(t testing.TB, args ...string) (*mcp.ClientSession, func(tool string, arguments JSON) string) {
+	cmd := exec.Command(binary, append([]string{"mcp"}, args...)...)
+	cmd.Env = sealed()
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { Equal(t, "the server's end", session.Close(), nil) })
+	return session, func(tool string, arguments JSON) string {
+		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments})
+		if err != nil {
+			return "error: " + err.Error()
+		}
+		if result.IsError {
+			return "error: " + result.Content[0].(*mcp.TextContent).Text
+		}
+		structured, _ := json.Marshal(result.StructuredContent)
+		return string(structured)
+	}
+}
+
+// loopbackSite serves n cards, and the server that they name.
+func loopbackSite(t testing.TB, n int) (url string, requests *atomic.Int32) {
+	mux, requests := http.NewServeMux(), &atomic.Int32{}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { requests.Add(1); mux.ServeHTTP(w, r) }))
+	t.Cleanup(server.Close)
+	var entries []JSON
+	for i := range n {
+		entries = append(entries, Entry(fmt.Sprint("tree-", i), doc.TypeServerCard, fmt.Sprint(server.URL, "/cards/", i)))
+	}
+	mux.Handle(model.AICatalogPath, Reply(200, "application/json", Catalog(entries...).String()))
+	mux.HandleFunc("/cards/{n}", func(w http.ResponseWriter, r *http.Request) {
+		Reply(200, doc.TypeServerCard, ServerCard().Set("remotes", []JSON{{"type": "streamable-http", "url": server.URL + "/mcp/" + r.PathValue("n")}}).String())(w, r)
+	})
+	live := mcp.NewServer(&mcp.Implementation{Name: "harvest", Version: "3.1.0"}, nil)
+	live.AddTool(&mcp.Tool{Name: "pick", Description: "Picks.", InputSchema: json.RawMessage(`{"type":"object"}`)}, nil)
+	mux.Handle("/mcp/", mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return live }, &mcp.StreamableHTTPOptions{Stateless: true}))
+	return server.URL, requests
+}
+
+func TestMCPTools(t *testing.T) {
+	url, _ := loopbackSite(t, 2)
+	session, call := connect(t, "--allow-private")
+	listed, err := session.ListTools(t.Context(), nil)
+	Equal(t, "tools", fmt.Sprint(len(listed.Tools), err), "6 <nil>")
+	for _, tool := range listed.Tools {
+		Equal(t, tool.Name+" says when to use it, and what it returns", strings.HasPrefix(tool.Description, "Use this") && tool.OutputSchema != nil, true)
+	}
+	for _, c := range []struct {
+		tool      string
+		arguments JSON
+		want      string
+	}{
+		{"discover", JSON{"target": url}, `"name":"tree-1"`},
+		{"discover", JSON{"target": url, "probe": true}, `"items":["pick"]`},
+		{"discover", JSON{}, "error: "},
+		{"discover", JSON{"target": 7}, "error: "},
+		{"validate_card", JSON{"json": AgentCard().String()}, `"valid":true`},
+		{"validate_card", JSON{"json": "{}"}, `"rule":"invalid-card"`},
+		{"validate_card", JSON{"json": Catalog(Inline("a", "application/json", JSON{})).String()}, `"valid":false`},
+		{"validate_card", JSON{"url": url + "/cards/1"}, `"valid":true`},
+		{"validate_card", JSON{}, "error: give either json or url"},
+		{"validate_catalog", JSON{"json": `{"entries":[],}`}, "trailing comma"},
+		{"validate_catalog", JSON{"json": Catalog(Entry("a", doc.TypeServerCard, At("a"))).String(), "offline": true}, `"valid":true`},
+		{"validate_catalog", JSON{"url": url + model.AICatalogPath}, `"agent-ready":"pass"`},
+		{"generate_card", JSON{"endpoint": url + "/mcp/1", "dialect": "community", "description": "Fruit."}, `\"name\": \"pick\"`},
+		{"generate_card", JSON{"name": "example.orchard/a"}, "error: description, version: required"},
+		{"generate_card", JSON{"dialect": "other"}, "error: dialect: choose"},
+		{"search", JSON{"target": url, "query": "TREE", "limit": 1}, `"truncated":true`},
+		{"search", JSON{"target": url, "query": " "}, "error: give a query"},
+		{"schema", JSON{"dialect": "community"}, "auth_required"},
+		{"schema", JSON{"dialect": "../schema"}, "error: there is no dialect"},
+	} {
+		if got := call(c.tool, c.arguments); !strings.Contains(got, c.want) {
+			t.Errorf("%s %v lacks %s: %s", c.tool, c.arguments, c.want, got)
+		}
+	}
+}
+
+func TestMCPOutputIsBounded(t *testing.T) {
+	url, _ := loopbackSite(t, 900)
+	_, call := connect(t, "--allow-private")
+	got := call("discover", JSON{"target": url})
+	Equal(t, "small, and says so", fmt.Sprint(len(got) < 64<<10, strings.Contains(got, "of 901 nodes are shown")), "true true")
+}
+
+func TestMCPReachesNoFileAndNoPrivateAddress(t *testing.T) {
+	url, requests := loopbackSite(t, 1)
+	file := filepath.Join(Files(t, "card.json", AgentCard().String()), "card.json")
+	_, call := connect(t)
+	for _, target := range []string{url, file, "file://" + file, "-"} {
+		answers := call("discover", JSON{"target": target, "probe": true}) + call("validate_card", JSON{"url": target}) + call("search", JSON{"target": target, "query": "a"}) +
+			call("generate_card", JSON{"endpoint": target}) + call("validate_catalog", JSON{"json": Catalog(Entry("a", doc.TypeAgentCard, target)).String()})
+		Equal(t, target+" was read", strings.Contains(answers, `"kind":"a2a-agent-card"`), false)
+	}
+	Equal(t, "requests", requests.Load(), 0)
+}

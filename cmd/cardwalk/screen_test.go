@@ -1,0 +1,173 @@
+package main
+
+import (
+	"encoding/base64"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	. "github.com/cardwalk/cardwalk/fetch/sitetest"
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
+)
+
+const esc = "\x1b"
+
+// What differs from run to run, and what stands for it in a snapshot.
+var volatile = []struct {
+	pattern *regexp.Regexp
+	with    string
+}{
+	{regexp.MustCompile(` +done in \d+ ms`), "  done"},
+	{regexp.MustCompile(`queue \d+, .* ms *`), "(timings) "},
+	{regexp.MustCompile(`(?m)(HTTP/2.0, \d+ B), \d+ ms *`), "$1 "},
+	{regexp.MustCompile(`(?m)^┃   .*█.* ms ┃$`), "┃   (a request) ┃"},
+	{regexp.MustCompile(`requests in \d+ ms(.*answering) *`), "requests$1 "},
+	{regexp.MustCompile(`[ \d]{3}\d ms`), "   # ms"},
+	{regexp.MustCompile(`Date: .* GMT`), "Date: (now)"},
+}
+
+func (term *terminal) snapshot(name string) string {
+	screen := term.screen()
+	for _, v := range volatile {
+		screen = v.pattern.ReplaceAllString(screen, v.with)
+	}
+	return "== " + name + "\n" + screen + "\n"
+}
+
+func TestEveryView(t *testing.T) {
+	for _, size := range [][2]int{{80, 24}, {140, 40}} {
+		name := fmt.Sprintf("%dx%d", size[0], size[1])
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			term := launch(t, size[0], size[1], nil)
+			term.await("enter alone")
+			snapshots := term.snapshot("no target")
+			for _, step := range []struct{ name, keys, words string }{
+				{"the demo", "\r", "done in"},
+				{"a tool", "jlj", "Tide tables › high_water"},
+				{"the next problem", "hhn", "content-mismatch"},
+				{"its rule", "x", "Before"},
+				{"source", "x\t\t", "[Source]"},
+				{"HTTP", "\t", "200 OK"},
+				{"one pane", "\t\tz", "no Catalog"},
+				{"problems", "z\t\t\tPjjj", "payroll.json is dead"},
+				{"at the problem", "\r", "[Source]"},
+				{"verdicts", "Iv", "Would a client"},
+				{"discovery", "d", "A fixed path"},
+				{"requests", "G", "no A fixed path"},
+				{"help", "?", "pgup"},
+				{"filter", "?/berth\r", "/berth: "},
+				{"only problems", "\x7f!", "only problems"},
+				{"focus", "\x7fgjjjf", "focused on"},
+				{"a probe", "\x7fgjp", "slack_water"},
+				{"a search", "Gsferry\r", "3 results"},
+				{"another site", "Onowhere.example\r", "could not be checked"},
+			} {
+				term.press(step.keys, step.words)
+				term.await("done in")
+				snapshots += term.snapshot(step.name)
+			}
+			term.press("[", "Coastal registry")
+			Golden(t, "../../testdata/screens/"+name+".txt", snapshots)
+		})
+	}
+}
+
+func hangingSite(t testing.TB) (url string, asked chan struct{}) {
+	asked = make(chan struct{})
+	mux := http.NewServeMux()
+	server := httptest.NewServer(mux)
+	t.Cleanup(server.Close)
+	mux.Handle(model.AICatalogPath, Reply(200, "application/json", Catalog(Entry("stuck", doc.TypeServerCard, server.URL+"/stuck")).Set("host", JSON{"displayName": "Orchard"}).String()))
+	mux.HandleFunc("/stuck", func(w http.ResponseWriter, r *http.Request) { close(asked); Hang(w, r) })
+	return server.URL, asked
+}
+
+func TestLeavingWithRequestsInFlight(t *testing.T) {
+	for _, key := range []string{"q", "\x03"} {
+		url, _ := hangingSite(t)
+		term := launch(t, 80, 24, nil, url, "--timeout", "1h")
+		term.await("fetching")
+		term.resize(50, 10)
+		term.await("too small")
+		term.resize(60, 15)
+		term.await("fetching")
+		term.send(key)
+		Equal(t, "exit status", term.exitStatus(), 0)
+		Equal(t, "the screen and cursor are taken", term.emulator.IsAltScreen() || term.emulator.CursorHidden(), false)
+	}
+}
+
+func TestInterruptedCheckPrintsWhatIsKnown(t *testing.T) {
+	url, asked := hangingSite(t)
+	term := launch(t, 120, 40, nil, "check", url, "--timeout", "1h")
+	<-asked
+	term.send("\x03")
+	Equal(t, "exit status", term.exitStatus(), 2)
+	term.await("stuck")
+	term.await("incomplete")
+}
+
+// CI is unset here, since the query is not made where it is set.
+func TestTheTerminalIsAskedNothing(t *testing.T) {
+	for _, args := range [][]string{{"explain", "cycle"}, {"check", "a.json", "b.json"}} {
+		term := launch(t, 100, 40, nil, args...)
+		term.exitStatus()
+		Equal(t, "a query", regexp.MustCompile(`\x1b\]1[01];\?|\x1b\[6n`).FindString(term.output()), "")
+		Equal(t, "colours", strings.Contains(term.output(), "38;5;"), true)
+	}
+}
+
+func TestColoursFitTheTerminal(t *testing.T) {
+	for env, allowed := range map[string]string{"NO_COLOR=1": `^$`, "TERM=xterm": `^(\d\d?;?)*$`} {
+		term := launch(t, 80, 24, []string{env}, "demo")
+		term.await("> ")
+		for _, sgr := range regexp.MustCompile(`\x1b\[([\d;]*)m`).FindAllStringSubmatch(term.output(), -1) {
+			if !regexp.MustCompile(allowed).MatchString(sgr[1]) || strings.Contains(sgr[1], "38;5") {
+				t.Fatalf("%s: the style %q", env, sgr[1])
+			}
+		}
+	}
+}
+
+func TestEditLoop(t *testing.T) {
+	sound := Catalog(Inline("first", doc.TypeAgentCard, AgentCard()), Entry("second", doc.TypeServerCard, At("b"))).String()
+	dir := Files(t, model.AICatalogPath, sound, "files/b.json", ServerCard().String(), "editor", "echo \"$1\" > \"$0.log\"; cp \"$0.json\" \"$2\"", "editor.json", sound)
+	catalog := filepath.Join(dir, model.AICatalogPath)
+	term := launch(t, 120, 30, []string{"VISUAL=sh " + filepath.Join(dir, "editor")}, dir, "--offline")
+	term.await("watching")
+	term.press("G", "Orchard › second")
+
+	Write(t, catalog, sound[:100])
+	term.await("cut short")
+	broken := strings.Replace(sound, doc.TypeServerCard, doc.TypeAgentCard, 1)
+	Write(t, catalog, broken)
+	term.await("0 fixed, 1 new")
+	term.await("is an MCP server card")
+
+	term.press("e", "1 fixed, 0 new")
+	Equal(t, "the fault still shows", strings.Contains(term.screen(), "✗ 1 error"), false)
+	line, _ := os.ReadFile(filepath.Join(dir, "editor.log"))
+	above, _, _ := strings.Cut(sound, doc.TypeServerCard)
+	Equal(t, "the editor's line", string(line), fmt.Sprintf("+%d\n", strings.Count(above, "\n")+1))
+	term.press("I", "Orchard › second") // the notice goes, and the cursor has stayed
+}
+
+func TestMouseAndClipboard(t *testing.T) {
+	term := launch(t, 140, 40, []string{"SSH_CONNECTION=x"}, "demo")
+	term.await("done in")
+	click := func(button, x, y int) string { return fmt.Sprintf(esc+"[<%d;%d;%dM", button, x, y) }
+	term.press(click(0, 20, 5), "Harbour › Harbour pilot")
+	term.press(click(65, 20, 5), "Back office › Payroll")
+	term.press("yu", "Sent the URL to the terminal")
+	Equal(t, "the URL is sent", strings.Contains(term.output(), "]52;c;"+base64.StdEncoding.EncodeToString([]byte("https://tidewater.example/cards/payroll.json"))), true)
+	term.press("ym", "Nothing was copied")
+	term.press(click(0, 99, 2), "[HTTP]")
+	term.press("m", "mouse is off")
+}

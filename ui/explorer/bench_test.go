@@ -1,0 +1,120 @@
+package explorer
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/cardwalk/cardwalk/fetch"
+	. "github.com/cardwalk/cardwalk/fetch/sitetest"
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
+)
+
+var sizes = []int{100, 10_000, 100_000}
+
+// bigSite has about n nodes, in catalogs of 1,000. Every fiftieth link is dead.
+func bigSite(b *testing.B, n int) *Site {
+	s := NewSite(b)
+	s.Handle("https://cards.orchard.example/*", Reply(200, doc.TypeServerCard, CommunityCard("pick", "press").String()))
+	var shelves, entries []JSON
+	for i := range n {
+		url := fmt.Sprint("https://cards.orchard.example/", i)
+		if i%50 == 49 {
+			url = At(fmt.Sprint(i))
+		}
+		if entries = append(entries, Entry(fmt.Sprint("tree-", i), doc.TypeServerCard, url)); len(entries) == 1000 || i == n-1 {
+			shelves, entries = append(shelves, s.Doc(fmt.Sprint("row-", len(shelves)), doc.TypeCatalog, Catalog(entries...))), nil
+		}
+	}
+	s.List(shelves...)
+	return s
+}
+
+// timeKeys times each key from its arrival to its finished frame. between runs, untimed, before each.
+func timeKeys(b *testing.B, m *Model, keys []string, between func() bool) {
+	var times []time.Duration
+	for i := 0; between(); i++ {
+		start := time.Now()
+		m.keysIn(keys[i%len(keys)])
+		m.View()
+		times = append(times, time.Since(start))
+	}
+	slices.Sort(times)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(times[len(times)/2].Seconds()*1000, "median-ms")
+	b.ReportMetric(times[len(times)*99/100].Seconds()*1000, "p99-ms")
+}
+
+var browsing = []string{"j", "j", "pgdown", "n", "G", "k", "N", "g", "h", "l", "H", "L", "P", "j", "esc", "d", "G", "esc", "tab", "esc"}
+
+func BenchmarkKey(b *testing.B) {
+	for _, n := range sizes {
+		report := finished(b, bigSite(b, n))
+		for _, use := range []struct {
+			name string
+			keys []string
+		}{{"browse", browsing}, {"source", []string{"S", "j", "n", "G", "N", "g"}}, {"filter", []string{"/", "t", "r", "e", "e", "-", "7", "backspace", "z", "esc", "!", "t", "esc"}}} {
+			b.Run(fmt.Sprint(use.name, "/", n), func(b *testing.B) {
+				m := detached(b, 140, 40)
+				m.arrive(report)
+				timeKeys(b, m, use.keys, b.Loop)
+			})
+		}
+	}
+}
+
+// The walk and the site's server compete with the keys for the processors.
+func BenchmarkKeyWhileStreaming(b *testing.B) {
+	for _, n := range sizes {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			m := detached(b, 140, 40)
+			s := m.site()
+			s.session = fetch.Open(b.Context(), fetch.ParseSite(Domain), bigSite(b, n).Start())
+			defer s.session.Close()
+			arrivals := make(chan arrival, 1)
+			go func() {
+				for update := range s.session.Updates {
+					arrivals <- prepare(s, update)
+				}
+			}()
+			var slowest time.Duration
+			timeKeys(b, m, browsing, func() bool {
+				done := s.report.Done
+				select {
+				case a := <-arrivals:
+					start := time.Now()
+					m.Update(a)
+					slowest = max(slowest, time.Since(start))
+				case <-time.After(10 * time.Millisecond):
+				}
+				return !done
+			})
+			b.ReportMetric(slowest.Seconds()*1000, "slowest-report-ms")
+		})
+	}
+}
+
+func BenchmarkOpenSource(b *testing.B) {
+	var entries []JSON
+	for i := range 23_000 {
+		entries = append(entries, Inline(fmt.Sprint("tree-", i), "application/json", JSON{"planted": i, "variety": "Conference"}))
+	}
+	minified, _ := json.Marshal(Catalog(entries...))
+	for _, form := range [][2]string{{"minified", string(minified)}, {"indented", Catalog(entries[:14_500]...).String()}} {
+		b.Run(form[0], func(b *testing.B) {
+			s := NewSite(b)
+			s.Target = Files(b, model.AICatalogPath, form[1])
+			m := detached(b, 140, 40)
+			m.arrive(finished(b, s))
+			m.keysIn("G")
+			timeKeys(b, m, []string{"S"}, func() bool {
+				m.detail = detailPane{}
+				return b.Loop()
+			})
+			b.ReportMetric(float64(len(form[1]))/1e6, "MB")
+		})
+	}
+}

@@ -1,0 +1,246 @@
+package explorer
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+	"pgregory.net/rapid"
+
+	"github.com/cardwalk/cardwalk/fetch"
+	. "github.com/cardwalk/cardwalk/fetch/sitetest"
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/judge"
+	"github.com/cardwalk/cardwalk/model/text"
+)
+
+func TestMain(m *testing.M) {
+	Seed()
+	m.Run()
+}
+
+func TestKeysPageIsCurrent(t *testing.T) { Golden(t, "../../docs/keys.md", KeysPage()) }
+
+func TestNoKeyIsBoundTwice(t *testing.T) {
+	taken := map[string]scope{}
+	for _, b := range bindings() {
+		for _, k := range b.Keys() {
+			Equal(t, "places where "+k+" has two meanings", taken[k]&b.scope, 0)
+			taken[k] |= b.scope
+		}
+	}
+}
+
+var keyTypes = func() map[string]tea.KeyType {
+	types := map[string]tea.KeyType{}
+	for k := tea.KeyType(-100); k < 128; k++ {
+		types[k.String()] = k
+	}
+	return types
+}()
+
+func (m *Model) keysIn(names ...string) {
+	for _, name := range names {
+		if k, named := keyTypes[name]; named {
+			m.Update(tea.KeyMsg{Type: k})
+		} else {
+			m.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(name)})
+		}
+	}
+}
+
+// detached returns an explorer whose reports the test supplies.
+func detached(t testing.TB, width, height int) *Model {
+	m := newModel(t.Context(), Config{Output: io.Discard})
+	s := &site{session: &fetch.Session{}, report: &model.Report{}}
+	s.tree.show(s.report, nil)
+	m.history = []*site{s}
+	m.Update(tea.WindowSizeMsg{Width: width, Height: height})
+	return m
+}
+
+func (m *Model) arrive(r *model.Report) { m.Update(prepare(m.site(), fetch.Update{Report: r})) }
+
+func finished(t testing.TB, s *Site) *model.Report {
+	session := fetch.Open(t.Context(), fetch.ParseTarget(s.Target), s.Start())
+	defer session.Close()
+	for update := range session.Updates {
+		if update.Done {
+			return update.Report
+		}
+	}
+	return nil
+}
+
+func awkwardSite(t testing.TB) *model.Report {
+	s := NewSite(t)
+	link := func(name string) JSON { return Entry(name, doc.TypeCatalog, At(name)) }
+	minified, _ := json.Marshal(Catalog(link("south"), s.Doc("林檎 🍐👩‍🌾", doc.TypeServerCard, CommunityCard("pick", "press\x1b[2J")), Entry("gone", doc.TypeAgentCard, At("gone"))))
+	s.Put(At("north"), doc.TypeCatalog, string(minified))
+	s.Doc("south", doc.TypeCatalog, Catalog(link("north"), Inline("agent", doc.TypeAgentCard, AgentCard()), JSON{}))
+	s.Put(Home+"/.well-known/agent.json", "application/json", "{\t\"name\": \"cut\r\n")
+	s.Put(Home+"/robots.txt", "text/plain", "Agentmap: /nowhere")
+	s.List(link("north"), link("south"), s.Behind(strings.Repeat("long ", 60), Reply(200, "text/html", Page)), s.Behind("empty", Reply(200, doc.TypeServerCard, "")), Entry("find", doc.TypeRegistry, Home))
+	return finished(t, s)
+}
+
+// eventsOf takes a finished walk apart, so that its events can be replayed in any order.
+func eventsOf(r *model.Report) (opened model.Opened, events []model.Event) {
+	opened.Site = r.Site
+	for _, n := range r.Nodes {
+		ref := model.Ref{URL: n.URL}
+		if n.Parent == nil {
+			opened.Lookups = append(opened.Lookups, model.Lookup{Route: model.WellKnown, Leads: []model.Lead{{Ref: ref, Expect: n.Kind}}})
+		}
+		if n.Document != nil {
+			events = append(events, model.Fetched{Ref: ref, Document: n.Document}, model.Answered{Response: n.Document.Response})
+		}
+	}
+	return opened, events
+}
+
+func TestRandomUseBreaksNothing(t *testing.T) {
+	whole := awkwardSite(t)
+	var keys []string
+	for _, b := range bindings() {
+		keys = append(keys, b.Keys()...)
+	}
+	keys = slices.DeleteFunc(append(keys, "p", "林", "esc", "j", "j", "l", "tab"), func(k string) bool { return k == "O" || k == ":" }) // no other site is opened
+	rapid.Check(t, func(r *rapid.T) {
+		m, graph := detached(t, 80, 24), &model.Graph{}
+		opened, events := eventsOf(whole)
+		graph.Apply(opened)
+		events = rapid.Permutation(events).Draw(r, "events")
+		for range 120 {
+			switch action := rapid.IntRange(0, 19).Draw(r, "action"); {
+			case action == 19:
+				m.Update(tea.WindowSizeMsg{Width: rapid.IntRange(0, 220).Draw(r, "width"), Height: rapid.IntRange(0, 50).Draw(r, "height")})
+			case action == 18:
+				m.Update(tea.MouseMsg{X: rapid.IntRange(0, 220).Draw(r, "x"), Y: rapid.IntRange(0, 50).Draw(r, "y"), Button: tea.MouseButton(rapid.IntRange(1, 5).Draw(r, "button"))})
+			case action == 17:
+				m.arrive(whole)
+			case action > 11:
+				for n := min(3, len(events)); n > 0; n, events = n-1, events[1:] {
+					graph.Apply(events[0])
+				}
+				m.arrive(new(judge.Judge).Report(graph))
+			default:
+				m.keysIn(rapid.SampledFrom(keys).Draw(r, "key"))
+			}
+			checkScreen(r, m)
+		}
+	})
+}
+
+func checkScreen(t *rapid.T, m *Model) {
+	screen, usable := m.View(), m.width >= minWidth && m.height >= minHeight
+	lines := strings.Split(screen, "\n")
+	if len(lines) > max(1, m.height) || usable && len(m.screen()) != m.height {
+		t.Fatalf("%d lines in a window of %d:\n%s", len(m.screen()), m.height, screen)
+	}
+	for _, line := range lines {
+		if width := ansi.StringWidth(line); width > m.width || strings.ContainsFunc(line, text.Unsafe) || strings.ContainsAny(line, "│┃") && width != m.width {
+			t.Fatalf("the line %q does not fit %d columns:\n%s", line, m.width, screen)
+		}
+	}
+	tree := m.tree()
+	if (tree.cursor == nil) != (tree.first() == nil) {
+		t.Fatalf("the cursor is lost:\n%s", screen)
+	}
+	if shown := strings.Contains(screen, "┃ > ") || strings.Contains(screen, "│ > "); usable && tree.cursor != nil && m.view() == treeView && m.layout().showsList && !shown {
+		t.Fatalf("the cursor is off the screen:\n%s", screen)
+	}
+}
+
+func TestCursorFoldsAndFilterOutliveAReport(t *testing.T) {
+	s := NewSite(t)
+	team := s.Doc("team", doc.TypeCatalog, Catalog(s.Card("pear"), s.Card("plum")))
+	other := s.Doc("other", doc.TypeCatalog, Catalog(s.Card("hidden")))
+	s.List(other, team)
+	m := detached(t, 80, 24)
+	m.arrive(finished(t, s))
+	m.keysIn("j", "h", "G")
+	Equal(t, "the cursor", m.node().Name, "plum")
+
+	m.arrive(&model.Report{}) // as when a file is half written
+	s.List(s.Card("new"), team, other)
+	m.arrive(finished(t, s))
+	Equal(t, "the cursor", m.node().Name, "plum")
+	Equal(t, "the folded catalog's entry shows", strings.Contains(m.View(), "hidden"), false)
+
+	m.keysIn("/", "HID", "enter")
+	m.arrive(finished(t, s))
+	Equal(t, "the rows", rowNames(m), "Orchard other hidden")
+	m.keysIn("esc")
+	Equal(t, "the cursor after the filter", m.node().Name, "hidden")
+}
+
+func rowNames(m *Model) string {
+	var names []string
+	for _, r := range m.tree().window {
+		names = append(names, rowName(r))
+	}
+	return strings.Join(names, " ")
+}
+
+func TestSharedCatalogUnfoldsAnywhereAndCyclesEnd(t *testing.T) {
+	m := detached(t, 160, 60)
+	m.arrive(awkwardSite(t))
+	m.keysIn("j", "f", "L")
+	Equal(t, "the rows", rowNames(m), "north south north agent prune (unnamed entry) 林檎 🍐👩‍🌾 pick press\x1b[2J gone")
+}
+
+func TestMarksLandOnMinifiedJSON(t *testing.T) {
+	m := detached(t, 200, 40)
+	m.arrive(awkwardSite(t))
+	m.keysIn("/", "404", "enter", "S")
+	for line := range strings.Lines(m.View()) {
+		if strings.Contains(line, "← dead: 404") && strings.Contains(line, `"url": "`+At("gone")+`"`) {
+			return
+		}
+	}
+	t.Errorf("no mark is on the URL:\n%s", m.View())
+}
+
+func TestWhatIsCopied(t *testing.T) {
+	s := NewSite(t)
+	s.Options.Header = http.Header{"X-Key": {"opensesame"}}
+	s.Handle(At("a"), Reply(200, doc.TypeServerCard, ServerCard().String(), "X-Echo: key opensesame"))
+	s.List(Entry("Pick 'n' press", doc.TypeServerCard, At("a")+`?q='$(x)\`))
+	n := finished(t, s).Nodes[1]
+
+	line, _ := curlOf(n)
+	words, err := exec.CommandContext(t.Context(), "sh", "-c", `printf '%s\n' `+line).Output()
+	Equal(t, "the shell's last word", fmt.Sprint(strings.HasSuffix(string(words), "\n"+n.URL+"\n"), err), "true <nil>")
+	Equal(t, "the key is shown", strings.Contains(line+fmt.Sprint(httpLines(n, 200)), "opensesame"), false)
+	entry, _ := clientEntryOf(n)
+	Equal(t, "mcpServers", strings.Join(strings.Fields(entry), ""), `{"mcpServers":{"pick-n-press":{"type":"http","url":"`+Home+`/mcp"}}}`)
+	document, _ := jsonOf(n)
+	Equal(t, "JSON", document, ServerCard().String())
+}
+
+func TestEditorCommand(t *testing.T) {
+	for editor, want := range map[string]string{
+		"vim -u NONE": `["vim" "-u" "NONE" "+3" "/a b.json"]`, `"/opt/VS Code/code" --wait`: `["/opt/VS Code/code" "--wait" "--goto" "/a b.json:3:9"]`, "": "[]",
+	} {
+		command, _ := editorCommand(editor, "/a b.json", jsondoc.Position{Line: 3, Column: 9})
+		Equal(t, editor, fmt.Sprintf("%q", command), want)
+	}
+}
+
+func TestIdleExplorerSetsNoTimer(t *testing.T) {
+	m := detached(t, 80, 24)
+	_, whileBusy := m.Update(m.spinner.Tick())
+	m.arrive(awkwardSite(t))
+	_, whenDone := m.Update(m.spinner.Tick())
+	Equal(t, "timers while busy and when done", fmt.Sprint(whileBusy != nil, whenDone != nil), "true false")
+}
