@@ -1,0 +1,40 @@
+version: "2"
+linters:
+  enable: [bodyclose, depguard, errorlint, gocritic, misspell, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]
+  settings:
+    revive:
+      enable-default-rules: true
+      rules:
+        - name: dot-imports
+          arguments: [{ allowed-packages: [github.com/cardwalk/cardwalk/fetch/sitetest] }]
+    staticcheck:
+      dot-import-whitelist: [github.com/cardwalk/cardwalk/fetch/sitetest]
+    # Imports run one way: cmd → ui → fetch → model.
+    depguard:
+      rules:
+        model:
+          files: ["**/model/**", "!$test"]
+          deny:
+            - pkg: github.com/cardwalk/cardwalk/fetch
+            - pkg: github.com/cardwalk/cardwalk/ui
+            - pkg: os
+        fetch:
+          files: ["**/fetch/**"]
+          deny:
+            - pkg: github.com/cardwalk/cardwalk/ui
+        terminal:
+          files: ["!**/ui/**"]
+          deny:
+            - pkg: github.com/charmbracelet/bubble
+            - pkg: github.com/charmbracelet/lipgloss
+        program:
+          files: ["!$test"]
+          deny:
+            - pkg: github.com/cardwalk/cardwalk/fetch/sitetest
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
