@@ -68,6 +68,11 @@ func (m *memory) doubt(picks func(url string) bool) {
 	m.forget(picks)
 }
 
+func (m *memory) forgetSaved() {
+	changed, all := m.watcher.Changes()
+	m.forget(func(url string) bool { return changed[url] || all && isFile(url) })
+}
+
 func isFile(url string) bool { return strings.HasPrefix(url, folder.Base) }
 
 func (m *memory) answer(q pointers.Question) (answer pointers.Answer, known bool) {
@@ -102,8 +107,8 @@ func (m *memory) noteSlowDiscovery() {
 	}
 }
 
-func (m *memory) track(path string) {
+func (m *memory) track(path, url string) {
 	if m != nil && m.watcher != nil {
-		m.watcher.Track(path)
+		m.watcher.Track(path, url)
 	}
 }

@@ -116,13 +116,15 @@ func (w *walk) openAndRead(r *model.Response) (read body, err error) {
 		if t.data != nil {
 			return w.readBody(bytes.NewReader(t.data), int64(len(t.data)), r.Want)
 		}
-		w.memory.track(t.Path)
+		w.memory.track(t.Path, r.URL)
 		file, err = os.Open(t.Path)
 	case w.folder == nil:
 		return read, fs.ErrNotExist
 	default:
-		w.memory.track(w.folder.PathOf(r.URL))
-		file, r.Path, err = w.folder.Open(r.URL)
+		w.memory.track(w.folder.PathOf(r.URL), r.URL)
+		if file, r.Path, err = w.folder.Open(r.URL); r.Path != w.folder.PathOf(r.URL) {
+			w.memory.track(r.Path, r.URL)
+		}
 	}
 	if err != nil {
 		return read, err

@@ -68,7 +68,7 @@ func (s *Session) run() {
 		case change = <-s.commands:
 			update.Watched = false
 		case <-saved:
-			change, update.Watched = func(m *memory) { m.forget(isFile) }, true
+			change, update.Watched = (*memory).forgetSaved, true
 		case <-poll:
 			change, update.Watched = func(m *memory) { m.doubt(s.isOwn) }, true
 		case <-s.ctx.Done():

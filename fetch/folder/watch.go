@@ -3,6 +3,7 @@ package folder
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -15,13 +16,17 @@ const settleTime = 40 * time.Millisecond
 // Watcher tells when a file that a walk read, or looked for, has changed.
 // It watches folders, since editors save by renaming and builds replace whole trees.
 type Watcher struct {
+	// Changed receives once changes have settled. Changes then says which they were.
 	Changed chan struct{}
 
-	notify   *fsnotify.Watcher
-	settle   *time.Timer
-	mu       sync.Mutex
-	relevant map[string]bool // the files, and every folder above them
-	watched  map[string]bool
+	notify *fsnotify.Watcher
+	settle *time.Timer
+
+	mu      sync.Mutex
+	urls    map[string][]string // by the path of the file that answers them
+	folders map[string]bool     // that hold such a file, however deep; true once watched
+	changed map[string]bool
+	all     bool
 }
 
 // NewWatcher starts a watcher, which must be closed.
@@ -30,11 +35,8 @@ func NewWatcher() (*Watcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Watcher{Changed: make(chan struct{}, 1), notify: notify, relevant: map[string]bool{}, watched: map[string]bool{}}
+	w := &Watcher{Changed: make(chan struct{}, 1), notify: notify, urls: map[string][]string{}, folders: map[string]bool{}, changed: map[string]bool{}}
 	w.settle = time.AfterFunc(time.Hour, func() {
-		w.mu.Lock()
-		clear(w.watched) // a folder may have been replaced, so the next walk watches each anew
-		w.mu.Unlock()
 		select {
 		case w.Changed <- struct{}{}:
 		default:
@@ -52,45 +54,68 @@ func (w *Watcher) listen() {
 			if !open {
 				return
 			}
-			w.mu.Lock()
-			if event.Op != fsnotify.Chmod && w.relevant[filepath.Clean(event.Name)] {
-				w.settle.Reset(settleTime)
+			if event.Op != fsnotify.Chmod {
+				w.note(filepath.Clean(event.Name), false)
 			}
-			w.mu.Unlock()
 		case _, open := <-w.notify.Errors:
 			if !open {
 				return
 			}
-			w.settle.Reset(settleTime) // events were lost
+			w.note("", true)
 		}
 	}
 }
 
-// Track watches a file, which need not exist. Call it before reading the file, so that no change is missed.
-func (w *Watcher) Track(path string) {
+func (w *Watcher) note(path string, eventsLost bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	_, isFolder := w.folders[path]
+	for _, url := range w.urls[path] {
+		w.changed[url] = true
+	}
+	if w.all = w.all || isFolder || eventsLost; isFolder || eventsLost || w.urls[path] != nil {
+		w.settle.Reset(settleTime)
+	}
+}
+
+// Changes returns the URLs whose files have changed since it was last called, or that any may have.
+func (w *Watcher) Changes() (urls map[string]bool, all bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	urls, all = w.changed, w.all
+	if w.changed, w.all = map[string]bool{}, false; all {
+		for folder := range w.folders {
+			w.folders[folder] = false // it may have been replaced
+		}
+	}
+	return urls, all
+}
+
+// Track watches the file that answers a URL; it need not exist. Call it before reading the file, so that no change is missed.
+func (w *Watcher) Track(path, url string) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return
 	}
-	w.track(path)
+	w.track(path, url)
 	if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink != 0 {
 		if target, err := filepath.EvalSymlinks(path); err == nil {
-			w.track(target)
+			w.track(target, url)
 		}
 	}
 }
 
-func (w *Watcher) track(path string) {
-	var folders []string
+func (w *Watcher) track(path, url string) {
+	var unwatched []string
 	w.mu.Lock()
-	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
-		w.relevant[path] = true
-		if parent := filepath.Dir(path); !w.watched[parent] {
-			w.watched[parent], folders = true, append(folders, parent)
-		}
+	if !slices.Contains(w.urls[path], url) {
+		w.urls[path] = append(w.urls[path], url)
+	}
+	for folder := filepath.Dir(path); !w.folders[folder]; folder = filepath.Dir(folder) {
+		w.folders[folder], unwatched = true, append(unwatched, folder)
 	}
 	w.mu.Unlock()
-	for _, folder := range folders {
+	for _, folder := range slices.Backward(unwatched) {
 		_ = w.notify.Add(folder) // one that does not exist yet is noticed in its parent
 	}
 }
