@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/cardwalk/cardwalk/model"
@@ -65,7 +66,7 @@ func (w *walk) readBody(source io.Reader, length int64, want model.Want) (read b
 			worth = max(worth, limits.PageBytes)
 		}
 		if length <= worth || want.Text {
-			err = w.readRest(&read, source, worth)
+			err = w.readRest(&read, source, length, worth)
 		}
 	}
 	read.size = max(length, int64(len(read.raw)))
@@ -99,7 +100,7 @@ func (b *body) upTo(source io.Reader, size int64) (err error) {
 	return err
 }
 
-func (w *walk) readRest(read *body, source io.Reader, size int64) error {
+func (w *walk) readRest(read *body, source io.Reader, length, size int64) error {
 	if err := read.upTo(source, min(size, largeBytes)); err != nil || !read.cut || size <= largeBytes {
 		return err
 	}
@@ -114,6 +115,7 @@ func (w *walk) readRest(read *body, source io.Reader, size int64) error {
 	if w.held.Add(size) > limits.WalkBytes {
 		return errWalkBytes
 	}
+	read.raw = slices.Grow(read.raw, int(max(0, min(length, size)+bytes.MinRead-largeBytes)))
 	return read.upTo(source, size)
 }
 

@@ -64,7 +64,7 @@ func (w *walk) launch() {
 		switch {
 		case isFile(key.url):
 			local = append(local, func() { done(w.readFile(key.url, want)) })
-		case w.forbids(key.url):
+		case w.forbids(key.url) && (key.unguarded || w.AllowPrivate || address.ScopeOfHost(address.Host(key.url)) == address.Public): // else the guard refuses it, which is a finding
 			local = append(local, func() { done(offline(key.url)) })
 		default:
 			w.request(key, want, done)

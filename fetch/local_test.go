@@ -84,6 +84,15 @@ func TestDevelopmentServer(t *testing.T) {
 	Equal(t, "the header at the inferred origin", s.Requests(At("live"))[0].Get("X-Key"), "")
 }
 
+func TestOfflineStillSeesAPrivateAddress(t *testing.T) {
+	s := NewSite(t)
+	s.Options.Offline = true
+	s.Target = Files(t, model.AICatalogPath, Catalog(Entry("a", mcpType, "https://10.0.0.5/a")).String())
+	Expect(t, s.Check(), "error private-address on a")
+	s.Options.AllowPrivate = true
+	Equal(t, "with the guard off", Node(t, s.Check(), "a").Why, "offline")
+}
+
 func TestLoneDocuments(t *testing.T) {
 	s := NewSite(t)
 	check := func(text string) *model.Report {

@@ -49,7 +49,8 @@ func ParseTarget(given string) Target {
 	if info, err := os.Stat(name); err == nil && !address.IsWeb(name) {
 		return localTarget(given, name, info)
 	}
-	if fileLike.MatchString(name) {
+	first, _, hasSlash := strings.Cut(name, "/")
+	if info, err := os.Stat(first); fileLike.MatchString(name) || hasSlash && err == nil && info.IsDir() {
 		return Target{Given: given, Form: model.File, Path: name, URL: folder.URL(filepath.Base(name)), webRoot: filepath.Dir(name)}
 	}
 	return ParseSite(given)

@@ -204,7 +204,7 @@ func (w *walk) visit(in *model.Document, e *doc.Entry, depth int) {
 	if ref, fetchable := in.Target(e); fetchable && e.Type.Kind() != doc.KindRegistry {
 		w.need(ref, model.WantEntry(e), func(d *model.Document) { open(d, d.Read(e.Type.Kind())) })
 	} else if e.Inline != nil {
-		open(in, e.Inline.As(e.Type.Kind()))
+		open(in, e.Inline)
 	}
 }
 

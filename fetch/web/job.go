@@ -26,6 +26,7 @@ type job struct {
 	Result
 	round                    int
 	drops, throttled, unsent int
+	waited                   time.Duration
 }
 
 // run makes one try at a job, on c or else on a new connection.
@@ -121,11 +122,11 @@ func (h *host) heed(j *job, response *http.Response) (again bool) {
 	switch response.StatusCode {
 	case http.StatusTooManyRequests:
 		wait := retryAfter(response.Header.Get("Retry-After"), 200*time.Millisecond<<j.throttled)
-		if again = wait <= limits.RetryAfter && j.throttled < limits.RateRetries; !again {
+		if again = j.waited+wait <= limits.RetryAfter && j.throttled < limits.RateRetries; !again {
 			wait = 0
 		}
 		h.strikes++
-		j.throttled++
+		j.throttled, j.waited = j.throttled+1, j.waited+max(wait, 0)
 		h.pushedBack(j.round, h.active, wait)
 	case http.StatusServiceUnavailable:
 		h.pushedBack(j.round, h.active, 0)

@@ -172,7 +172,7 @@ func (e *Entry) checkType(v jsondoc.Value, specVersion string) {
 		fault := rules.OutdatedSpelling.At(old.Place(), "mediaType is outdated").Sayf(`"mediaType" has been renamed to "type".`)
 		switch {
 		case !e.oldType && old.Text() == string(e.Type):
-			fault = fault.As(rules.Note).Fixf(`Remove "mediaType": "type" says the same.`)
+			fault = fault.Fixf(`Remove "mediaType": "type" says the same.`)
 		case !e.oldType:
 			fault = fault.Fixf(`Remove "mediaType": it disagrees with "type", which is what counts.`)
 		case specVersion == newestRevision:
@@ -249,11 +249,12 @@ func (e *Entry) readTarget(v jsondoc.Value, check shape) {
 }
 
 func (e *Entry) readData(data jsondoc.Value) {
-	if e.Inline = ReadValue(data); data.Is(jsondoc.String) {
+	if e.Inline = ReadValue(data).As(e.Type.Kind()); data.Is(jsondoc.String) {
 		if inside, _ := Read([]byte(data.Text()), true); inside.Format != JSON {
 			e.Inline, inside.Syntax = inside, nil
 		}
 	}
+	e.Inline.readings = nil // no other entry can declare it as something else
 	if !data.Is(jsondoc.Object) && !e.Type.Kind().IsCore() {
 		e.add(rules.WrongValue.At(data.Place(), "data is no object").As(rules.Silent).UnderARD(rules.Error).Breaking(rules.ARD).
 			Sayf(`ARD requires "data" to be an object, and it is %s.`, data.Kind()).Fixf(`Publish it as a file and link it with "url".`))

@@ -158,6 +158,9 @@ func (s *session) judgeAbsence(pointed bool) {
 			s.addToSite(url, keptOut(m.label, m.cause, cmp.Or(m.hint, checkOurNetwork)).fault(f.At, url))
 			return
 		}
+		if s.Form == model.Remote && !strings.ContainsAny(s.Target, ".:") {
+			m.hint = "There is no file or folder of that name either. " + m.hint
+		}
 		s.report.Unreachable = true
 		s.addToSite(url, rules.SiteUnreachable.Whole(strings.TrimPrefix(m.label, "dead: ")).
 			Sayf("%s could not be checked: %s.", s.Target, m.cause).Fixf("%s", cmp.Or(m.hint, checkOurNetwork)))

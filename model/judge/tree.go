@@ -123,7 +123,7 @@ func (s *session) attach(n *model.Node) {
 	n.URL, n.State = cmp.Or(ref.URL, e.URL), model.Skipped
 	switch {
 	case e.Inline != nil:
-		n.State, n.Content = model.OK, e.Inline.As(declared)
+		n.State, n.Content = model.OK, e.Inline
 	case !fetchable:
 		n.Why = "nothing to fetch"
 	case declared == doc.KindRegistry:

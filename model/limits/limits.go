@@ -36,6 +36,6 @@ const ClientDepth = 4
 // Waits.
 const (
 	Timeout        = 10 * time.Second
-	RetryAfter     = 5 * time.Second         // the longest Retry-After that is waited out
+	RetryAfter     = 5 * time.Second         // in all, for one request that gets 429
 	DiscoveryGrace = 1800 * time.Millisecond // for the other routes, once a catalog is found
 )
