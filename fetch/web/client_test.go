@@ -99,11 +99,17 @@ func (s *server) get(t *testing.T, n int) string {
 func briefly(*server, http.ResponseWriter, *http.Request) { time.Sleep(time.Millisecond) }
 
 func TestOneConnectionOnHTTP2(t *testing.T) {
-	for _, streams := range []int{3, 250} {
-		s := serve(t, streams, briefly)
-		Equal(t, "outcomes", s.get(t, 300), "map[200:300]")
-		Equal(t, "requests", s.requests.Load(), 300)
-		Equal(t, "connections", s.conns.Load(), 1)
+	s := serve(t, 100, briefly)
+	Equal(t, "outcomes", s.get(t, 600), "map[200:600]")
+	Equal(t, "connections", s.conns.Load(), 1)
+}
+
+// The first requests leave before the server has said how few it takes.
+func TestServerWithFewStreams(t *testing.T) {
+	for range 20 {
+		s := serve(t, 3, briefly)
+		Equal(t, "outcomes", s.get(t, 40), "map[200:40]")
+		Equal(t, "requests", s.requests.Load(), 40)
 	}
 }
 

@@ -88,7 +88,7 @@ func (h *host) refusal(j *job) *model.Failure {
 func (h *host) reserve() *conn {
 	for i := len(h.conns) - 1; i >= 0; i-- {
 		c := h.conns[i]
-		if !c.retired && (h.multiplexed || c.users == 0) && c.Reserve() == nil {
+		if !c.retired && h.hasRoom(c) {
 			c.users++
 			return c
 		}
@@ -98,6 +98,14 @@ func (h *host) reserve() *conn {
 		}
 	}
 	return nil
+}
+
+// hasRoom does not reserve HTTP/2 streams: if the server then announces fewer than are reserved, net/http waits for ever.
+func (h *host) hasRoom(c *conn) bool {
+	if h.multiplexed {
+		return c.users < c.InFlight()+c.Available()
+	}
+	return c.users == 0 && c.Reserve() == nil
 }
 
 // mayDial keeps to one dial until the protocol is known, and to one connection on HTTP/2.

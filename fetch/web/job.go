@@ -67,11 +67,7 @@ func (h *host) dial(ctx context.Context, j *job) (*conn, error) {
 	dialed, err := h.transport.NewClientConn(ctx, u.Scheme, net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), address.DefaultPort(u.Scheme))))
 	j.Connected = time.Now()
 	if err == nil {
-		multiplexed := dialed.Available() > 1
-		if err = dialed.Reserve(); err == nil {
-			return h.adopt(dialed, multiplexed), nil
-		}
-		_ = dialed.Close()
+		return h.adopt(dialed, dialed.Available() > 1), nil
 	}
 	h.client.mu.Lock()
 	defer h.client.mu.Unlock()
