@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/cardwalk/cardwalk/fetch/sitetest"
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -32,6 +34,22 @@ func BenchmarkFirstFrame(b *testing.B) {
 		b.StopTimer()
 		term.send("q")
 		term.exitStatus()
+		b.StartTimer()
+	}
+}
+
+// From the key's byte to the first of its frame.
+func BenchmarkKeyInATerminal(b *testing.B) {
+	term := launch(b, 140, 40, nil, "demo")
+	term.await("done in")
+	for b.Loop() {
+		before := len(term.output())
+		term.send("?")
+		for len(term.output()) == before {
+			runtime.Gosched()
+		}
+		b.StopTimer()
+		time.Sleep(20 * time.Millisecond)
 		b.StartTimer()
 	}
 }

@@ -68,11 +68,11 @@ type Model struct {
 func Run(ctx context.Context, config Config) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	options := []tea.ProgramOption{tea.WithAltScreen(), tea.WithContext(ctx), tea.WithOutput(config.Output), tea.WithoutSignalHandler()}
+	options := []tea.ProgramOption{tea.WithAltScreen(), tea.WithContext(ctx), tea.WithOutput(config.Output), tea.WithoutSignalHandler(), tea.WithFPS(fallbackFPS)}
 	if !config.NoMouse {
 		options = append(options, tea.WithMouseCellMotion())
 	}
-	_, err := tea.NewProgram(newModel(ctx, config), options...).Run()
+	_, err := tea.NewProgram(&eager{Model: newModel(ctx, config)}, options...).Run()
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}

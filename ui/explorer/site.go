@@ -3,6 +3,7 @@ package explorer
 import (
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -16,12 +17,13 @@ const maxHistory = 20
 
 // site is one open site, with the person's place in it.
 type site struct {
-	session  *fetch.Session
-	report   *model.Report
-	watching bool
-	tree     tree
-	known    map[problemKey]int // the problems of the last finished walk
-	reloaded bool               // the person is waiting to hear what a reload changed
+	session   *fetch.Session
+	report    *model.Report
+	watching  bool
+	nameWidth int // that the longest name needs, with its indent
+	tree      tree
+	known     map[problemKey]int // the problems of the last finished walk
+	reloaded  bool               // the person is waiting to hear what a reload changed
 }
 
 // arrival is a report, with the slow work on it already done off the main loop.
@@ -29,6 +31,7 @@ type arrival struct {
 	site *site
 	fetch.Update
 	haystacks []string
+	nameWidth int
 	problems  map[problemKey]int
 }
 
@@ -78,6 +81,7 @@ func prepare(s *site, update fetch.Update) arrival {
 	a := arrival{site: s, Update: update, haystacks: make([]string, len(update.Nodes))}
 	for i, n := range update.Nodes {
 		a.haystacks[i] = haystack(n)
+		a.nameWidth = max(a.nameWidth, 2*n.Depth+utf8.RuneCountInString(n.Name))
 	}
 	if update.Done {
 		a.problems = map[problemKey]int{}
@@ -95,7 +99,7 @@ func prepare(s *site, update fetch.Update) arrival {
 
 func (m *Model) receive(a arrival) tea.Cmd {
 	s := a.site
-	s.report, s.watching = a.Report, a.Watching
+	s.report, s.watching, s.nameWidth = a.Report, a.Watching, a.nameWidth
 	s.tree.show(a.Report, a.haystacks)
 	if notice := s.compare(a); notice != nil && s == m.site() {
 		m.notice = notice

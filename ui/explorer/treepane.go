@@ -89,7 +89,9 @@ func (m *Model) emptyState(width int) (lines []paint.Line) {
 
 func (m *Model) rowLine(r *row, width int, selected bool) paint.Line {
 	t := m.tree()
-	nameWidth, kindWidth := min(max(22, width*44/100), 52), 9
+	const signsWidth, statusWidth = 7, 21
+	kindWidth := 9
+	nameWidth := max(min(max(22, width*44/100), 40), min(signsWidth+m.site().nameWidth, width-kindWidth-statusWidth))
 	marker, arrow, depth := "  ", "  ", r.depth
 	if selected {
 		marker = "> "
