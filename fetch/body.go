@@ -6,7 +6,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"slices"
+	"runtime"
 	"time"
 
 	"github.com/cardwalk/cardwalk/model"
@@ -23,7 +23,16 @@ const (
 	largeReads = 3
 )
 
-var walkBytesLimit = text.Size(limits.WalkBytes) + " of documents"
+// The limits of a whole walk. Each Detail names one.
+var (
+	errBytes     = &model.Failure{Cause: model.OverLimit, Detail: text.Size(limits.WalkBytes) + " of documents"}
+	errEntries   = &model.Failure{Cause: model.OverLimit, Detail: text.Count(limits.Entries, "entry")}
+	errDocuments = &model.Failure{Cause: model.OverLimit, Detail: text.Count(limits.Documents, "document")}
+	errCatalogs  = &model.Failure{Cause: model.OverLimit, Detail: text.Count(limits.Catalogs, "linked catalog")}
+)
+
+// parsers keeps large documents from being parsed faster than the limits can take note of them.
+var parsers = make(chan struct{}, runtime.GOMAXPROCS(0))
 
 // body is as much of a response as was worth reading.
 type body struct {
@@ -38,6 +47,8 @@ func (w *walk) readResponse(r *model.Response, response *http.Response) (body, e
 	switch {
 	case r.Type.Essence() == "text/event-stream":
 		return body{stream: true}, nil
+	case r.OK() && w.isFull(r.Want):
+		return body{}, errEntries
 	case !r.OK(): // its status stands, whatever becomes of its body
 		raw, _ := io.ReadAll(io.LimitReader(response.Body, limits.PreviewBytes))
 		return body{raw: w.credentials.HideIn(raw), size: int64(len(raw))}, nil
@@ -84,12 +95,10 @@ func (w *walk) readBody(source io.Reader, length int64, want model.Want) (read b
 		read.raw = bytes.Clone(read.raw[:limits.PreviewBytes])
 	}
 	if err == nil && w.held.Add(int64(len(read.raw))) > limits.WalkBytes {
-		err = errWalkBytes
+		err = errBytes
 	}
 	return read, err
 }
-
-var errWalkBytes = &model.Failure{Cause: model.OverLimit, Detail: "the walk is past " + walkBytesLimit}
 
 // upTo reads on until the body ends or is known to be longer than size.
 func (b *body) upTo(source io.Reader, size int64) (err error) {
@@ -113,16 +122,38 @@ func (w *walk) readRest(read *body, source io.Reader, length, size int64) error 
 	// The most that it can grow to is set aside while it does.
 	defer w.held.Add(-size)
 	if w.held.Add(size) > limits.WalkBytes {
-		return errWalkBytes
+		return errBytes
 	}
-	read.raw = slices.Grow(read.raw, int(max(0, min(length, size)+bytes.MinRead-largeBytes)))
-	return read.upTo(source, size)
+	room := size
+	if length >= 0 {
+		room = min(length, size)
+	}
+	read.raw = append(make([]byte, 0, room+1+bytes.MinRead), read.raw...) // doubling its way there would take three times as much
+	err := read.upTo(source, size)
+	if length < 0 && !read.cut {
+		read.raw = bytes.Clone(read.raw)
+	}
+	return err
+}
+
+// isFull reports whether a want is for a catalog, and the walk has no room for more entries.
+func (w *walk) isFull(want model.Want) bool {
+	return want.Bytes == limits.CatalogBytes && w.parsed.Load() >= limits.Entries
 }
 
 // understand reads a body into its response, and keeps the text only for those who will show or search it.
 func (w *walk) understand(r *model.Response, read body) {
+	if len(read.raw) > limits.PreviewBytes {
+		parsers <- struct{}{}
+		defer func() { <-parsers }()
+	}
+	if r.OK() && w.isFull(r.Want) {
+		r.Failure = errEntries
+		return
+	}
 	r.Cut, r.Size, r.Sums = read.cut, read.size, read.sums
 	content, decoded := doc.Read(read.raw, !read.cut)
+	w.parsed.Add(int64(content.Catalog.Size()))
 	if r.Content = content; read.stream || !r.OK() && doc.RefusesAsEndpoint(decoded) {
 		r.Content = &doc.Content{Kind: doc.KindEndpoint}
 	}

@@ -35,9 +35,8 @@ func (w *walk) ask(key exchangeKey, want model.Want, then func(*model.Response))
 	x := w.exchanges[key]
 	if x == nil {
 		if len(w.exchanges) >= limits.Documents {
-			limit := fmt.Sprintf("%d documents", limits.Documents)
-			w.emit(model.Limited{Limit: limit})
-			then(failed(key.url, model.OverLimit, "the walk is past "+limit))
+			w.emit(model.Limited{Limit: errDocuments.Detail})
+			then(&model.Response{URL: key.url, Failure: errDocuments})
 			return
 		}
 		x = &exchange{exchangeKey: key, want: want, response: w.memory.recall(key, want)}
@@ -87,7 +86,7 @@ func (w *walk) settle(x *exchange, r *model.Response) {
 	w.memory.keep(x.exchangeKey, r)
 	w.record(r)
 	if r.Failed(model.OverLimit) {
-		w.emit(model.Limited{Limit: walkBytesLimit})
+		w.emit(model.Limited{Limit: r.Failure.Detail})
 	}
 	for _, waiting := range waiters {
 		w.ask(x.exchangeKey, waiting.want, waiting.then)

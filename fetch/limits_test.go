@@ -70,6 +70,16 @@ func TestCatalogsWithoutEnd(t *testing.T) {
 	Equal(t, "the limit is named", strings.Contains(report.Groups[0].Findings[0].Message, "5000 linked catalogs"), true)
 }
 
+func TestDocumentsPastACount(t *testing.T) {
+	s := NewSite(t)
+	s.Put(At("entries"), catalogType, strings.Replace(Catalog().String(), "[]", "["+strings.Repeat(`{"url":"x:"},`, limits.Entries)+"{}]", 1))
+	s.List(s.Card("fine"), Entry("entries", catalogType, At("entries")), s.Behind("values", Reply(200, mcpType, "["+strings.Repeat("0,", limits.JSONValues)+"0]")))
+	report := s.Check()
+	Equal(t, "the sound entry", Node(t, report, "fine").State, model.OK)
+	Equal(t, "entries", strings.Contains(Node(t, report, "entries").Problem().Message, "the limit is 250000"), true)
+	Equal(t, "values", strings.Contains(Node(t, report, "values").Problem().Message, "4000000 values"), true)
+}
+
 func TestRedirectsWithoutEnd(t *testing.T) {
 	s := NewSite(t)
 	s.Handle("https://maze.example/*", func(w http.ResponseWriter, r *http.Request) { Redirect(r.URL.Path+"x")(w, r) })

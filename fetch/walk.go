@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"sync/atomic"
 	"time"
@@ -37,16 +36,16 @@ type walk struct {
 
 	discovery
 	standIn
-	exchanges map[exchangeKey]*exchange
-	starting  []*exchange
-	headers   map[doc.MediaType]http.Header
-	probing   []model.ProbeRef // queued
-	probes    int              // running
-	depths    map[expansion]int
-	entries   int
-	catalogs  int
-	held      atomic.Int64
-	large     chan struct{}
+	exchanges    map[exchangeKey]*exchange
+	starting     []*exchange
+	headers      map[doc.MediaType]http.Header
+	probing      []model.ProbeRef // queued
+	probes       int              // running
+	depths       map[expansion]int
+	entries      int
+	catalogs     int
+	held, parsed atomic.Int64 // bytes and entries, counted where they are read
+	large        chan struct{}
 }
 
 type expansion struct {
@@ -180,12 +179,12 @@ func (w *walk) expand(d *model.Document, c *doc.Content, depth int) {
 // admit counts an entry against the limits of the walk.
 func (w *walk) admit(e *doc.Entry) bool {
 	if w.entries++; w.entries > limits.Entries {
-		w.emit(model.Limited{Limit: fmt.Sprintf("%d entries", limits.Entries)})
+		w.emit(model.Limited{Limit: errEntries.Detail})
 		return false
 	}
 	if e.Inline == nil && e.Type.Kind() == doc.KindCatalog {
 		if w.catalogs++; w.catalogs > limits.Catalogs {
-			w.emit(model.Limited{Limit: fmt.Sprintf("%d linked catalogs", limits.Catalogs)})
+			w.emit(model.Limited{Limit: errCatalogs.Detail})
 			return false
 		}
 	}

@@ -92,5 +92,5 @@ func (p *pace) stalled() {
 	} else {
 		p.ceiling++
 	}
-	p.window = min(p.window+p.step, p.ceiling)
+	p.window = min(p.window+max(p.step, p.window/2), p.ceiling)
 }

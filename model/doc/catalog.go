@@ -23,6 +23,8 @@ type Catalog struct {
 // newestRevision is the specVersion of the latest AI Catalog draft, which came after those marked "1.0".
 const newestRevision = "0.9"
 
+const shownPastLimit = 1000
+
 var familiarVersion = regexp.MustCompile(`^(0\.9|1\.\d+)$`)
 
 func isCatalog(v jsondoc.Value) bool { return v.Get("entries").Is(jsondoc.Array) }
@@ -38,8 +40,8 @@ func readCatalog(v jsondoc.Value) *Content {
 	listed := shape{c.add, rules.EveryReader}.list(v, "entries", jsondoc.Object)
 	if len(listed) > limits.Entries {
 		c.add(rules.OverLimit.At(listed[limits.Entries].Place(), "too many entries").
-			Sayf("The catalog has %d entries, and the limit is %d; the rest are left out.", len(listed), limits.Entries).Fixf("Publish a registry that can be searched instead."))
-		listed = listed[:limits.Entries]
+			Sayf("The catalog has %d entries, and the limit is %d; only the first %d are shown.", len(listed), limits.Entries, shownPastLimit).Fixf("Publish a registry that can be searched instead."))
+		listed = listed[:shownPastLimit]
 	}
 	for _, value := range listed {
 		catalog.Entries = append(catalog.Entries, readEntry(value, catalog.SpecVersion))
@@ -125,6 +127,19 @@ func (c *Catalog) findDuplicates() {
 			Sayf("The entry at line %d already has the identifier %s.", earlier.At.Line, text.Quote(e.Identifier)).
 			Fixf(`Give each entry its own identifier or, if they are releases of one thing, its own "version".`))
 	}
+}
+
+// Size returns the number of entries, with those of inline catalogs. c may be nil.
+func (c *Catalog) Size() (size int) {
+	if c == nil {
+		return 0
+	}
+	for _, e := range c.Entries {
+		if size++; e.Inline != nil {
+			size += e.Inline.Catalog.Size()
+		}
+	}
+	return size
 }
 
 // entryAround returns the innermost entry whose text holds offset.

@@ -105,7 +105,7 @@ func (s *session) unanswered(d *model.Document) *miss {
 	case model.PrivateAddress, model.LinkLocalAddress:
 		return &miss{model.Skipped, rules.PrivateAddress, "private address", cause, publishAddress}
 	case model.OverLimit:
-		return &miss{state: model.Skipped, label: "over the limit", cause: cause}
+		return &miss{state: model.Skipped, label: "over the limit", cause: "the walk is past its limit of " + cause}
 	case model.Offline:
 		if d.Lacked != nil {
 			return &miss{state: model.Skipped, label: "not here; offline", cause: cause}

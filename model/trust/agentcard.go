@@ -103,7 +103,7 @@ func (a agentFields) members(object jsondoc.Value) []string {
 	if ofMap := message.Name() + "/*"; message != a.card && agentMembers[ofMap] != nil {
 		name, message = ofMap, message.Parent()
 	}
-	if name == "" || a.members(message) == nil {
+	if name == "" || agentMembers[name] == nil || a.members(message) == nil {
 		return nil
 	}
 	return agentMembers[name]

@@ -16,7 +16,8 @@ type filter struct {
 
 	query     model.Query
 	haystacks []string
-	marks     []mark // by node
+	marks     []mark               // by node
+	byItem    map[*model.Node]bool // whether a node that has been shown has an item that matches
 	count     int
 }
 
@@ -43,7 +44,7 @@ func (f *filter) apply(report *model.Report) {
 	if !f.active() {
 		return
 	}
-	f.marks = make([]mark, len(report.Nodes))
+	f.marks, f.byItem = make([]mark, len(report.Nodes)), map[*model.Node]bool{}
 	for i, n := range report.Nodes {
 		if !f.query.Matches(f.haystacks[i]) || f.problems && n.Problem() == nil || f.kind != "" && paint.Kind(n) != f.kind {
 			continue
@@ -72,12 +73,12 @@ func (f *filter) itemMatches(n *model.Node, index int) bool {
 }
 
 func (f *filter) anyItem(n *model.Node) bool {
-	for i := 0; len(f.query) > 0 && i < n.ItemCount(); i++ {
-		if f.itemMatches(n, i) {
-			return true
-		}
+	found, known := f.byItem[n]
+	for i := 0; !known && !found && len(f.query) > 0 && i < n.ItemCount(); i++ {
+		found = f.itemMatches(n, i)
 	}
-	return false
+	f.byItem[n] = found
+	return found
 }
 
 func (f *filter) showsItem(n *model.Node, index int) bool {
