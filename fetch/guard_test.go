@@ -32,6 +32,14 @@ func TestPublicDocumentsLeadToNoPrivateAddress(t *testing.T) {
 	Expect(t, s.Check(), "error dead-pointer")
 }
 
+func TestCatalogPathThatRedirectsInside(t *testing.T) {
+	s := NewSite(t)
+	inside := intranet(s)
+	s.Handle(Home+"/*", Redirect(inside))
+	Expect(t, s.Check(), "error private-address|wiki.example")
+	Equal(t, "requests inside", len(s.Requests(inside)), 0)
+}
+
 func TestPrivateAnswersAreNotSharedWithPublicDocuments(t *testing.T) {
 	s := NewSite(t)
 	inside := intranet(s)

@@ -42,14 +42,14 @@ If there are none, it looks for all the words of QUERY in the site's own entries
 				return err
 			}
 			matches := fetch.Search(cmd.Context(), parseTarget(cmd, args[0]), query, limit, o)
-			if err := write(cmd.OutOrStdout(), matches); err != nil {
+			if err := write(discreetly(cmd.OutOrStdout(), o), matches); err != nil {
 				return err
 			}
 			if matches.Cut {
 				tell(cmd.ErrOrStderr(), fmt.Sprintf("stopped at the limit, after %d results; --limit goes up to %d", len(matches.Results), limits.SearchResults))
 			}
 			for _, problem := range matches.Problems {
-				tell(cmd.ErrOrStderr(), problem)
+				tell(discreetly(cmd.ErrOrStderr(), o), problem)
 			}
 			if len(matches.Problems) > 0 || cmd.Context().Err() != nil {
 				return exitStatus(2)

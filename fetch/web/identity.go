@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"net/http"
+	"regexp"
 	"runtime/debug"
 	"strings"
 	"sync"
@@ -53,12 +54,15 @@ func (c Credentials) Hide(header http.Header) http.Header {
 	return shown
 }
 
+// The values of these are no secrets, and occur in any report.
+var ordinaryHeader = regexp.MustCompile(`^(Host|Origin|Referer|User-Agent|Cache-Control|Accept.*)$`)
+
 // HideIn blanks the user's values in a text, such as an error page that repeats them.
 func (c Credentials) HideIn(text []byte) []byte {
 	const shortestSecret = 6
-	for _, values := range c.Header {
+	for name, values := range c.Header {
 		for _, value := range values {
-			if secret := value[strings.LastIndexByte(value, ' ')+1:]; len(secret) >= shortestSecret {
+			if secret := value[strings.LastIndexByte(value, ' ')+1:]; len(secret) >= shortestSecret && !ordinaryHeader.MatchString(name) {
 				text = bytes.ReplaceAll(text, []byte(secret), []byte(Hidden))
 			}
 		}

@@ -153,6 +153,7 @@ func (s *session) judgeAbsence(pointed bool) {
 		url := cmp.Or(f.Document.Path, f.Ref.URL)
 		if m.rule == rules.PrivateAddress && len(f.Document.Hops) > 0 {
 			s.addToSite(url, m.fault(f.At, url))
+			return
 		}
 		if len(s.roots) > 0 {
 			s.addToSite(url, keptOut(m.label, m.cause, cmp.Or(m.hint, checkOurNetwork)).fault(f.At, url))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
 )
 
 // Role is what a piece of text is for. The theme decides how that looks.
@@ -38,10 +39,13 @@ func NewTheme(w io.Writer) *Theme {
 	colour := func(of256, of16 string) lipgloss.Style {
 		return r.NewStyle().Foreground(lipgloss.CompleteColor{TrueColor: of256, ANSI256: of256, ANSI: of16})
 	}
-	t := &Theme{}
+	t, faint := &Theme{}, colour("244", "")
+	if r.ColorProfile() == termenv.ANSI { // some palettes make their grey the background
+		faint = r.NewStyle().Faint(true)
+	}
 	for role, style := range map[Role]lipgloss.Style{
 		Strong:    r.NewStyle().Bold(true),
-		Faint:     colour("244", "8"),
+		Faint:     faint,
 		Accent:    colour("32", "6"),
 		Heading:   colour("32", "6").Bold(true),
 		Good:      colour("29", "2"),
