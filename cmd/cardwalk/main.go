@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/charmbracelet/x/term"
@@ -18,6 +19,9 @@ import (
 
 func main() {
 	quietstart.Undo()
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(70) // a walk keeps most of what it holds, so doubling the heap buys little
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second ctrl+c ends the program at once
 	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
