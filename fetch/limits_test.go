@@ -80,6 +80,20 @@ func TestDocumentsPastACount(t *testing.T) {
 	Equal(t, "values", strings.Contains(Node(t, report, "values").Problem().Message, "4000000 values"), true)
 }
 
+func TestBytesOfAWholeWalk(t *testing.T) {
+	s := NewSite(t)
+	s.Options.Timeout = time.Hour
+	s.Put("https://fat.example/*", mcpType, ServerCard().String()+strings.Repeat(" ", limits.DocumentBytes/2))
+	var entries []JSON
+	for i := range 2*limits.WalkBytes/limits.DocumentBytes + 1 {
+		entries = append(entries, Entry(fmt.Sprint(i), mcpType, fmt.Sprint("https://fat.example/", i)))
+	}
+	s.List(append(entries, s.Card("fine"))...)
+	report := s.Check()
+	Expect(t, report, "error over-limit|512 MiB")
+	Equal(t, "the sound entry", Node(t, report, "fine").State, model.OK)
+}
+
 func TestRedirectsWithoutEnd(t *testing.T) {
 	s := NewSite(t)
 	s.Handle("https://maze.example/*", func(w http.ResponseWriter, r *http.Request) { Redirect(r.URL.Path+"x")(w, r) })
