@@ -17,21 +17,24 @@ const maxHistory = 20
 
 // site is one open site, with the person's place in it.
 type site struct {
-	session   *fetch.Session
-	report    *model.Report
-	watching  bool
-	nameWidth int // that the longest name needs, with its indent
-	tree      tree
-	known     map[problemKey]int // the problems of the last finished walk
-	reloaded  bool               // the person is waiting to hear what a reload changed
+	session  *fetch.Session
+	report   *model.Report
+	watching bool
+	needs    columns
+	tree     tree
+	known    map[problemKey]int // the problems of the last finished walk
+	reloaded bool               // the person is waiting to hear what a reload changed
 }
+
+// columns is the room that the longest name, with its indent, and the longest fault need.
+type columns struct{ name, fault int }
 
 // arrival is a report, with the slow work on it already done off the main loop.
 type arrival struct {
 	site *site
 	fetch.Update
 	haystacks []string
-	nameWidth int
+	needs     columns
 	problems  map[problemKey]int
 }
 
@@ -81,7 +84,10 @@ func prepare(s *site, update fetch.Update) arrival {
 	a := arrival{site: s, Update: update, haystacks: make([]string, len(update.Nodes))}
 	for i, n := range update.Nodes {
 		a.haystacks[i] = haystack(n)
-		a.nameWidth = max(a.nameWidth, 2*n.Depth+utf8.RuneCountInString(n.Name))
+		a.needs.name = max(a.needs.name, 2*n.Depth+utf8.RuneCountInString(n.Name))
+		if own := n.Problem(); own != nil {
+			a.needs.fault = max(a.needs.fault, len(own.Label))
+		}
 	}
 	if update.Done {
 		a.problems = map[problemKey]int{}
@@ -99,7 +105,7 @@ func prepare(s *site, update fetch.Update) arrival {
 
 func (m *Model) receive(a arrival) tea.Cmd {
 	s := a.site
-	s.report, s.watching, s.nameWidth = a.Report, a.Watching, a.nameWidth
+	s.report, s.watching, s.needs = a.Report, a.Watching, a.needs
 	s.tree.show(a.Report, a.haystacks)
 	if notice := s.compare(a); notice != nil && s == m.site() {
 		m.notice = notice

@@ -89,9 +89,10 @@ func (m *Model) emptyState(width int) (lines []paint.Line) {
 
 func (m *Model) rowLine(r *row, width int, selected bool) paint.Line {
 	t := m.tree()
-	const signsWidth, statusWidth = 7, 21
-	kindWidth := 9
-	nameWidth := max(min(max(22, width*44/100), 40), min(signsWidth+m.site().nameWidth, width-kindWidth-statusWidth))
+	const signsWidth, leastStatus = 7, 20
+	needs, kindWidth := m.site().needs, 9
+	// Long names get more than their usual share, but not at the cost of a fault's words.
+	nameWidth := max(min(max(22, width*44/100), 40), min(signsWidth+needs.name, width-kindWidth-max(leastStatus, needs.fault)-4))
 	marker, arrow, depth := "  ", "  ", r.depth
 	if selected {
 		marker = "> "
