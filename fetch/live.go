@@ -16,11 +16,15 @@ const (
 	probeRequests = 4
 )
 
-// resumeRequests takes up the probes and searches that a person has asked for in this session.
+// knowsStandIn reports whether it is settled which URLs a development server answers for.
+func (w *walk) knowsStandIn() bool { return w.decided || w.looking == 0 && !w.deciding }
+
+// resumeRequests takes up, once, the probes and searches that a person has asked for in this session.
 func (w *walk) resumeRequests() {
-	if w.memory == nil {
+	if w.memory == nil || w.resumed || !w.knowsStandIn() {
 		return
 	}
+	w.resumed = true
 	for ref := range w.memory.probes {
 		w.probe(ref)
 	}
@@ -64,9 +68,9 @@ func (w *walk) probe(ref model.ProbeRef) {
 	w.probing = append(w.probing, ref)
 }
 
-// launchProbes starts queued probes while there is room. They wait until it is known where a stand-in serves them.
+// launchProbes starts queued probes while there is room.
 func (w *walk) launchProbes() {
-	for ; len(w.probing) > 0 && w.probes < concurrentProbes && (w.decided || w.looking == 0 && !w.deciding); w.probing = w.probing[1:] {
+	for ; len(w.probing) > 0 && w.probes < concurrentProbes; w.probing = w.probing[1:] {
 		ref, at := w.probing[0], w.probing[0]
 		var client *http.Client
 		client, at.URL = w.caller(ref.Ref)
@@ -97,9 +101,9 @@ func (w *walk) search(pager registry.Pager) {
 		return
 	}
 	w.pending++
-	client := w.client.Caller(pager.Ref.Private, w.credentials)
+	client, url := w.caller(pager.Ref)
 	go func() {
-		next := w.nextPage(w.ctx, client, pager)
+		next := w.nextPage(w.ctx, client, url, pager)
 		w.post(func() {
 			w.pending--
 			w.memory.searches[next.Ref.URL] = next
@@ -108,12 +112,12 @@ func (w *walk) search(pager registry.Pager) {
 	}()
 }
 
-func (w *walk) nextPage(ctx context.Context, client *http.Client, pager registry.Pager) registry.Pager {
-	if w.forbids(pager.Ref.URL) {
+func (w *walk) nextPage(ctx context.Context, client *http.Client, url string, pager registry.Pager) registry.Pager {
+	if w.forbids(url) {
 		pager.Pending, pager.More, pager.Problem = false, false, offline("").Failure.Detail
 		return pager
 	}
-	return pager.Next(ctx, client)
+	return pager.Next(ctx, client, url)
 }
 
 func offline(url string) *model.Response {

@@ -70,6 +70,13 @@ func TestFolderWithOnlyAPointer(t *testing.T) {
 	report := s.Check()
 	Expect(t, report)
 	Equal(t, "origin", report.Origin, Home+"/")
+
+	robots := filepath.Join(s.Target, "robots.txt")
+	Write(t, robots, "\nAgentmap: "+At("gone"))
+	report = s.Check()
+	Expect(t, report, "error dead-pointer|gone.json")
+	Equal(t, "the file to edit", report.Findings[0].In.Path, robots)
+	Equal(t, "its line", report.Findings[0].At.Line, 2)
 }
 
 func TestDevelopmentServer(t *testing.T) {

@@ -75,6 +75,7 @@ func (w *walk) planRobots(url string) {
 func (w *walk) leads(found []pointers.Pointer, base string, in *model.Document) (leads []model.Lead) {
 	for _, p := range found {
 		if lead, ok := w.lead(p, base, in.Private); ok {
+			lead.In = in
 			leads = append(leads, lead)
 		}
 	}

@@ -65,9 +65,9 @@ func (w *walk) searchAll(ctx context.Context, refs []model.Ref, query string, li
 	for i, ref := range refs {
 		all.Go(func() {
 			client, url := w.caller(ref)
-			p := registry.Pager{Ref: model.Ref{URL: url}, PageSize: min(limit, largestPage), Search: model.Search{Query: query, More: true}}
+			p := registry.Pager{Ref: ref, PageSize: min(limit, largestPage), Search: model.Search{Query: query, More: true}}
 			for p.More && len(p.Results) < limit {
-				p = w.nextPage(ctx, client, p)
+				p = w.nextPage(ctx, client, url, p)
 			}
 			pagers[i] = p
 		})

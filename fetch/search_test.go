@@ -67,6 +67,17 @@ func TestSearchWithoutARegistry(t *testing.T) {
 	Equal(t, "problems", len(matches.Problems), 1)
 }
 
+func TestDevelopmentServerAnswersForItsRegistry(t *testing.T) {
+	s := NewSite(t)
+	s.Target = "localhost:3000"
+	s.Put("http://localhost:3000"+model.AICatalogPath, jsonType, Catalog(Entry("find", doc.TypeRegistry, Home+"/find")).String())
+	s.Put("http://localhost:3000/find/search", jsonType, `{"results":[{"identifier":"draft"}]}`)
+	session := open(t, s)
+	session.Search(Node(t, await(t, session, errorsAre(0)), "find"), "pears")
+	Node(t, await(t, session, func(r *model.Report) bool { return len(r.Nodes) == 3 }), "draft")
+	Equal(t, "searches of the live site", len(s.Requests(Home+"/find/search")), 0)
+}
+
 func TestSessionShowsResultsAsEntries(t *testing.T) {
 	s := NewSite(t)
 	s.Card("r")

@@ -27,6 +27,7 @@ type walk struct {
 	memory       *memory             // nil outside a session
 	progress     func(*model.Report) // may be nil
 	onlyCatalogs bool
+	resumed      bool
 
 	graph   model.Graph
 	judge   judge.Judge
@@ -75,7 +76,6 @@ func (w *walk) run(ctx context.Context) *model.Report {
 	w.ctx, cancel = context.WithCancel(ctx)
 	defer cancel()
 	w.open()
-	w.resumeRequests()
 	w.serve()
 	if w.Probe && ctx.Err() == nil {
 		w.probeAll(w.judge.Report(&w.graph))
@@ -93,6 +93,7 @@ func (w *walk) serve() {
 	var due <-chan time.Time
 	for wait := frame; ; {
 		w.advance()
+		w.resumeRequests()
 		w.launch()
 		w.launchProbes()
 		if w.pending == 0 && w.looking == 0 {

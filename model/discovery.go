@@ -69,8 +69,9 @@ type Lead struct {
 	Expect  doc.Kind
 	Guessed bool // nothing promised that there is something
 	Rel     string
-	At      jsondoc.Place // where the pointer stands in the look-up's document
-	InPage  *Document     // the entries themselves, in place of a URL
+	In      *Document // that holds the pointer; nil for a DNS record
+	At      jsondoc.Place
+	InPage  *Document // the entries themselves, in place of a URL
 }
 
 // Find is a lead with what came of it.

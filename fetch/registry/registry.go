@@ -40,10 +40,10 @@ type request struct {
 	PageToken  string `json:"pageToken,omitzero"`
 }
 
-// Next returns the pager after one more page. The receiver is left as it was.
-func (p Pager) Next(ctx context.Context, client *http.Client) Pager {
+// Next returns the pager after one more page, which it asks for at url. The receiver is left as it was.
+func (p Pager) Next(ctx context.Context, client *http.Client, url string) Pager {
 	p.Pending, p.More = false, false
-	page, root, err := p.ask(ctx, client)
+	page, root, err := p.ask(ctx, client, url)
 	if err != nil {
 		p.Problem = err.Error()
 		return p
@@ -68,7 +68,7 @@ func (p Pager) Next(ctx context.Context, client *http.Client) Pager {
 	return p
 }
 
-func (p Pager) ask(ctx context.Context, client *http.Client) (*model.Document, jsondoc.Value, error) {
+func (p Pager) ask(ctx context.Context, client *http.Client, url string) (*model.Document, jsondoc.Value, error) {
 	body := request{PageSize: p.PageSize}
 	body.Query.Text = p.Query
 	if p.Referrals {
@@ -78,7 +78,7 @@ func (p Pager) ask(ctx context.Context, client *http.Client) (*model.Document, j
 		body.PageToken = p.tokens[len(p.tokens)-1]
 	}
 	encoded, _ := json.Marshal(body, jsontext.AllowInvalidUTF8(true)) // strings and a number always encode
-	response, raw, err := post(ctx, client, p.Ref.URL, encoded)       //nolint:bodyclose // post has read and closed it
+	response, raw, err := post(ctx, client, url, encoded)             //nolint:bodyclose // post has read and closed it
 	if failure, ok := errors.AsType[*model.Failure](err); ok {
 		err = failure
 	}
@@ -98,8 +98,8 @@ func (p Pager) ask(ctx context.Context, client *http.Client) (*model.Document, j
 	case !root.Get("results").Is(jsondoc.Array):
 		return nil, root, errors.New(`its answer is not JSON with a "results" array`)
 	}
-	answer := &model.Response{URL: p.Ref.URL, Status: response.StatusCode, Text: decoded, Size: int64(len(raw)), Private: web.CameFromPrivate(response)}
-	return &model.Document{Response: answer, Asked: p.Ref.URL, Base: p.Ref.URL}, root, nil
+	answer := &model.Response{URL: url, Status: response.StatusCode, Text: decoded, Size: int64(len(raw)), Private: web.CameFromPrivate(response)}
+	return &model.Document{Response: answer, Asked: p.Ref.URL, Base: url}, root, nil
 }
 
 func post(ctx context.Context, client *http.Client, url string, body []byte) (*http.Response, []byte, error) {

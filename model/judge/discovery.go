@@ -109,7 +109,7 @@ func (s *session) judgePointers() (reported bool) {
 			fault = rules.DeadPointer.At(f.At, "dead pointer").Fixf("%s", m.hint).
 				Sayf("There is no catalog at %s, which is named by %s: %s.", f.Document.Asked, text.List(pointers), m.cause)
 		}
-		s.addToSite(f.Lookup.URL, fault)
+		s.record(&model.Finding{Fault: fault, Document: f.Lookup.URL, In: f.In}, terms{})
 		reported = reported || fault.Severity == rules.Error
 	}
 	return reported
