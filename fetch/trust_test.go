@@ -198,3 +198,10 @@ func TestDigestsOfInlineDataAndSkills(t *testing.T) {
 			item("same", "graft/SKILL.md", digestOf(skill)), item("changed", "graft/SKILL.md", digestOf("old")), item("gone", "gone.md", digestOf(skill))}}))
 	Expect(t, s.Check(), "error digest-mismatch on edited", "error wrong-value on weak|sha256", "error digest-mismatch on skills|/skills/1/digest|changed", "error dead-url on skills|/skills/2/url")
 }
+
+func TestCatchAllPageIsNoDigestMismatchToo(t *testing.T) {
+	s := NewSite(t)
+	s.List(s.Behind("card", Reply(200, "text/html", Page)).Set("digest", digestOf(ServerCard().String())),
+		s.Behind("page", Reply(200, "text/html", Page)).Set("type", "text/html", "digest", digestOf("old")))
+	Expect(t, s.Check(), "error html-response on card", "error digest-mismatch on page")
+}
