@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"maps"
 	"net/http"
 
 	"github.com/cardwalk/cardwalk/fetch/web"
@@ -36,15 +37,29 @@ func (o Options) HeaderOrigin(t Target) string {
 }
 
 func (o Options) credentials(t Target) web.Credentials {
-	header := o.Header
-	if t.basic != "" && header.Get("Authorization") == "" {
-		if header = header.Clone(); header == nil {
-			header = http.Header{}
+	c := web.Credentials{Header: o.Header}
+	if t.user != nil && o.Header.Get("Authorization") == "" {
+		request := http.Request{Header: http.Header{}}
+		maps.Copy(request.Header, o.Header)
+		password, _ := t.user.Password()
+		request.SetBasicAuth(t.user.Username(), password)
+		c.Header = request.Header
+	}
+	if len(c.Header) > 0 {
+		c.Origin = o.HeaderOrigin(t)
+	}
+	return c
+}
+
+// Secrets returns, for hiding and not for sending, all that the user has entrusted to a run.
+func (o Options) Secrets(targets ...Target) web.Credentials {
+	all := http.Header{}
+	maps.Copy(all, o.Header.Clone())
+	for _, t := range targets {
+		if t.user != nil {
+			password, _ := t.user.Password()
+			all["Authorization"] = append(all["Authorization"], o.credentials(t).Header.Get("Authorization"), password)
 		}
-		header.Set("Authorization", t.basic)
 	}
-	if len(header) == 0 {
-		return web.Credentials{}
-	}
-	return web.Credentials{Origin: o.HeaderOrigin(t), Header: header}
+	return web.Credentials{Header: all}
 }

@@ -2,7 +2,6 @@
 package fetch
 
 import (
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -28,11 +27,11 @@ type Target struct {
 	URL   string
 	Path  string // of a folder or file
 
-	webRoot string // the folder that links are read from
-	server  string // or the development server
-	standIn bool   // it answers for a public origin
-	data    []byte // a text that has no file, or none that can be read twice
-	basic   string // the Authorization that a user name and password in the URL make
+	webRoot string        // the folder that links are read from
+	server  string        // or the development server
+	standIn bool          // it answers for a public origin
+	data    []byte        // a text that has no file, or none that can be read twice
+	user    *url.Userinfo // from the URL
 	expect  doc.Kind
 	problem error // why it cannot be checked
 }
@@ -85,9 +84,8 @@ func ParseSite(given string) Target {
 	if t.URL = u.String(); address.ScopeOfHost(address.Host(t.URL)) == address.Loopback {
 		t.Form, t.standIn = model.DevServer, true
 	}
-	if typed, err := url.Parse(name); err == nil && typed.User != nil {
-		password, _ := typed.User.Password()
-		t.basic = "Basic " + base64.StdEncoding.EncodeToString([]byte(typed.User.Username()+":"+password))
+	if typed, err := url.Parse(name); err == nil {
+		t.user = typed.User
 	}
 	return t
 }

@@ -70,7 +70,7 @@ func (f *checkFlags) run(cmd *cobra.Command, names []string) error {
 }
 
 func (f *checkFlags) report(cmd *cobra.Command, targets []fetch.Target, o fetch.Options) error {
-	writer, err := report.New(f.format, discreetly(cmd.OutOrStdout(), o))
+	writer, err := report.New(f.format, discreetly(cmd.OutOrStdout(), o.Secrets(targets...)))
 	if err != nil {
 		return err
 	}

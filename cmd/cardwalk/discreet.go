@@ -5,11 +5,10 @@ import (
 
 	"github.com/charmbracelet/x/term"
 
-	"github.com/cardwalk/cardwalk/fetch"
 	"github.com/cardwalk/cardwalk/fetch/web"
 )
 
-// discreet blanks the user's header values, should a site have put them into what is printed.
+// discreet blanks the user's header values and passwords, should a site have put them into what is printed.
 type discreet struct {
 	io.Writer
 	credentials web.Credentials
@@ -28,8 +27,7 @@ type discreetFile struct {
 
 func (d discreetFile) Write(p []byte) (int, error) { return d.discreet.Write(p) }
 
-func discreetly(out io.Writer, o fetch.Options) io.Writer {
-	credentials := web.Credentials{Header: o.Header}
+func discreetly(out io.Writer, credentials web.Credentials) io.Writer {
 	if file, ok := out.(term.File); ok {
 		return discreetFile{file, discreet{out, credentials}}
 	}
