@@ -51,7 +51,7 @@ func (s *Session) Close() { s.cancel() }
 func (s *Session) run() {
 	defer close(s.Updates)
 	m := newMemory(nil)
-	update := Update{Watching: s.options.Poll && s.target.Origin() != ""}
+	update := Update{Watching: s.polls()}
 	var saved <-chan struct{}
 	if s.target.Path != "" && s.target.data == nil {
 		if watcher, err := folder.NewWatcher(); err != nil {
@@ -79,6 +79,8 @@ func (s *Session) run() {
 	}
 }
 
+func (s *Session) polls() bool { return s.options.Poll && s.target.Origin() != "" }
+
 func (s *Session) isOwn(url string) bool {
 	return address.Related(address.Host(url), address.Host(s.target.URL))
 }
@@ -95,18 +97,17 @@ func (s *Session) walk(m *memory, update Update) (stop func(), poll <-chan struc
 		}
 		s.Updates <- update
 	}
-	polling := s.options.Poll && s.target.Origin() != ""
 	go func() {
 		defer close(stopped)
 		w := newWalk(s.target, s.options, nil)
-		if w.memory = m; !polling || !update.Watched { // a poll that finds nothing new should not be seen
+		if w.memory = m; !s.polls() || !update.Watched { // a poll that finds nothing new should not be seen
 			w.progress = publish
 		}
 		report := w.run(ctx)
 		if w.client.Close(); !report.Interrupted {
 			publish(report)
 		}
-		if polling {
+		if s.polls() {
 			pause := pollRemote
 			if s.target.Form == model.DevServer {
 				pause = pollLocal

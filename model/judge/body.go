@@ -54,7 +54,7 @@ func (s *session) judgeBody(n *model.Node, t terms) bool {
 		n.State, n.Kind, n.Content, n.Why = model.Skipped, "", nil, "over the limit"
 		inEntry(overSize(rules.OverLimit.At(e.Place("url"), n.Why), d))
 	case c.Syntax != nil && c.Kind == doc.KindOther && promisesJSON && (c.Format == doc.JSON || c.Format == doc.Text && (declared != "" || d.Type.Format() == doc.JSON)):
-		t.external = t.external || declared == doc.KindCatalog && !d.Local && !s.isHome(d.URL) && !s.isHome(d.Asked)
+		t.external = t.external || declared == doc.KindCatalog && s.isStrangers(d)
 		s.once(n, t, func() { s.add(n, d, t, *c.Syntax) })
 	case declared.IsCore() && c.Kind != declared:
 		inEntry(kindMismatch(n))

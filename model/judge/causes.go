@@ -27,19 +27,29 @@ type miss struct {
 	label string
 	cause string // a clause: "it answers 404"
 	hint  string
+	// refusesGET marks a server that is up, and answers as an API does to a request that it did not expect.
+	refusesGET bool
+}
+
+// rowLabel is the label as a row of the tree shows it.
+func (m *miss) rowLabel() string {
+	if m.state == model.Dead {
+		return "dead: " + m.label
+	}
+	return m.label
 }
 
 func (m *miss) fault(at jsondoc.Place, url string) rules.Fault {
 	verb := map[model.State]string{model.Dead: "is dead", model.Unverified: "could not be verified", model.Skipped: "was not asked"}[m.state]
-	return m.rule.At(at, m.label).Sayf("%s %s: %s.", url, verb, m.cause).Fixf("%s", m.hint)
+	return m.rule.At(at, m.rowLabel()).Sayf("%s %s: %s.", url, verb, m.cause).Fixf("%s", m.hint)
 }
 
 func dead(label, cause, hint string) *miss {
-	return &miss{model.Dead, rules.DeadURL, "dead: " + label, cause, hint}
+	return &miss{state: model.Dead, rule: rules.DeadURL, label: label, cause: cause, hint: hint}
 }
 
 func keptOut(label, cause, hint string) *miss {
-	return &miss{model.Unverified, rules.Unverified, label, cause, hint}
+	return &miss{state: model.Unverified, rule: rules.Unverified, label: label, cause: cause, hint: hint}
 }
 
 // explain returns why d was not obtained, or nil if it was. e is the entry that links to it, if one does.
@@ -103,7 +113,7 @@ func (s *session) unanswered(d *model.Document) *miss {
 	case model.RateLimited:
 		return keptOut("rate limited", cause, relaxRateLimit)
 	case model.PrivateAddress, model.LinkLocalAddress:
-		return &miss{model.Skipped, rules.PrivateAddress, "private address", cause, publishAddress}
+		return &miss{state: model.Skipped, rule: rules.PrivateAddress, label: "private address", cause: cause, hint: publishAddress}
 	case model.OverLimit:
 		return &miss{state: model.Skipped, label: "over the limit", cause: "the walk is past its limit of " + cause}
 	case model.Offline:
@@ -154,7 +164,9 @@ func (s *session) refusal(d *model.Document, e *doc.Entry) *miss {
 	case d.Status/100 == 3:
 		return dead(code, answers+" and names no Location", "Serve the document, or say where it has moved.")
 	}
-	return keptOut("answers "+code, answers+" to a plain GET", "If that is an API's address, link to the document that describes the API.")
+	m := keptOut("answers "+code, answers+" to a plain GET", "If that is an API's address, link to the document that describes the API.")
+	m.refusesGET = true
+	return m
 }
 
 func platformSuffix(d *model.Document) string {

@@ -68,7 +68,7 @@ func (s *session) whatCameBack(f model.Find) string {
 		return "invalid JSON" + viaRedirect(d)
 	}
 	if m := s.diagnose(d, nil); m != nil {
-		return strings.TrimPrefix(m.label, "dead: ") + viaRedirect(d)
+		return m.label + viaRedirect(d)
 	}
 	return d.Content.Phrase() + viaRedirect(d)
 }
@@ -130,8 +130,7 @@ func (s *session) catalogPaths() (paths []model.Find) {
 func (s *session) inconclusive(f model.Find) *miss {
 	d := f.Document
 	m := s.diagnose(d, nil)
-	refusesGET := m != nil && strings.HasPrefix(m.label, "answers ")
-	if m == nil || refusesGET || d.Absent() && s.Form != model.File || d.Failed(model.RedirectLoop) || d.Failed(model.BadRedirect) {
+	if m == nil || m.refusesGET || d.Absent() && s.Form != model.File || d.Failed(model.RedirectLoop) || d.Failed(model.BadRedirect) {
 		return nil
 	}
 	return m
@@ -163,7 +162,7 @@ func (s *session) judgeAbsence(pointed bool) {
 			m.hint = "There is no file or folder of that name either. " + m.hint
 		}
 		s.report.Unreachable = true
-		s.addToSite(url, rules.SiteUnreachable.Whole(strings.TrimPrefix(m.label, "dead: ")).
+		s.addToSite(url, rules.SiteUnreachable.Whole(m.label).
 			Sayf("%s could not be checked: %s.", s.Target, m.cause).Fixf("%s", cmp.Or(m.hint, checkOurNetwork)))
 		return
 	}

@@ -43,7 +43,7 @@ func (s *session) judgeEndpoints(n *model.Node, t terms) {
 
 func (s *session) judgeSilence(n *model.Node, in *model.Document, t terms, v *model.EndpointView, blamed bool) {
 	m := s.explain(&model.Document{Response: v.Probe.Response, Asked: v.Ref.URL}, nil)
-	if m == nil || strings.HasPrefix(m.label, "answers ") {
+	if m == nil || m.refusesGET {
 		m = dead("", v.Probe.Detail, "")
 	}
 	switch {

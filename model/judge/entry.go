@@ -46,7 +46,7 @@ func (s *session) judgeLink(n *model.Node, t terms) {
 		return
 	}
 	if miss := s.explain(d, n.Entry); miss != nil {
-		n.State, n.Why, n.Kind, n.Content = miss.state, miss.label, "", nil
+		n.State, n.Why, n.Kind, n.Content = miss.state, miss.rowLabel(), "", nil
 		if miss.rule != nil {
 			s.add(n, n.ListedIn, t, miss.fault(at, n.URL))
 		}

@@ -63,7 +63,7 @@ func (s *session) claim(n *model.Node, expanded map[string]*model.Node) bool {
 			return false
 		}
 		expanded[d.URL] = n
-		t.external = !d.Local && !s.isHome(d.URL) && !s.isHome(d.Asked)
+		t.external = s.isStrangers(d)
 		if path := address.Path(d.Asked); isWellKnownCatalog(path) {
 			t.ard = strings.HasSuffix(path, model.ARDPath)
 		}
@@ -76,9 +76,11 @@ func isWellKnownCatalog(path string) bool {
 	return strings.HasSuffix(path, model.AICatalogPath) || strings.HasSuffix(path, model.ARDPath)
 }
 
-func (s *session) isHome(url string) bool {
-	host := address.Host(url)
-	return slices.ContainsFunc(s.home, func(home string) bool { return address.Related(home, host) })
+// isStrangers reports whether a document is of another registrable domain, before and after its redirects.
+func (s *session) isStrangers(d *model.Document) bool {
+	return !d.Local && !slices.ContainsFunc(s.home, func(home string) bool {
+		return address.Related(home, address.Host(d.URL)) || address.Related(home, address.Host(d.Asked))
+	})
 }
 
 func (s *session) addChildren(parent *model.Node, room int) {

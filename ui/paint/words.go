@@ -123,7 +123,7 @@ func signed(n *model.Node) Span {
 	case model.ByThirdParty:
 		return Accent.Of("signed by third party")
 	case model.NotVerified, model.SignatureFailed:
-		if own := n.Problem(); own == nil || !strings.Contains(own.Label, "signature") {
+		if own := n.Problem(); own == nil || own.Rule != rules.BadSignature && own.Rule != rules.UnverifiedSignature {
 			return Faint.Of("signature " + string(n.Signed))
 		}
 	default:
