@@ -12,9 +12,17 @@ const concurrentTargets = 100
 
 // Check walks a target to its end. If ctx ends first, the report holds what was known by then.
 func Check(ctx context.Context, t Target, o Options) *model.Report {
-	w := newWalk(t, o, nil)
-	defer w.client.Close()
-	return w.run(ctx)
+	client := web.New(o.Settings)
+	defer client.Close()
+	return check(ctx, t, o, client)
+}
+
+func check(ctx context.Context, t Target, o Options, client *web.Client) *model.Report {
+	s := openSite(ctx, t, o, client, siteTerms{})
+	w := newWalk(s)
+	w.run(ctx)
+	s.close() // room for the report
+	return w.report()
 }
 
 // CheckAll walks targets side by side, and yields their reports in order.
@@ -34,7 +42,7 @@ func CheckAll(ctx context.Context, targets []Target, o Options, finished func())
 		for range min(len(targets), concurrentTargets) {
 			go func() {
 				for i := range queue {
-					report := newWalk(targets[i], o, client).run(ctx)
+					report := check(ctx, targets[i], o, client)
 					finished()
 					reports[i] <- report
 				}

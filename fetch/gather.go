@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cardwalk/cardwalk/fetch/discover"
 	"github.com/cardwalk/cardwalk/fetch/folder"
+	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/limits"
@@ -29,37 +31,53 @@ type Gathered struct {
 
 // Gather reads whatever a catalog might list: a folder's files, or a site's well-known paths.
 func Gather(ctx context.Context, t Target, o Options) []Gathered {
-	w := newWalk(t, o, nil)
-	defer w.client.Close()
-	var cancel context.CancelFunc
-	w.ctx, cancel = context.WithCancel(ctx)
-	defer cancel()
-	w.emit(model.Opened{})
-
+	client := web.New(o.Settings)
+	defer client.Close()
+	s := openSite(ctx, t, o, client, siteTerms{})
+	defer s.close()
+	s.loader.Begin(&model.Graph{})
 	var all []Gathered
-	for _, known := range wellKnownPaths {
-		all = append(all, Gathered{Path: known.path[1:]})
+	for _, path := range pathsToGather(t) {
+		all = append(all, Gathered{Path: path})
 	}
-	for _, customary := range customaryPaths {
-		all = append(all, Gathered{Path: customary[1:]})
-	}
-	if t.Form == model.Folder {
-		all = nil
-		for _, name := range w.folder.Files() {
-			if slices.Contains(describingExtensions, path.Ext(name)) || slices.Contains(describingNames, path.Base(name)) {
-				all = append(all, Gathered{Path: strings.TrimPrefix(folder.URL(name), folder.Base)})
-			}
-		}
-	}
+	waiting := len(all)
 	for i := range all {
 		g := &all[i]
-		kind := expectedAt("/" + g.Path)
-		w.need(w.typed(t.Prefix()+g.Path), model.Want{Type: doc.MediaType(kind.MediaType()), Bytes: limits.DocumentBytes}, func(d *model.Document) {
-			if g.Document, g.Content = d, d.Read(kind); g.Content != nil && d.Content.Resembles == doc.ErrorBody {
+		kind := discover.ExpectedAt("/" + g.Path)
+		want := model.Want{Type: doc.MediaType(kind.MediaType()), Bytes: limits.DocumentBytes}
+		s.loader.Load(o.typed(t.Prefix()+g.Path), want, func(d *model.Document) {
+			waiting--
+			g.Document, g.Content = d, d.Read(kind)
+			if g.Content != nil && d.Content.Resembles == doc.ErrorBody {
 				g.Content = d.Content
 			}
 		})
 	}
-	w.serve()
+	for waiting > 0 && ctx.Err() == nil {
+		s.loader.Send()
+		select {
+		case <-s.loader.Arrived():
+			s.loader.Deliver()
+		case <-ctx.Done():
+		}
+	}
 	return all
+}
+
+func pathsToGather(t Target) (paths []string) {
+	if t.Form == model.Folder {
+		for _, name := range t.folder().Files() {
+			if slices.Contains(describingExtensions, path.Ext(name)) || slices.Contains(describingNames, path.Base(name)) {
+				paths = append(paths, strings.TrimPrefix(folder.URL(name), folder.Base))
+			}
+		}
+		return paths
+	}
+	for _, known := range discover.WellKnownPaths {
+		paths = append(paths, known.Path[1:])
+	}
+	for _, customary := range customaryPaths {
+		paths = append(paths, customary[1:])
+	}
+	return paths
 }

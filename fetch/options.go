@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/cardwalk/cardwalk/fetch/web"
+	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/judge"
 )
@@ -12,12 +13,11 @@ import (
 // Options are the terms of a walk.
 type Options struct {
 	web.Settings
-	Header  http.Header // for the target's origin only
-	Origin  string      // as ParseOrigin returns it
-	Offline bool
-	Probe   bool
-	Poll    bool // a session asks a server for changes
-	Ignore  []judge.Ignore
+	Header http.Header // for the target's origin only
+	Origin string      // as ParseOrigin returns it
+	Probe  bool
+	Poll   bool // a session asks a server for changes
+	Ignore []judge.Ignore
 	// Distrust holds the target itself to the rules for a public document's links.
 	Distrust bool
 }
@@ -63,3 +63,6 @@ func (o Options) Secrets(targets ...Target) web.Credentials {
 	}
 	return web.Credentials{Header: all}
 }
+
+// typed returns the reference to a URL that the user's choice of target stands behind.
+func (o Options) typed(url string) model.Ref { return model.Ref{URL: url, Private: !o.Distrust} }

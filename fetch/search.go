@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/cardwalk/cardwalk/fetch/registry"
+	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -20,21 +21,26 @@ const (
 // Search asks the registry at a target, or else the site's registries, or else searches the site's own entries.
 // It returns at most limit results.
 func Search(ctx context.Context, t Target, query string, limit int, o Options) model.Matches {
-	w := newWalk(t, o, nil)
-	defer w.client.Close()
+	client := web.New(o.Settings)
+	defer client.Close()
+	s := openSite(ctx, t, o, client, siteTerms{})
+	defer s.close()
+	w := newWalk(s)
 	limit = min(limit, limits.SearchResults)
 	ask := func(refs ...model.Ref) model.Matches { return w.searchAll(ctx, refs, query, limit) }
 
 	mayBeRegistry := t.Origin() != "" && !model.LooksLikeDocument(t.URL)
-	itself, hasPath := w.typed(model.SearchEndpoint(t.URL)), address.Path(t.URL) != "/"
+	itself, hasPath := o.typed(model.SearchEndpoint(t.URL)), address.Path(t.URL) != "/"
 	var direct model.Matches
 	if mayBeRegistry && hasPath {
-		if direct = ask(itself); direct.Problems == nil || direct.Results != nil {
+		direct = ask(itself)
+		if direct.Problems == nil || direct.Results != nil {
 			return direct
 		}
 	}
-	w.memory, w.onlyCatalogs = newMemory(nil), true // a registry need not wait for the cards
-	report := w.run(ctx)
+	w.crawl.OnlyCatalogs = true // a registry need not wait for the cards
+	w.run(ctx)
+	report := w.report()
 	var registries []model.Ref
 	for _, n := range report.Nodes {
 		if ref := n.SearchRef(); n.Kind == doc.KindRegistry && !n.External && !slices.Contains(registries, ref) && len(registries) < maxRegistries {
@@ -45,11 +51,12 @@ func Search(ctx context.Context, t Target, query string, limit int, o Options) m
 	case registries != nil:
 		return ask(registries...)
 	case len(report.Nodes) > 0:
-		whole := newWalk(t, o, w.client)
-		whole.memory = w.memory
-		return model.ParseQuery(query).Search(whole.run(ctx), limit)
+		whole := newWalk(s)
+		whole.run(ctx)
+		return model.ParseQuery(query).Search(whole.report(), limit)
 	case mayBeRegistry && !hasPath && !report.Unreachable:
-		if direct = ask(itself); direct.Problems == nil || direct.Results != nil {
+		direct = ask(itself)
+		if direct.Problems == nil || direct.Results != nil {
 			return direct
 		}
 	}
@@ -64,10 +71,9 @@ func (w *walk) searchAll(ctx context.Context, refs []model.Ref, query string, li
 	var all sync.WaitGroup
 	for i, ref := range refs {
 		all.Go(func() {
-			client, url := w.caller(ref)
 			p := registry.Pager{Ref: ref, PageSize: min(limit, largestPage), Search: model.Search{Query: query, More: true}}
 			for p.More && len(p.Results) < limit {
-				p = w.nextPage(ctx, client, url, p)
+				p = w.site.nextPage(ctx, w.standIn.Endpoint(ref), p)
 			}
 			pagers[i] = p
 		})
@@ -76,7 +82,8 @@ func (w *walk) searchAll(ctx context.Context, refs []model.Ref, query string, li
 	for _, p := range pagers {
 		matches.Asked = append(matches.Asked, p.Ref.URL)
 		matches.Results = append(matches.Results, p.Results...)
-		if matches.Cut = matches.Cut || p.More || p.Cut; p.Problem != "" {
+		matches.Cut = matches.Cut || p.More || p.Cut
+		if p.Problem != "" {
 			matches.Problems = append(matches.Problems, p.Ref.URL+" could not be searched: "+p.Problem+".")
 		}
 	}

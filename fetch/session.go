@@ -6,6 +6,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/fetch/folder"
 	"github.com/cardwalk/cardwalk/fetch/registry"
+	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 )
@@ -25,21 +26,21 @@ type Update struct {
 }
 
 // Session keeps a site open for the explorer. Whatever is asked of it, it walks
-// the site again, and fetches only what it has forgotten or never had.
+// the site again, and fetches only what it has forgotten or never asked for.
 type Session struct {
 	// Updates holds the latest update that has not been read. It is closed when the session ends.
 	Updates chan Update
 
 	target   Target
 	options  Options
-	commands chan func(*memory)
+	commands chan func(*site)
 	ctx      context.Context
 	cancel   context.CancelFunc
 }
 
 // Open starts a session, which must be closed.
 func Open(ctx context.Context, t Target, o Options) *Session {
-	s := &Session{Updates: make(chan Update, 1), target: t, options: o, commands: make(chan func(*memory), 64)}
+	s := &Session{Updates: make(chan Update, 1), target: t, options: o, commands: make(chan func(*site), 64)}
 	s.ctx, s.cancel = context.WithCancel(ctx)
 	go s.run()
 	return s
@@ -50,31 +51,39 @@ func (s *Session) Close() { s.cancel() }
 
 func (s *Session) run() {
 	defer close(s.Updates)
-	m := newMemory(nil)
-	update := Update{Watching: s.polls()}
+	update, terms := Update{Watching: s.polls()}, siteTerms{keepBodies: true}
 	var saved <-chan struct{}
 	if s.target.Path != "" && s.target.data == nil {
-		if watcher, err := folder.NewWatcher(); err != nil {
+		watcher, err := folder.NewWatcher()
+		if err != nil {
 			update.Trouble = "Files cannot be watched: " + err.Error()
 		} else {
 			defer watcher.Close()
-			m.watcher, saved, update.Watching = watcher, watcher.Changed, true
+			terms.watcher, saved, update.Watching = watcher, watcher.Changed, true
 		}
 	}
+	client := web.New(s.options.Settings)
+	defer client.Close()
+	open := openSite(s.ctx, s.target, s.options, client, terms)
+	defer open.close()
 	for s.ctx.Err() == nil {
-		stop, poll := s.walk(m, update)
-		var change func(*memory)
+		stop, poll := s.walk(open, update)
 		select {
-		case change = <-s.commands:
+		case change := <-s.commands:
+			stop()
+			change(open)
 			update.Watched = false
 		case <-saved:
-			change, update.Watched = (*memory).forgetSaved, true
+			stop()
+			changed, all := terms.watcher.Changes()
+			open.loader.Outdate(func(url string) bool { return changed[url] || all && folder.Holds(url) })
+			update.Watched = true
 		case <-poll:
-			change, update.Watched = func(m *memory) { m.doubt(s.isOwn) }, true
+			stop()
+			open.loader.Revalidate(s.isOwn)
+			update.Watched = true
 		case <-s.ctx.Done():
-		}
-		if stop(); change != nil {
-			change(m)
+			stop()
 		}
 	}
 }
@@ -85,8 +94,8 @@ func (s *Session) isOwn(url string) bool {
 	return address.Related(address.Host(url), address.Host(s.target.URL))
 }
 
-// walk starts a walk. stop ends it and waits until it has let go of the memory; poll fires when the next is due.
-func (s *Session) walk(m *memory, update Update) (stop func(), poll <-chan struct{}) {
+// walk starts a walk. stop ends it and waits until it has let go of the site; poll fires when the next is due.
+func (s *Session) walk(open *site, update Update) (stop func(), poll <-chan struct{}) {
 	ctx, cancel := context.WithCancel(s.ctx)
 	stopped, due := make(chan struct{}), make(chan struct{})
 	publish := func(report *model.Report) {
@@ -99,13 +108,13 @@ func (s *Session) walk(m *memory, update Update) (stop func(), poll <-chan struc
 	}
 	go func() {
 		defer close(stopped)
-		w := newWalk(s.target, s.options, nil)
-		if w.memory = m; !s.polls() || !update.Watched { // a poll that finds nothing new should not be seen
+		w := newWalk(open)
+		if !s.polls() || !update.Watched { // a poll that finds nothing new should not be seen
 			w.progress = publish
 		}
-		report := w.run(ctx)
-		if w.client.Close(); !report.Interrupted {
-			publish(report)
+		w.run(ctx)
+		if ctx.Err() == nil {
+			publish(w.report())
 		}
 		if s.polls() {
 			pause := pollRemote
@@ -122,7 +131,7 @@ func (s *Session) walk(m *memory, update Update) (stop func(), poll <-chan struc
 	return func() { cancel(); <-stopped }, due
 }
 
-func (s *Session) do(change func(*memory)) {
+func (s *Session) do(change func(*site)) {
 	select {
 	case s.commands <- change:
 	default: // the keys are coming faster than walks can start
@@ -131,20 +140,16 @@ func (s *Session) do(change func(*memory)) {
 
 // ReloadAll walks the site afresh, and repeats the probes.
 func (s *Session) ReloadAll() {
-	s.do(func(m *memory) {
-		clear(m.responses)
-		clear(m.doubted)
-		clear(m.answers)
-		m.slowDiscovery = false
-		for ref := range m.probes {
-			m.probes[ref] = nil
-		}
+	s.do(func(open *site) {
+		open.loader.Forget(func(string) bool { return true })
+		open.loader.Answers.ForgetAll()
+		open.probes.ForgetAll()
 	})
 }
 
 // Reload fetches again a node's document, what lies below it, and the catalog that lists it.
 func (s *Session) Reload(n *model.Node) {
-	s.do(func(m *memory) {
+	s.do(func(open *site) {
 		urls := map[string]bool{}
 		add := func(d *model.Document) {
 			for _, r := range d.Responses() {
@@ -160,33 +165,36 @@ func (s *Session) Reload(n *model.Node) {
 		}
 		below(n)
 		add(n.ListedIn)
-		m.forget(func(url string) bool { return urls[url] })
+		open.loader.Forget(func(url string) bool { return urls[url] })
 	})
 }
 
 // Probe asks the endpoints that a node names.
 func (s *Session) Probe(n *model.Node) {
-	s.do(func(m *memory) {
+	s.do(func(open *site) {
 		for _, ref := range n.ProbeRefs() {
-			m.probes[ref] = nil
+			open.probed[ref] = true
+			open.probes.Forget(ref)
 		}
 	})
 }
 
 // Search asks the registry that a node stands for.
 func (s *Session) Search(n *model.Node, query string) {
-	s.do(func(m *memory) {
+	s.do(func(open *site) {
 		ref := n.SearchRef()
-		m.searches[ref.URL] = registry.Pager{Ref: ref, PageSize: searchPage, Referrals: true, Search: model.Search{Query: query, Pending: true}}
+		search := model.Search{Query: query, Pending: true}
+		open.searched[ref.URL] = &registry.Pager{Ref: ref, PageSize: searchPage, Referrals: true, Search: search}
 	})
 }
 
 // SearchMore gets the next page of a registry's results.
 func (s *Session) SearchMore(n *model.Node) {
-	s.do(func(m *memory) {
-		if pager := m.searches[n.SearchRef().URL]; pager.More {
-			pager.Pending = true
-			m.searches[pager.Ref.URL] = pager
+	s.do(func(open *site) {
+		if pager := open.searched[n.SearchRef().URL]; pager != nil && pager.More && !pager.Pending {
+			more := *pager
+			more.Pending = true
+			open.searched[more.Ref.URL] = &more
 		}
 	})
 }

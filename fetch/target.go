@@ -1,4 +1,3 @@
-// Package fetch walks a site: it finds the catalog, opens what that nests and links, and tells the model what it learns.
 package fetch
 
 import (
@@ -163,4 +162,12 @@ func ParseOrigin(typed string) (string, error) {
 		return "", fmt.Errorf("%q is not an origin such as https://example.com", t.Given)
 	}
 	return address.Origin(t.URL) + strings.TrimSuffix(address.Path(t.URL), "/") + "/", nil
+}
+
+// folder returns the web root that the target's links are read from, or nil.
+func (t Target) folder() *folder.Folder {
+	if t.webRoot == "" {
+		return nil
+	}
+	return folder.New(t.webRoot)
 }

@@ -45,13 +45,17 @@ type Graph struct {
 	Requests  []*Response
 	Limit     string // the limit of the whole walk that was reached
 	Ended     Ended
+	Events    int // how many it has taken in
 }
 
 // Event is one fact that a walk has learnt.
 type Event interface{ apply(*Graph) }
 
 // Apply folds an event into the graph.
-func (g *Graph) Apply(e Event) { e.apply(g) }
+func (g *Graph) Apply(e Event) {
+	e.apply(g)
+	g.Events++
+}
 
 // Opened starts a walk.
 type Opened struct {

@@ -56,8 +56,8 @@ func (f *walkFlags) options(targets ...fetch.Target) (o fetch.Options, err error
 	if f.timeout <= 0 {
 		return o, errors.New("--timeout must be more than zero, such as 10s")
 	}
-	o = fetch.Options{Offline: f.offline, Probe: f.probe, Poll: f.watch}
-	o.Settings = web.Settings{Network: web.System(f.dns()), Timeout: f.timeout, AllowPrivate: f.allowPrivate}
+	o = fetch.Options{Probe: f.probe, Poll: f.watch}
+	o.Settings = web.Settings{Network: web.System(f.dns()), Timeout: f.timeout, AllowPrivate: f.allowPrivate, Offline: f.offline}
 	if f.origin != "" {
 		if o.Origin, err = fetch.ParseOrigin(f.origin); err != nil {
 			return o, fmt.Errorf("--origin: %w", err)

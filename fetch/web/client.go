@@ -20,6 +20,7 @@ type Settings struct {
 	Network      Network
 	Timeout      time.Duration
 	AllowPrivate bool
+	Offline      bool
 }
 
 // Client queues requests by host. A request that waits holds no goroutine.

@@ -1,0 +1,187 @@
+// Package body reads as much of a response as is worth reading, within the budget of a walk.
+package body
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/text"
+	"github.com/cardwalk/cardwalk/model/trust"
+)
+
+const (
+	startBytes = 512
+	// Few bodies grow past largeBytes at once, so that many endless ones cannot fill the memory together.
+	largeBytes = 1 << 20
+	largeReads = 3
+)
+
+// The limits of a whole walk. Each Detail names one.
+var (
+	errBytes   = &model.Failure{Cause: model.OverLimit, Detail: text.Size(limits.WalkBytes) + " of documents"}
+	errEntries = &model.Failure{Cause: model.OverLimit, Detail: text.Count(limits.Entries, "entry")}
+)
+
+// parsers keeps large documents from being parsed faster than the limits can take note of them.
+var parsers = make(chan struct{}, runtime.GOMAXPROCS(0))
+
+// Body is as much of a response as was worth reading.
+type Body struct {
+	raw    []byte
+	cut    bool
+	size   int64 // as far as it is known
+	sums   trust.Sums
+	stream bool
+}
+
+// Stream stands for a stream of events, which never ends and is not read.
+func Stream() Body { return Body{stream: true} }
+
+// Excerpt is the start of an error page.
+func Excerpt(raw []byte) Body { return Body{raw: raw, size: int64(len(raw))} }
+
+// Partial returns a body that broke off as one that was cut short, if only its start was of interest and that came.
+func (b Body) Partial(want model.Want) (Body, bool) {
+	b.cut = true
+	return b, len(b.raw) > 0 && want.Hashes == 0 && (want.Text || want.Bytes == limits.PreviewBytes)
+}
+
+// Reader reads the bodies of one walk, from any goroutine.
+type Reader struct {
+	// Keep says that responses keep their text and headers, for those who will show them.
+	Keep bool
+
+	patience     time.Duration
+	held, parsed atomic.Int64 // bytes and entries
+	large        chan struct{}
+}
+
+// NewReader returns a reader with a walk's whole budget. A large body waits for others no longer than patience.
+func NewReader(keep bool, patience time.Duration) *Reader {
+	return &Reader{Keep: keep, patience: patience, large: make(chan struct{}, largeReads)}
+}
+
+// Read reads what a want needs of a body whose length is given, or -1.
+func (r *Reader) Read(ctx context.Context, from io.Reader, length int64, want model.Want) (b Body, err error) {
+	if r.isFull(want) {
+		return b, errEntries
+	}
+	hasher := trust.NewHasher(want.Hashes | trust.SHA256)
+	from = io.TeeReader(from, hasher)
+	b, err = r.readStart(ctx, from, length, want)
+	b.size = max(length, int64(len(b.raw)))
+	whole := !b.cut
+	if err == nil && b.cut && want.Hashes != 0 && length <= limits.HashedBytes {
+		var streamed int64
+		streamed, err = io.Copy(io.Discard, io.LimitReader(from, limits.HashedBytes+1-int64(len(b.raw))))
+		b.size = int64(len(b.raw)) + streamed
+		whole = b.size <= limits.HashedBytes
+	}
+	if whole {
+		b.sums = hasher.Sums()
+	}
+	if b.cut && !want.Text && len(b.raw) > limits.PageBytes {
+		b.raw = bytes.Clone(b.raw[:limits.PreviewBytes])
+	}
+	if err != nil {
+		return b, err
+	}
+	held := r.held.Add(int64(len(b.raw)))
+	if held > limits.WalkBytes {
+		return b, errBytes
+	}
+	return b, nil
+}
+
+// readStart reads the part of a body that is kept.
+func (r *Reader) readStart(ctx context.Context, from io.Reader, length int64, want model.Want) (b Body, err error) {
+	if length > limits.DocumentBytes && length > want.Bytes && !want.Text { // its length has settled that it is too large
+		start := make([]byte, startBytes)
+		n, _ := from.Read(start)
+		return Body{raw: start[:n], cut: true}, nil
+	}
+	if length > 0 && length <= min(want.Bytes, largeBytes) {
+		b.raw = make([]byte, 0, length+bytes.MinRead)
+	}
+	err = b.upTo(from, startBytes)
+	if err != nil || !b.cut {
+		return b, err
+	}
+	worth := doc.Worth(b.raw, want.Bytes)
+	if want.Text {
+		worth = max(worth, limits.PageBytes)
+	} else if length > worth {
+		return b, nil
+	}
+	err = b.upTo(from, min(worth, largeBytes))
+	if err == nil && b.cut && worth > largeBytes {
+		err = r.readLarge(ctx, &b, from, length, worth)
+	}
+	return b, err
+}
+
+// upTo reads on until the body ends or is known to be longer than size.
+func (b *Body) upTo(from io.Reader, size int64) (err error) {
+	buffer := bytes.NewBuffer(b.raw)
+	_, err = buffer.ReadFrom(io.LimitReader(from, size+1-int64(len(b.raw))))
+	b.raw = buffer.Bytes()
+	b.cut = int64(len(b.raw)) > size
+	return err
+}
+
+func (r *Reader) readLarge(ctx context.Context, b *Body, from io.Reader, length, size int64) error {
+	select {
+	case r.large <- struct{}{}:
+		defer func() { <-r.large }()
+	case <-time.After(r.patience): // those ahead are slow, which must not make this one time out
+	case <-ctx.Done():
+	}
+	// The most that it can grow to is set aside while it does.
+	defer r.held.Add(-size)
+	if r.held.Add(size) > limits.WalkBytes {
+		return errBytes
+	}
+	room := size
+	if length >= 0 {
+		room = min(length, size)
+	}
+	b.raw = append(make([]byte, 0, room+1+bytes.MinRead), b.raw...) // doubling its way there would take three times as much
+	err := b.upTo(from, size)
+	if length < 0 && !b.cut {
+		b.raw = bytes.Clone(b.raw)
+	}
+	return err
+}
+
+// isFull reports whether a want is for a catalog, and the walk has no room for more entries.
+func (r *Reader) isFull(want model.Want) bool {
+	return want.Bytes == limits.CatalogBytes && r.parsed.Load() >= limits.Entries
+}
+
+// Parse gives a response its content, and keeps the text only for those who will show or search it.
+func (r *Reader) Parse(response *model.Response, b Body) {
+	if len(b.raw) > limits.PreviewBytes {
+		parsers <- struct{}{}
+		defer func() { <-parsers }()
+	}
+	if response.OK() && r.isFull(response.Want) {
+		response.Failure = errEntries
+		return
+	}
+	content, decoded := doc.Read(b.raw, !b.cut)
+	r.parsed.Add(int64(content.Catalog.Size()))
+	if b.stream || !response.OK() && doc.RefusesAsEndpoint(decoded) {
+		content = &doc.Content{Kind: doc.KindEndpoint}
+	}
+	response.Cut, response.Size, response.Sums, response.Content = b.cut, b.size, b.sums, content
+	if r.Keep || response.Want.Text {
+		response.Text = decoded
+	}
+}

@@ -1,0 +1,185 @@
+// Package discover finds a site's root documents, on every route at once.
+package discover
+
+import (
+	"slices"
+
+	"github.com/cardwalk/cardwalk/fetch/loader"
+	"github.com/cardwalk/cardwalk/fetch/standin"
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/limits"
+)
+
+// Discovery is one walk's search for root documents.
+type Discovery struct {
+	plan    *Plan
+	loader  *loader.Loader
+	standIn *standin.StandIn
+	graph   *model.Graph
+
+	waiting       int  // for so many answers
+	news          bool // something came in that may change the roots
+	deciding      bool // on the stand-in's origin
+	pointersAsked bool
+	timing        bool // the routes that are still out
+	ended         bool
+}
+
+// Start follows a plan, whose look-ups graph must have been opened with.
+func Start(plan *Plan, l *loader.Loader, standIn *standin.StandIn, graph *model.Graph) *Discovery {
+	d := &Discovery{plan: plan, loader: l, standIn: standIn, graph: graph, news: true}
+	if given := plan.Lookups[0]; given.Route == model.Given && model.LooksLikeDocument(given.URL) {
+		// It is very likely the catalog itself, and then nothing else need be asked.
+		d.load(given.Leads[0].Ref, wantFor(given.Leads[0]), func(*model.Document) { d.askPaths() })
+	} else {
+		d.askPaths()
+	}
+	return d
+}
+
+// Done reports whether every route that counts has answered.
+func (d *Discovery) Done() bool { return (d.ended || d.waiting == 0) && !d.deciding }
+
+// Advance calls found with each root, as soon as it is known to be one and perhaps again later.
+func (d *Discovery) Advance(found func(*model.Document, *doc.Content)) {
+	for d.news {
+		d.news = false
+		finds := d.graph.Finds()
+		if !d.standIn.Decided() && !d.decide(finds) {
+			continue
+		}
+		if slices.ContainsFunc(finds, isGivenRoot) {
+			d.ended = true
+			d.graph.Apply(model.Settled{})
+		}
+		for _, f := range finds {
+			if f.Meant && f.Content != nil {
+				found(f.Document, f.Content)
+			}
+			if f.IsCatalog() && !d.timing && !d.Done() {
+				d.timing = true
+				d.loader.After(limits.DiscoveryGrace, d.giveUp)
+			}
+		}
+	}
+}
+
+func isGivenRoot(f model.Find) bool { return f.Lookup.Route == model.Given && f.Found() }
+
+// decide has the stand-in work out its origin from the first catalog, and reports whether finds can be acted on meanwhile.
+func (d *Discovery) decide(finds []model.Find) bool {
+	awaited := func(f model.Find) bool {
+		return f.Meant && f.Lookup.Route == model.WellKnown && f.Expect == doc.KindCatalog && f.Document == nil
+	}
+	if d.deciding || slices.ContainsFunc(finds, awaited) {
+		return false
+	}
+	first := slices.IndexFunc(finds, func(f model.Find) bool { return f.Meant && f.Content != nil && f.Content.Catalog != nil })
+	if first < 0 {
+		if !slices.ContainsFunc(finds, isGivenRoot) {
+			d.askPointers()
+		}
+		return true
+	}
+	d.deciding = true
+	d.standIn.Decide(finds[first], func() {
+		d.deciding, d.news = false, true
+		for _, f := range d.graph.Finds() {
+			if f.Document != nil {
+				placed := *f.Document
+				d.standIn.Place(&placed)
+				d.graph.Apply(model.Fetched{Ref: f.Ref, Document: &placed})
+			}
+		}
+		if !isGivenRoot(finds[first]) {
+			d.askPointers()
+		}
+	})
+	return false
+}
+
+// askPaths starts the look-ups at fixed URLs.
+func (d *Discovery) askPaths() {
+	if slices.ContainsFunc(d.graph.Finds(), isGivenRoot) {
+		return
+	}
+	for _, l := range d.plan.Lookups {
+		if l.Route == model.Given || l.Route == model.WellKnown {
+			d.loadLeads(l.Leads)
+		}
+	}
+	if d.standIn.Decided() {
+		d.askPointers()
+	}
+}
+
+// askPointers starts, once, the look-ups that may point anywhere.
+func (d *Discovery) askPointers() {
+	if d.pointersAsked {
+		return
+	}
+	d.pointersAsked = true
+	for _, ask := range d.plan.pointers {
+		ask(d)
+	}
+}
+
+// answer ends a look-up. otherwise says why, if it has no leads.
+func (d *Discovery) answer(index int, otherwise string, leads []model.Lead) {
+	leads = leads[:min(len(leads), limits.Pointers)]
+	d.graph.Apply(model.Looked{Index: index, Detail: otherwise, Leads: leads})
+	d.news = true
+	d.loadLeads(leads)
+}
+
+func wantFor(lead model.Lead) model.Want {
+	return model.WantType(doc.MediaType(lead.Expect.MediaType()))
+}
+
+func (d *Discovery) loadLeads(leads []model.Lead) {
+	for _, lead := range leads {
+		if lead.InPage != nil || lead.Expect == doc.KindRegistry {
+			continue
+		}
+		want := wantFor(lead)
+		if lead.Ref.URL == d.plan.URL && !model.LooksLikeDocument(lead.Ref.URL) {
+			want = want.With(wantPage) // it may be a page
+		}
+		d.load(lead.Ref, want, nil)
+	}
+}
+
+// load loads a document into the graph, unless discovery has ended by then. then may be nil.
+func (d *Discovery) load(ref model.Ref, want model.Want, then func(*model.Document)) {
+	if d.ended {
+		return
+	}
+	d.waiting++
+	d.loader.Load(ref, want, func(loaded *model.Document) {
+		if d.ended {
+			return
+		}
+		d.waiting--
+		d.news = true
+		d.standIn.Place(loaded)
+		d.graph.Apply(model.Fetched{Ref: ref, Document: loaded})
+		if then != nil {
+			then(loaded)
+		}
+	})
+}
+
+// giveUp stops waiting for the routes that have not answered.
+func (d *Discovery) giveUp() {
+	if d.Done() {
+		return
+	}
+	d.ended, d.news = true, true
+	for _, f := range d.graph.Finds() {
+		if f.Document == nil && f.Expect != doc.KindRegistry {
+			unfinished := &model.Response{URL: f.Ref.URL, Failure: &model.Failure{Cause: model.Unfinished, Detail: "it did not finish"}}
+			d.graph.Apply(model.Fetched{Ref: f.Ref, Document: &model.Document{Asked: f.Ref.URL, Response: unfinished}})
+		}
+	}
+}

@@ -1,0 +1,153 @@
+// Package loader fetches each URL once, follows redirects, and remembers what it has for as long as a session lasts.
+//
+// A loader belongs to one goroutine at a time. Slow work happens elsewhere, and callbacks run in Deliver.
+package loader
+
+import (
+	"context"
+	"time"
+
+	"github.com/cardwalk/cardwalk/fetch/body"
+	"github.com/cardwalk/cardwalk/fetch/pointers"
+	"github.com/cardwalk/cardwalk/fetch/source"
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/text"
+)
+
+var errDocuments = &model.Failure{Cause: model.OverLimit, Detail: text.Count(limits.Documents, "document")}
+
+// Config is all that a loader knows of the world.
+type Config struct {
+	Source       source.Source
+	Resolve      func(context.Context, pointers.Question) pointers.Answer
+	Now          func() time.Time
+	HeaderOrigin string // where the user's headers go
+	KeepBodies   bool
+	Timeout      time.Duration
+}
+
+// Loader serves one walk after another. What a walk leaves in flight, the next one takes over.
+type Loader struct {
+	Config
+	// Answers holds what DNS has said.
+	Answers *Tasks[pointers.Question, pointers.Answer]
+
+	ctx      context.Context
+	mailbox  *mailbox
+	fetches  map[source.Key]*fetch
+	starting []*fetch
+
+	walk   int // counts the walks, so that an earlier one's callbacks can be told
+	graph  *model.Graph
+	reader *body.Reader
+	urls   int // that this walk has asked for
+}
+
+// fetch is the one request for a URL, and those who wait for it.
+type fetch struct {
+	source.Request
+	response *model.Response
+	running  bool
+	walk     int // the latest that asked for it
+	waiters  []waiter
+}
+
+type waiter struct {
+	want model.Want
+	then func(*model.Response)
+}
+
+// New returns a loader that works until ctx ends.
+func New(ctx context.Context, config Config) *Loader {
+	l := &Loader{Config: config, ctx: ctx, mailbox: newMailbox(), fetches: map[source.Key]*fetch{}}
+	l.Answers = NewTasks[pointers.Question, pointers.Answer](l, 0)
+	return l
+}
+
+// Begin starts a walk, with a whole budget. Its requests, and a limit that it reaches, are noted in graph.
+func (l *Loader) Begin(graph *model.Graph) {
+	l.walk++
+	l.graph, l.reader, l.urls = graph, body.NewReader(l.KeepBodies, l.Timeout/4), 0
+}
+
+// End ends a walk: none of its callbacks runs after this.
+func (l *Loader) End() { l.walk++ }
+
+// get gets one URL, once. It is asked again only if too little of it was read for a later want.
+func (l *Loader) get(key source.Key, want model.Want, then func(*model.Response)) {
+	f := l.fetches[key]
+	if f == nil || f.walk != l.walk {
+		if l.urls >= limits.Documents {
+			l.graph.Apply(model.Limited{Limit: errDocuments.Detail})
+			then(&model.Response{URL: key.URL, Failure: errDocuments})
+			return
+		}
+		f = l.adopt(key, f, want)
+	}
+	if !f.running && f.response != nil && f.response.Satisfies(want) {
+		then(f.response)
+		return
+	}
+	f.Want = f.Want.With(want)
+	f.waiters = append(f.waiters, waiter{want, then})
+	if !f.running {
+		f.running = true
+		l.starting = append(l.starting, f)
+	}
+}
+
+// adopt makes a fetch, which may be nil, this walk's.
+func (l *Loader) adopt(key source.Key, f *fetch, want model.Want) *fetch {
+	if f == nil {
+		f = &fetch{Request: source.Request{Key: key}}
+		l.fetches[key] = f
+	}
+	l.urls++
+	f.walk, f.waiters = l.walk, nil
+	if f.response == nil {
+		f.Want = want
+	} else if !f.running {
+		l.note(f.response)
+	}
+	return f
+}
+
+// Send starts what has been asked for. Until then, entries that share a URL pool their wants.
+func (l *Loader) Send() {
+	for _, f := range l.starting {
+		request := f.Request
+		request.Reader = l.reader
+		if request.Stale != nil && !request.Stale.Satisfies(request.Want) {
+			request.Stale = nil
+		}
+		l.Source.Get(l.ctx, &request, func(r *model.Response) { l.post(func() { l.settle(f, r) }) })
+	}
+	l.starting = nil
+}
+
+func (l *Loader) settle(f *fetch, r *model.Response) {
+	waiters := f.waiters
+	f.response, f.Stale, f.running, f.waiters = r, nil, false, nil
+	if f.walk != l.walk {
+		return
+	}
+	l.note(r)
+	for _, waiting := range waiters {
+		l.get(f.Key, waiting.want, waiting.then)
+	}
+}
+
+func (l *Loader) note(r *model.Response) {
+	if r.Exchange != nil && !r.Failed(model.PrivateAddress) {
+		l.graph.Apply(model.Answered{Response: r})
+	}
+	if r.Failed(model.OverLimit) {
+		l.graph.Apply(model.Limited{Limit: r.Failure.Detail})
+	}
+}
+
+// LookUp asks DNS.
+func (l *Loader) LookUp(q pointers.Question, then func(pointers.Answer)) {
+	l.Answers.Do(q, func(ctx context.Context) pointers.Answer { return l.Resolve(ctx, q) }, then)
+}

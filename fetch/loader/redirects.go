@@ -1,0 +1,65 @@
+package loader
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cardwalk/cardwalk/fetch/source"
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/limits"
+)
+
+// Load gets a URL and whatever it redirects to. If that is known already, then is called before Load returns.
+func (l *Loader) Load(ref model.Ref, want model.Want, then func(*model.Document)) {
+	c := &chain{loader: l, document: &model.Document{Asked: ref.URL}, want: want, then: then}
+	c.get(ref, true)
+}
+
+// chain is a document on its way through redirects.
+type chain struct {
+	loader   *Loader
+	document *model.Document
+	want     model.Want
+	then     func(*model.Document)
+}
+
+// get makes one request. atHome says that the chain has not yet left the origin of the user's headers.
+func (c *chain) get(ref model.Ref, atHome bool) {
+	home := c.loader.HeaderOrigin
+	key := source.Key{URL: ref.URL, Credentials: atHome && home != "" && address.Origin(ref.URL) == home}
+	if !ref.Private {
+		c.loader.get(key, c.want, c.arrive)
+		return
+	}
+	// Those who may go further ask under guard first, and so share public responses with those who may not.
+	c.loader.get(key, c.want, func(r *model.Response) {
+		if r.Failed(model.PrivateAddress) {
+			c.loader.get(source.Key{URL: key.URL, Credentials: key.Credentials, Unguarded: true}, c.want, c.arrive)
+		} else {
+			c.arrive(r)
+		}
+	})
+}
+
+func (c *chain) arrive(r *model.Response) {
+	d := c.document
+	if r.Redirects() {
+		d.Hops = append(d.Hops, r)
+		next, err := address.Resolve(r.URL, r.Location)
+		switch {
+		case err != nil:
+			r = source.Failed(r.URL, model.BadRedirect, "its redirect cannot be followed: "+err.Error())
+		case slices.ContainsFunc(d.Hops, func(hop *model.Response) bool { return hop.URL == next }):
+			r = source.Failed(next, model.RedirectLoop, "it redirects in a loop, back to "+next)
+		case len(d.Hops) > limits.Redirects:
+			detail := fmt.Sprintf("it redirects more often than the limit of %d times", limits.Redirects)
+			r = source.Failed(next, model.RedirectLoop, detail)
+		default:
+			c.get(model.Ref{URL: next, Private: r.Private}, r.Credentials)
+			return
+		}
+	}
+	d.Response, d.Base = r, r.URL
+	c.then(d)
+}

@@ -1,0 +1,66 @@
+// Package fetch walks a site: it finds the catalog, opens what that nests and links, and tells the model what it learns.
+package fetch
+
+import (
+	"context"
+	"time"
+
+	"github.com/cardwalk/cardwalk/fetch/folder"
+	"github.com/cardwalk/cardwalk/fetch/loader"
+	"github.com/cardwalk/cardwalk/fetch/pointers"
+	"github.com/cardwalk/cardwalk/fetch/registry"
+	"github.com/cardwalk/cardwalk/fetch/web"
+	"github.com/cardwalk/cardwalk/model"
+)
+
+const concurrentProbes = 32
+
+// site is a target with all that outlives one walk of it.
+type site struct {
+	target  Target
+	options Options
+	web     web.Source
+	loader  *loader.Loader
+	cancel  context.CancelFunc
+
+	probes *loader.Tasks[model.ProbeRef, *model.Probe]
+	pages  *loader.Tasks[*registry.Pager, registry.Pager]
+	// What a person has asked for, which every later walk shows too.
+	probed   map[model.ProbeRef]bool
+	searched map[string]*registry.Pager
+}
+
+// siteTerms are what a session needs beyond a check.
+type siteTerms struct {
+	keepBodies bool
+	watcher    *folder.Watcher
+}
+
+// openSite connects a target to its sources. The site must be closed.
+func openSite(ctx context.Context, t Target, o Options, client *web.Client, terms siteTerms) *site {
+	s := &site{target: t, options: o, probed: map[model.ProbeRef]bool{}, searched: map[string]*registry.Pager{}}
+	ctx, s.cancel = context.WithCancel(ctx)
+	s.web = web.Source{Client: client, Credentials: o.credentials(t)}
+	files := &folder.Source{Folder: t.folder(), Watcher: terms.watcher, Others: s.web}
+	if t.Form == model.File {
+		files.Named = folder.Named{URL: t.URL, Path: t.Path, Text: t.data, Problem: t.problem}
+	}
+	resolve := func(ctx context.Context, q pointers.Question) pointers.Answer {
+		ctx, cancel := context.WithTimeout(ctx, o.Timeout)
+		defer cancel()
+		return q.Ask(ctx, o.Network)
+	}
+	s.loader = loader.New(ctx, loader.Config{
+		Source: files, Resolve: resolve, Now: time.Now,
+		HeaderOrigin: s.web.Credentials.Origin, KeepBodies: terms.keepBodies, Timeout: o.Timeout,
+	})
+	s.probes = loader.NewTasks[model.ProbeRef, *model.Probe](s.loader, concurrentProbes)
+	s.pages = loader.NewTasks[*registry.Pager, registry.Pager](s.loader, 0)
+	return s
+}
+
+// close ends the requests in flight, and lets go of the responses.
+func (s *site) close() {
+	s.cancel()
+	s.loader.Release()
+}
