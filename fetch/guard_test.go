@@ -1,13 +1,18 @@
 package fetch_test
 
 import (
+	"context"
+	"net"
 	"net/http"
+	"net/netip"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/cardwalk/cardwalk/fetch"
 	. "github.com/cardwalk/cardwalk/fetch/sitetest"
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
 )
 
 // The sandbox's dialer reaches only its own listener, whatever address a host is said to have.
@@ -85,4 +90,66 @@ func TestPasswordInTheTargetIsSentAndNeverShown(t *testing.T) {
 	Equal(t, "header", s.Requests(CatalogURL)[0].Get("Authorization"), "Basic YW5uOm9wZW5zZXNhbWU=")
 	report := fetch.Check(t.Context(), fetch.ParseTarget("https://ann:open/sesame@"+Domain), s.Start())
 	Equal(t, "a password that breaks the URL is shown", strings.Contains(report.Target+Describe(report), "open"), false)
+}
+
+func TestProbesAndSearchesKeepCredentialsAtTheirOrigin(t *testing.T) {
+	const away = "https://sub.orchard.example"
+	s := NewSite(t)
+	s.Options.Header, s.Options.Probe = http.Header{"X-Key": {"opensesame"}}, true
+	keep := func(to string) http.HandlerFunc { return Reply(307, "text/plain", "", "Location: "+to) }
+	s.Handle(Home+"/mcp", Reply(401, jsonType, "{}", `WWW-Authenticate: Bearer resource_metadata="`+away+`/metadata"`))
+	s.Handle(Home+"/moved", keep(away+"/trip"))
+	s.Handle(away+"/trip", keep(Home+"/returned"))
+	s.Handle(Home+"/find/search", keep(away+"/found"))
+	at := func(name, url string) JSON {
+		return Inline(name, mcpType, ServerCard().Set("remotes", []JSON{{"type": "streamable-http", "url": url}}))
+	}
+	s.List(at("home", Home+"/mcp"), at("away", away+"/mcp"),
+		Inline("moved", a2aType, AgentCard().Set("supportedInterfaces", []JSON{{"url": Home + "/moved", "protocolBinding": "JSONRPC"}})),
+		Entry("find", doc.TypeRegistry, Home+"/find"), Entry("theirs", doc.TypeRegistry, away+"/find"))
+	s.Check()
+	search(t, s, Domain, "pears", 1)
+	for url, want := range map[string]string{
+		Home + "/mcp": "opensesame", Home + "/find/search": "opensesame",
+		away + "/mcp": "", away + "/metadata": "", away + "/trip": "", Home + "/returned": "", away + "/found": "", away + "/find/search": "",
+	} {
+		Equal(t, "asked "+url, len(s.Requests(url)) > 0, true)
+		for _, header := range s.Requests(url) {
+			Equal(t, "the key at "+url, header.Get("X-Key"), want)
+		}
+	}
+}
+
+func TestPublicEndpointLeadsToNoPrivateAddress(t *testing.T) {
+	s := NewSite(t)
+	inside := intranet(s)
+	s.Handle(Home+"/mcp", Reply(401, jsonType, "{}", `WWW-Authenticate: Bearer resource_metadata="`+inside+`"`))
+	s.Handle(Home+"/moved/search", Reply(307, "text/plain", "", "Location: "+inside))
+	fetch.Handshake(t.Context(), fetch.ParseSite(Home+"/mcp"), s.Start())
+	search(t, s, Home+"/moved", "pears", 1)
+	Equal(t, "requests inside", len(s.Requests(inside)), 0)
+}
+
+func TestOfflineAsksOnlyLoopback(t *testing.T) {
+	const dev = "http://localhost:3000"
+	s := NewSite(t)
+	s.Options.Offline = true
+	s.Handle(dev+"/mcp", Reply(401, jsonType, "{}", `WWW-Authenticate: Bearer resource_metadata="`+Home+`/metadata"`))
+	s.Handle(dev+"/moved/search", Reply(307, "text/plain", "", "Location: "+Home+"/mcp"))
+	var outside atomic.Int32
+	o := s.Start()
+	dial := o.Network.Dial
+	o.Network.Dial = func(ctx context.Context, address string, permit func(netip.Addr) error) (net.Conn, error) {
+		if address != "localhost:3000" {
+			outside.Add(1)
+		}
+		return dial(ctx, address, permit)
+	}
+	Equal(t, "a local endpoint", fetch.Handshake(t.Context(), fetch.ParseSite(dev+"/mcp"), o).Liveness, model.NeedsSignIn)
+	Equal(t, "a public one", fetch.Handshake(t.Context(), fetch.ParseSite(Home+"/mcp"), o).Why(), "--offline forbids the network")
+	for _, registry := range []string{Home + "/find", dev + "/moved"} {
+		fetch.Search(t.Context(), fetch.ParseSite(registry), "pears", 1, o)
+	}
+	fetch.Gather(t.Context(), fetch.ParseSite(Domain), o)
+	Equal(t, "connections outside", outside.Load(), 0)
 }

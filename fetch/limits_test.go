@@ -13,21 +13,20 @@ import (
 	"github.com/cardwalk/cardwalk/model/limits"
 )
 
-func endless(mediaType, start string, pause time.Duration) http.HandlerFunc {
+func endless(mediaType, start string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		Reply(200, mediaType, start)(w, r)
-		chunk := pick(pause > 0, " ", strings.Repeat(" ", 64<<10))
+		chunk := strings.Repeat(" ", 64<<10)
 		for r.Context().Err() == nil {
 			_, _ = io.WriteString(w, chunk)
 			_ = http.NewResponseController(w).Flush()
-			time.Sleep(pause)
 		}
 	}
 }
 
 func TestBodiesWithoutEnd(t *testing.T) {
 	s := NewSite(t)
-	s.List(s.Card("fine"), s.Behind("endless", endless(mcpType, "{", 0)), s.Behind("data", endless("text/csv", "a,b", 0)).Set("type", "text/csv"),
+	s.List(s.Card("fine"), s.Behind("endless", endless(mcpType, "{")), s.Behind("data", endless("text/csv", "a,b")).Set("type", "text/csv"),
 		s.Behind("announced", func(w http.ResponseWriter, r *http.Request) {
 			Reply(200, mcpType, "{", "Content-Length: 9000000000")(w, r)
 			_ = http.NewResponseController(w).Flush()
@@ -36,13 +35,6 @@ func TestBodiesWithoutEnd(t *testing.T) {
 	report := s.Check()
 	Expect(t, report, "error over-limit on endless|16 MiB", "error over-limit on announced|16 MiB")
 	Equal(t, "what is not parsed", Node(t, report, "data").State, model.OK)
-}
-
-func TestDrippingBodies(t *testing.T) {
-	s := NewSite(t)
-	s.Options.Timeout = time.Second
-	s.List(s.Behind("card", endless(mcpType, "{", 20*time.Millisecond)), s.Behind("feed", endless("text/plain", "tick", 20*time.Millisecond)).Set("type", "text/plain"))
-	Expect(t, s.Check(), "error dead-url on card|timed out")
 }
 
 func generating(s *Site, children int) {

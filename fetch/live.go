@@ -10,9 +10,6 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 )
 
-// probeRequests is how many requests' worth of time one probe may take.
-const probeRequests = 4
-
 // resume takes up the probes and searches that a person has asked for.
 func (w *walk) resume() {
 	w.resumed = true
@@ -68,20 +65,11 @@ func (w *walk) search(pager *registry.Pager) {
 }
 
 func (s *site) probe(ctx context.Context, ref model.ProbeRef) *model.Probe {
-	if s.web.Client.Forbids(ref.URL) {
-		return &model.Probe{Liveness: model.NoAnswer, Response: web.Offline(ref.URL)}
-	}
-	ctx, cancel := context.WithTimeout(ctx, probeRequests*s.options.Timeout)
-	defer cancel()
-	return probe.Run(ctx, s.web.Client.Caller(ref.Private, s.web.Credentials), ref)
+	return probe.Run(ctx, s.web.HTTP(web.Caller{Endpoint: ref.Ref, ReadOnly: true}), ref, s.options.Timeout)
 }
 
 func (s *site) nextPage(ctx context.Context, at model.Ref, pager registry.Pager) registry.Pager {
-	if s.web.Client.Forbids(at.URL) {
-		pager.Pending, pager.More, pager.Problem = false, false, web.Offline("").Failure.Detail
-		return pager
-	}
-	return pager.Next(ctx, s.web.Client.Caller(at.Private, s.web.Credentials), at.URL)
+	return pager.Next(ctx, s.web.HTTP(web.Caller{Endpoint: at}), at.URL)
 }
 
 // Handshake asks the MCP server at an endpoint that the user named who it is and which tools it has.

@@ -1,9 +1,11 @@
 package fetch
 
 import (
+	"context"
 	"maps"
 	"net/http"
 
+	"github.com/cardwalk/cardwalk/fetch/pointers"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
@@ -18,6 +20,8 @@ type Options struct {
 	Probe  bool
 	Poll   bool // a session asks a server for changes
 	Ignore []judge.Ignore
+	// Resolve answers discovery's DNS questions. If it is nil, the network does.
+	Resolve func(context.Context, pointers.Question) pointers.Answer
 	// Distrust holds the target itself to the rules for a public document's links.
 	Distrust bool
 }
@@ -66,3 +70,12 @@ func (o Options) Secrets(targets ...Target) web.Credentials {
 
 // typed returns the reference to a URL that the user's choice of target stands behind.
 func (o Options) typed(url string) model.Ref { return model.Ref{URL: url, Private: !o.Distrust} }
+
+func (o Options) resolve(ctx context.Context, q pointers.Question) pointers.Answer {
+	ctx, cancel := context.WithTimeout(ctx, o.Timeout)
+	defer cancel()
+	if o.Resolve != nil {
+		return o.Resolve(ctx, q)
+	}
+	return q.Ask(ctx, o.Network)
+}

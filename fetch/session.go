@@ -114,6 +114,7 @@ func (s *Session) walk(open *site, update Update) (stop func(), poll <-chan stru
 		}
 		w.run(ctx)
 		if ctx.Err() == nil {
+			open.client.Rest()
 			publish(w.report())
 		}
 		if s.polls() {

@@ -84,28 +84,71 @@ func TestWatchSeesEveryKindOfSave(t *testing.T) {
 }
 
 func TestPollUsesETagsAndSurvivesARestart(t *testing.T) {
-	t.Parallel()
-	s := NewSite(t)
-	s.Target, s.Options.Poll = "localhost:3000", true
-	var down atomic.Bool
-	var confirmed atomic.Int32
-	s.Before = func(*http.Request) {
-		if down.Load() {
-			panic(http.ErrAbortHandler)
-		}
-	}
-	s.Handle("http://localhost:3000"+model.AICatalogPath, func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("If-None-Match") == `"1"` {
-			confirmed.Add(1)
-			w.WriteHeader(http.StatusNotModified)
-			return
-		}
-		Reply(200, jsonType, Catalog(Inline("a", mcpType, ServerCard())).String(), `ETag: "1"`)(w, r)
+	Simulate(t, func(t *testing.T, s *Site) {
+		s.Target, s.Options.Poll = "localhost:3000", true
+		var confirmed atomic.Int32
+		s.Handle("http://localhost:3000"+model.AICatalogPath, func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("If-None-Match") == `"1"` {
+				confirmed.Add(1)
+				w.WriteHeader(http.StatusNotModified)
+				return
+			}
+			Reply(200, jsonType, Catalog(Inline("a", mcpType, ServerCard())).String(), `ETag: "1"`)(w, r)
+		})
+		session := open(t, s)
+		Equal(t, "nodes after a 304", len(await(t, session, func(*model.Report) bool { return confirmed.Load() > 0 }).Nodes), 2)
+		s.Line.Cut(10 * time.Second)
+		await(t, session, func(r *model.Report) bool { return r.Unreachable })
+		await(t, session, func(r *model.Report) bool { return len(r.Nodes) == 2 })
 	})
-	session := open(t, s)
-	Equal(t, "nodes after a 304", len(await(t, session, func(*model.Report) bool { return confirmed.Load() > 0 }).Nodes), 2)
-	down.Store(true)
-	await(t, session, func(r *model.Report) bool { return r.Unreachable })
-	down.Store(false)
-	await(t, session, func(r *model.Report) bool { return len(r.Nodes) == 2 })
+}
+
+func TestKeysRepeatNoUnrelatedRequest(t *testing.T) {
+	Simulate(t, func(t *testing.T, s *Site) {
+		s.Handle(Home+"/mcp", Slow(time.Second, mcpHandler(true, "pick").ServeHTTP))
+		s.List(s.Card("a"), s.Behind("slow", Slow(8*time.Second, Sound)), registry(s, func(string) string { return "" }))
+		session := open(t, s)
+		var report *model.Report
+		for report == nil || len(report.Nodes) < 2 || Node(t, report, "a").State != model.OK {
+			report = (<-session.Updates).Report
+		}
+		for _, press := range []func(){
+			func() { session.Probe(Node(t, report, "a")) },
+			func() { session.Search(Node(t, report, "find"), "pears") },
+			func() { session.Reload(Node(t, report, "a")) },
+		} {
+			press()
+			time.Sleep(300 * time.Millisecond)
+		}
+		report = await(t, session, func(*model.Report) bool { return true })
+		Equal(t, "tools", Node(t, report, "a").ItemCount(), 1)
+		for url, want := range map[string]int{At("slow"): 1, Home + "/robots.txt": 1, Home + "/find/search": 1, At("a"): 2} {
+			Equal(t, "requests for "+url, len(s.Requests(url)), want)
+		}
+		probed := len(s.Requests(Home + "/mcp"))
+		session.Reload(Node(t, report, "slow"))
+		await(t, session, func(*model.Report) bool { return true })
+		Equal(t, "requests of the probe, after a reload", len(s.Requests(Home+"/mcp")), probed)
+	})
+}
+
+func TestPollKeepsAHostsBackOff(t *testing.T) {
+	Simulate(t, func(t *testing.T, s *Site) {
+		var asked atomic.Int32
+		s.Options.Poll = true
+		s.List(append(s.Many(cdn, "card", 300, func(w http.ResponseWriter, r *http.Request) {
+			asked.Add(1)
+			status(429, "Retry-After: 50")(w, r)
+		}), s.Behind("own", status(429, "Retry-After: 40")))...)
+		session := open(t, s)
+		await(t, session, func(*model.Report) bool { return true })
+		before := asked.Load()
+		time.Sleep(35 * time.Second)
+		Equal(t, "polls", len(s.Requests(CatalogURL)) > 5, true)
+		Equal(t, "requests at the host that said to wait", asked.Load(), before)
+		Equal(t, "requests for the URL that said to wait", len(s.Requests(At("own"))), 1)
+		s.Card("own")
+		s.Many(cdn, "card", 300, Sound)
+		await(t, session, func(r *model.Report) bool { return states(r, "") == "[ok:301]" })
+	})
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/cardwalk/cardwalk/fetch/folder"
 	"github.com/cardwalk/cardwalk/fetch/loader"
-	"github.com/cardwalk/cardwalk/fetch/pointers"
 	"github.com/cardwalk/cardwalk/fetch/registry"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
@@ -19,7 +18,8 @@ const concurrentProbes = 32
 type site struct {
 	target  Target
 	options Options
-	web     web.Source
+	client  *web.Client
+	web     *web.Source
 	loader  *loader.Loader
 	cancel  context.CancelFunc
 
@@ -38,21 +38,17 @@ type siteTerms struct {
 
 // openSite connects a target to its sources. The site must be closed.
 func openSite(ctx context.Context, t Target, o Options, client *web.Client, terms siteTerms) *site {
-	s := &site{target: t, options: o, probed: map[model.ProbeRef]bool{}, searched: map[string]*registry.Pager{}}
+	s := &site{target: t, options: o, client: client, probed: map[model.ProbeRef]bool{}, searched: map[string]*registry.Pager{}}
 	ctx, s.cancel = context.WithCancel(ctx)
-	s.web = web.Source{Client: client, Credentials: o.credentials(t)}
+	credentials := o.credentials(t)
+	s.web = client.Source(credentials)
 	files := &folder.Source{Folder: t.folder(), Watcher: terms.watcher, Others: s.web}
 	if t.Form == model.File {
 		files.Named = folder.Named{URL: t.URL, Path: t.Path, Text: t.data, Problem: t.problem}
 	}
-	resolve := func(ctx context.Context, q pointers.Question) pointers.Answer {
-		ctx, cancel := context.WithTimeout(ctx, o.Timeout)
-		defer cancel()
-		return q.Ask(ctx, o.Network)
-	}
 	s.loader = loader.New(ctx, loader.Config{
-		Source: files, Resolve: resolve, Now: time.Now,
-		HeaderOrigin: s.web.Credentials.Origin, KeepBodies: terms.keepBodies, Timeout: o.Timeout,
+		Source: files, Resolve: o.resolve, Now: time.Now,
+		HeaderOrigin: credentials.Origin, KeepBodies: terms.keepBodies, Timeout: o.Timeout,
 	})
 	s.probes = loader.NewTasks[model.ProbeRef, *model.Probe](s.loader, concurrentProbes)
 	s.pages = loader.NewTasks[*registry.Pager, registry.Pager](s.loader, 0)

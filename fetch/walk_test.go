@@ -23,20 +23,17 @@ import (
 
 func TestCausesOfDeath(t *testing.T) {
 	s := NewSite(t)
-	s.Options.Timeout = time.Second
 	s.Handle("https://expired.example/a", Sound)
 	s.Handle("https://pages.example/", Sound)
 	s.Handle("https://pages.example/*", Reply(404, "text/html", Page, "Server: GitHub.com"))
 	s.List(
 		s.Card("fine"),
-		s.Behind("slow", Hang),
-		s.Behind("failing", Reply(502, "text/html", Page)),
+		s.Behind("failing", Reply(500, "text/html", Page)),
 		s.Behind("consent", Redirect(At("consent"), "Set-Cookie: ok=1")),
 		s.Behind("locale", Redirect("/de-CH/files/locale.json")),
 		s.Behind("elsewhere", Redirect("ftp://orchard.example/a")),
-		s.Behind("reset", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }),
 		s.Behind("notgzip", Reply(200, mcpType, ServerCard().String(), "Content-Encoding: gzip")),
-		s.Behind("wall", Reply(503, "text/html", "<title>Just a moment...</title>")),
+		s.Behind("wall", Reply(403, "text/html", "<title>Just a moment...</title>")),
 		s.Behind("portal", Redirect("/login?next=x")),
 		Entry("unknown", mcpType, "https://nowhere.example/a"),
 		Entry("staged", mcpType, "https://preview.orchard.example/a"),
@@ -47,14 +44,21 @@ func TestCausesOfDeath(t *testing.T) {
 	s.Put(Home+"/login", "text/html", Page)
 	report := s.Check()
 	Expect(t, report,
-		"error dead-url on slow|timed out after 1s", "error dead-url on failing|502", "error dead-url on consent|loop|cookie",
-		"error dead-url on locale|locale redirect", "error dead-url on elsewhere|ftp", "error dead-url on reset|dropped", "error dead-url on notgzip|gzip",
+		"error dead-url on failing|500", "error dead-url on consent|loop|cookie",
+		"error dead-url on locale|locale redirect", "error dead-url on elsewhere|ftp", "error dead-url on notgzip|gzip",
 		"warning unverified on wall|bot challenge", "warning unverified on portal|sign-in page",
 		"error dead-url on unknown|no such host", "error dead-url on staged|staging", "error dead-url on tls|expired on 2026-03-01",
 		"error dead-url on hidden|.nojekyll", "error dead-url on based|"+At("fine"), "warning relative-url on based")
 	Equal(t, "the sound entry", Node(t, report, "fine").State, model.OK)
-	Equal(t, "tries after a timeout", len(s.Requests(At("slow"))), 1)
-	Equal(t, "tries after a reset", len(s.Requests(At("reset"))), 2)
+	Equal(t, "tries after a 500", len(s.Requests(At("failing"))), 1)
+
+	Simulate(t, func(t *testing.T, s *Site) {
+		s.List(s.Behind("slow", Hang), s.Behind("gateway", Reply(502, "text/html", Page)), s.Behind("reset", Reset),
+			s.Behind("wall", Reply(503, "text/html", "<title>Just a moment...</title>")))
+		Expect(t, s.Check(), "error dead-url on slow|timed out after 10s", "error dead-url on gateway|502", "error dead-url on reset|dropped",
+			"warning unverified on wall|bot challenge")
+		Equal(t, "tries after a timeout", len(s.Requests(At("slow"))), 2)
+	})
 }
 
 func TestLiveEndpointIsNotDead(t *testing.T) {
@@ -94,20 +98,21 @@ func TestTangledSite(t *testing.T) {
 }
 
 func TestArrivalOrderDecidesNothing(t *testing.T) {
-	s := NewSite(t)
-	tangle(s)
-	var mu sync.Mutex
-	random := rand.New(rand.NewPCG(1, 2))
-	s.Before = func(*http.Request) {
-		mu.Lock()
-		latency := time.Duration(random.IntN(8000)) * time.Microsecond
-		mu.Unlock()
-		time.Sleep(latency)
-	}
-	first := Describe(s.Check())
-	for range 20 {
-		Equal(t, "the report", Describe(s.Check()), first)
-	}
+	Simulate(t, func(t *testing.T, s *Site) {
+		tangle(s)
+		var mu sync.Mutex
+		random := rand.New(rand.NewPCG(1, 2))
+		s.Before = func(*http.Request) {
+			mu.Lock()
+			latency := time.Duration(random.IntN(1000)) * time.Millisecond
+			mu.Unlock()
+			time.Sleep(latency)
+		}
+		first := Describe(s.Check())
+		for range 20 {
+			Equal(t, "the report", Describe(s.Check()), first)
+		}
+	})
 }
 
 func TestSharedCatalogsDoNotMultiply(t *testing.T) {
@@ -146,10 +151,10 @@ func TestOurOwnFailureIsOneFinding(t *testing.T) {
 		if address == Domain+":443" {
 			return dial(ctx, address, permit)
 		}
-		return nil, &net.OpError{Op: "dial", Err: os.NewSyscallError("socket", syscall.EMFILE)}
+		return nil, &net.OpError{Op: "dial", Err: os.NewSyscallError("socket", syscall.ENETUNREACH)}
 	}
 	report := fetch.Check(t.Context(), fetch.ParseSite(Domain), o)
-	Expect(t, report, "warning unverified|too many open files")
+	Expect(t, report, "warning unverified|network is unreachable")
 	Equal(t, "state", Node(t, report, "b").State, model.Unverified)
 }
 

@@ -29,7 +29,10 @@ type Response struct {
 
 	Private     bool // it came from a private address
 	Credentials bool // the user's headers were sent
-	Exchange    *Exchange
+	// HostRecovered says that a second try has worked at its host, which therefore fails under load.
+	HostRecovered bool
+	NotBefore     time.Time // until when the server asks not to be asked again
+	Exchange      *Exchange
 }
 
 // Exchange is what only the explorer shows of a request.
@@ -57,6 +60,19 @@ func (r *Response) Absent() bool {
 // Failed reports whether there is no answer, for the given cause.
 func (r *Response) Failed(cause Cause) bool { return r.Failure != nil && r.Failure.Cause == cause }
 
+// MayBeLoad reports whether a status is one that a sound server gives when it is asked too much, 429 aside.
+func MayBeLoad(status int) bool {
+	return status == http.StatusBadGateway || status == http.StatusServiceUnavailable || status == http.StatusGatewayTimeout
+}
+
+// MayBeLoad reports whether the request failed in a way that too many requests can cause.
+func (r *Response) MayBeLoad() bool {
+	if r.Failure == nil {
+		return MayBeLoad(r.Status)
+	}
+	return r.Failed(TimedOut) || r.Failed(Dropped) || r.Failed(Refused) || r.Failed(Unreachable) || r.Failed(LookupFailed)
+}
+
 // Satisfies reports whether enough of the body was read for a want.
 func (r *Response) Satisfies(w Want) bool {
 	if !r.OK() {
@@ -80,7 +96,8 @@ const (
 	Garbled
 	RedirectLoop
 	BadRedirect
-	RateLimited // the host was left alone
+	RateLimited // the host was left alone, after 429s
+	NotAsked    // the host was left alone, after other failures
 	OurNetwork
 	PrivateAddress
 	LinkLocalAddress

@@ -28,7 +28,7 @@ type walkFlags struct {
 
 func (f *walkFlags) addNetwork(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.DurationVar(&f.timeout, "timeout", limits.Timeout, "for one request, from when it leaves the queue")
+	flags.DurationVar(&f.timeout, "timeout", limits.Timeout, "how long a request and its host may be silent")
 	flags.BoolVar(&f.allowPrivate, "allow-private", false, "follow public documents' links to private addresses")
 	flags.BoolVar(&f.offline, "offline", false, "use no network: what is not local is skipped")
 	flags.StringVar(&f.dnsServer, "dns-server", "", "the `HOST:PORT` for every DNS look-up (or $CARDWALK_DNS_SERVER)")

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/cardwalk/cardwalk/fetch/descriptors"
 )
 
 // Base is the URL of a folder's root.
@@ -74,7 +76,7 @@ func (f *Folder) Open(link string) (file *os.File, shown string, err error) {
 		if info, err := root.Stat(candidate); err == nil && info.Mode().IsRegular() {
 			file, err = root.Open(candidate)
 			return file, f.Path(candidate), err
-		} else if errors.Is(err, fs.ErrPermission) {
+		} else if errors.Is(err, fs.ErrPermission) || descriptors.Short(err) {
 			return nil, f.Path(name), err
 		}
 	}

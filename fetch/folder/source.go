@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/cardwalk/cardwalk/fetch/body"
+	"github.com/cardwalk/cardwalk/fetch/descriptors"
 	"github.com/cardwalk/cardwalk/fetch/source"
 	"github.com/cardwalk/cardwalk/model"
 )
@@ -69,12 +70,19 @@ func (s *Source) answer(ctx context.Context, request *source.Request) *model.Res
 	}
 	r := &model.Response{URL: request.URL, Want: request.Want, Status: http.StatusOK}
 	started := time.Now()
-	read, err := s.read(ctx, request, r)
-	if failure, ok := errors.AsType[*model.Failure](err); ok {
+	var read body.Body
+	err := descriptors.WaitOut(ctx, func() (err error) {
+		read, err = s.read(ctx, request, r)
+		return err
+	})
+	switch failure, isFailure := errors.AsType[*model.Failure](err); {
+	case isFailure:
 		r.Failure = failure
-	} else if errors.Is(err, fs.ErrNotExist) {
+	case descriptors.Short(err):
+		r.Failure = &model.Failure{Cause: model.OurNetwork, Detail: "this machine has too many open files"}
+	case errors.Is(err, fs.ErrNotExist):
 		r.Status = http.StatusNotFound
-	} else if err != nil {
+	case err != nil:
 		r.Failure = &model.Failure{Cause: model.Unreadable, Detail: strings.TrimPrefix(err.Error(), "open ")}
 	}
 	request.Reader.Parse(r, read)

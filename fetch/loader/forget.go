@@ -21,13 +21,14 @@ func (l *Loader) Outdate(picks func(url string) bool) {
 	}
 }
 
-// Revalidate is Forget, but a response with an ETag can be confirmed without its body.
+// Revalidate is Forget, but a response with an ETag can be confirmed without its body,
+// and one that asks for a wait stays until that is over.
 func (l *Loader) Revalidate(picks func(url string) bool) {
 	l.Deliver()
 	for key, f := range l.fetches {
 		r := f.response
 		switch {
-		case f.running || r == nil || !picks(key.URL):
+		case f.running || r == nil || !picks(key.URL) || l.Now().Before(r.NotBefore):
 		case r.OK() && r.ETag != "":
 			f.response, f.Stale = nil, r
 		default:

@@ -11,6 +11,7 @@ import (
 
 	"github.com/miekg/dns"
 
+	"github.com/cardwalk/cardwalk/fetch/descriptors"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 )
@@ -41,19 +42,10 @@ func Questions(domain string) []Question {
 
 // Ask looks the question up.
 func (q Question) Ask(ctx context.Context, network web.Network) (answer Answer) {
-	var err error
-	switch name := q.Name + "."; q.Route {
-	case model.DNSTXT:
-		answer.URLs, err = askTXT(ctx, network.Resolver(), name)
-	case model.DNSSRV:
-		var records []*net.SRV
-		_, records, err = network.Resolver().LookupSRV(ctx, "", "", name)
-		for _, r := range records {
-			answer.URLs = appendOrigin(answer.URLs, r.Target, r.Port)
-		}
-	default:
-		answer.URLs, err = askSVCB(ctx, network.DNSServer, name)
-	}
+	err := descriptors.WaitOut(ctx, func() (err error) {
+		answer.URLs, err = q.ask(ctx, network)
+		return err
+	})
 	if lookup, ok := errors.AsType[*net.DNSError](err); errors.Is(err, errNoServer) {
 		answer.Problem = err.Error()
 	} else if err != nil && (!ok || !lookup.IsNotFound) {
@@ -61,6 +53,21 @@ func (q Question) Ask(ctx context.Context, network web.Network) (answer Answer) 
 	}
 	slices.Sort(answer.URLs) // servers shuffle their records
 	return answer
+}
+
+func (q Question) ask(ctx context.Context, network web.Network) (urls []string, err error) {
+	switch name := q.Name + "."; q.Route {
+	case model.DNSTXT:
+		return askTXT(ctx, network.Resolver(), name)
+	case model.DNSSRV:
+		_, records, err := network.Resolver().LookupSRV(ctx, "", "", name)
+		for _, r := range records {
+			urls = appendOrigin(urls, r.Target, r.Port)
+		}
+		return urls, err
+	default:
+		return askSVCB(ctx, network.DNSServer, name)
+	}
 }
 
 func askTXT(ctx context.Context, resolver *net.Resolver, name string) (urls []string, err error) {
@@ -88,6 +95,9 @@ var errNoServer = errors.New("not asked: name a DNS server with --dns-server")
 func askSVCB(ctx context.Context, server, name string) (urls []string, err error) {
 	if server == "" {
 		config, err := dns.ClientConfigFromFile("/etc/resolv.conf")
+		if descriptors.Short(err) {
+			return nil, err
+		}
 		if err != nil || len(config.Servers) == 0 {
 			return nil, errNoServer
 		}

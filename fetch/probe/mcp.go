@@ -23,7 +23,7 @@ import (
 var wrongTransport = []int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotAcceptable}
 
 // handshake tries the declared transport and then, as clients do, the other one.
-func handshake(ctx context.Context, client *http.Client, w *witness, ref model.ProbeRef) (*model.Probe, error) {
+func handshake(ctx context.Context, client *http.Client, w *recorder, ref model.ProbeRef) (*model.Probe, error) {
 	transports := []mcp.Transport{
 		&mcp.StreamableClientTransport{Endpoint: ref.URL, HTTPClient: client, DisableStandaloneSSE: true, MaxRetries: -1},
 		&mcp.SSEClientTransport{Endpoint: ref.URL, HTTPClient: client},
@@ -32,10 +32,10 @@ func handshake(ctx context.Context, client *http.Client, w *witness, ref model.P
 		slices.Reverse(transports)
 	}
 	p, err := describe(ctx, transports[0])
-	if answer, _ := w.testimony(); err != nil && slices.Contains(wrongTransport, answer.Status) {
+	if answer, _ := w.latest(); err != nil && slices.Contains(wrongTransport, answer.Status) {
 		p, err = describe(ctx, transports[1])
 	}
-	if answer, _ := w.testimony(); err != nil {
+	if answer, _ := w.latest(); err != nil {
 		return nil, fmt.Errorf("it answers %d %s, and no MCP handshake comes of it", answer.Status, cmp.Or(answer.Type.Essence(), "without a type"))
 	}
 	return p, nil

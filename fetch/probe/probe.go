@@ -3,23 +3,27 @@ package probe
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net/http"
 	"regexp"
 	"strings"
-	"sync"
+	"time"
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
-	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/limits"
 )
 
-// Run probes one endpoint.
-func Run(ctx context.Context, client *http.Client, ref model.ProbeRef) *model.Probe {
-	w := &witness{next: client.Transport}
+// idleTimeouts is how many timeouts a probe may spend after the headers of one answer, without making another request.
+const idleTimeouts = 4
+
+// Run probes one endpoint. The client times each request; timeout bounds the wait for an answer that should follow one.
+func Run(ctx context.Context, client *http.Client, ref model.ProbeRef, timeout time.Duration) *model.Probe {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	w := newRecorder(client.Transport, idleTimeouts*timeout, cancel)
+	defer w.idle.Stop()
 	watched := &http.Client{Transport: w}
 	var p *model.Probe
 	var err error
@@ -31,47 +35,12 @@ func Run(ctx context.Context, client *http.Client, ref model.ProbeRef) *model.Pr
 	if err == nil {
 		return p
 	}
-	answer, challenge := w.testimony()
+	answer, challenge := w.latest()
 	if answer.Status == http.StatusUnauthorized || answer.Status == http.StatusForbidden && challenge != "" {
 		return &model.Probe{Liveness: model.NeedsSignIn, Detail: whereToSignIn(ctx, client, ref.URL, challenge)}
 	}
 	answer.URL = ref.URL
 	return &model.Probe{Liveness: model.NoAnswer, Response: answer, Detail: err.Error()}
-}
-
-// witness notes the latest HTTP answer, which libraries keep to themselves.
-type witness struct {
-	next http.RoundTripper
-
-	mu        sync.Mutex
-	answer    model.Response
-	challenge string
-}
-
-func (w *witness) RoundTrip(request *http.Request) (*http.Response, error) {
-	w.mu.Lock()
-	failure := w.answer.Failure
-	w.mu.Unlock()
-	if failure != nil { // a library's second attempt would only wait as long again
-		return nil, failure
-	}
-	response, err := w.next.RoundTrip(request)
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if failure, ok := errors.AsType[*model.Failure](err); ok && failure.Cause != model.Unfinished {
-		w.answer = model.Response{Failure: failure}
-	} else if err == nil && request.Method != http.MethodDelete {
-		w.answer = model.Response{Status: response.StatusCode, Headers: model.ReadHeaders(response.Header), Content: &doc.Content{}}
-		w.challenge = response.Header.Get("WWW-Authenticate")
-	}
-	return response, err
-}
-
-func (w *witness) testimony() (*model.Response, string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	answer := w.answer
-	return &answer, w.challenge
 }
 
 var resourceMetadata = regexp.MustCompile(`(?i)resource_metadata="([^"]+)"`)

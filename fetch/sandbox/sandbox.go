@@ -3,6 +3,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -30,6 +31,22 @@ type Config struct {
 	Records []string // in zone file syntax
 	// Tune may adjust the TLS server before it starts. It may be nil.
 	Tune func(*http.Server)
+	// Wires replace loopback, and then there is no DNS server. It may be nil.
+	Wires Wires
+}
+
+// Wires connect a sandbox's clients to its servers.
+type Wires interface {
+	Listen() (net.Listener, error)
+	Dial(ctx context.Context, to net.Listener) (net.Conn, error)
+}
+
+type loopback struct{}
+
+func (loopback) Listen() (net.Listener, error) { return net.Listen("tcp", "127.0.0.1:0") }
+
+func (loopback) Dial(ctx context.Context, to net.Listener) (net.Conn, error) {
+	return new(net.Dialer).DialContext(ctx, "tcp", to.Addr().String())
 }
 
 // NoSuchHost is what Resolve returns for a name that does not exist.
@@ -50,13 +67,13 @@ func Start(ctx context.Context, config Config) (network web.Network, stopped fun
 	if config.Tune != nil {
 		config.Tune(secure)
 	}
-	addresses := map[*http.Server]string{}
+	wires, listeners := cmp.Or(config.Wires, Wires(loopback{})), map[*http.Server]net.Listener{}
 	for _, server := range []*http.Server{plain, secure} {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		listener, err := wires.Listen()
 		if err != nil {
 			return network, nil, err
 		}
-		addresses[server] = listener.Addr().String()
+		listeners[server] = listener
 		context.AfterFunc(ctx, func() { _ = server.Close() })
 		running.Go(func() {
 			if server == secure {
@@ -81,9 +98,11 @@ func Start(ctx context.Context, config Config) (network web.Network, stopped fun
 		if port == "443" {
 			server = secure
 		}
-		return new(net.Dialer).DialContext(ctx, "tcp", addresses[server])
+		return wires.Dial(ctx, listeners[server])
 	}
-	network.DNSServer, err = serveDNS(ctx, &running, config.Records)
+	if config.Wires == nil {
+		network.DNSServer, err = serveDNS(ctx, &running, config.Records)
+	}
 	return network, running.Wait, err
 }
 

@@ -35,6 +35,7 @@ type Site struct {
 	Addresses map[string]string // of hosts that are not public
 	Tune      func(*http.Server)
 	Before    func(*http.Request) // runs before every answer; may be nil
+	Line      *Line               // set in a simulation
 
 	t        testing.TB
 	started  bool
@@ -79,7 +80,10 @@ func Redirect(to string, headers ...string) http.HandlerFunc {
 }
 
 // Hang never answers.
-func Hang(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
+func Hang(_ http.ResponseWriter, r *http.Request) {
+	_, _ = io.Copy(io.Discard, r.Body) // until then the server does not notice that the client has left
+	<-r.Context().Done()
+}
 
 // Put serves a body.
 func (s *Site) Put(url, mediaType, body string, headers ...string) {
@@ -161,7 +165,11 @@ func (s *Site) resolve(host string) (netip.Addr, error) {
 func (s *Site) Start() fetch.Options {
 	if !s.started {
 		ctx, cancel := context.WithCancel(context.Background())
-		network, stopped, err := sandbox.Start(ctx, sandbox.Config{Handler: s, Resolve: s.resolve, Records: s.Records, Tune: s.Tune})
+		config := sandbox.Config{Handler: s, Resolve: s.resolve, Records: s.Records, Tune: s.Tune}
+		if s.Line != nil {
+			config.Wires = s.Line
+		}
+		network, stopped, err := sandbox.Start(ctx, config)
 		if err != nil {
 			s.t.Fatal(err)
 		}

@@ -21,6 +21,9 @@ type Request struct {
 	Want   model.Want
 	Stale  *model.Response // an earlier response, which a source may confirm instead of reading it anew
 	Reader *body.Reader
+	Urgent bool // it goes ahead of the others at its host
+	// Retrying is called, from any goroutine, when a try has failed and another is to follow. It may be nil.
+	Retrying func()
 }
 
 // Source answers requests.

@@ -4,93 +4,74 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"sync"
+	"sync/atomic"
 
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/limits"
 )
 
-// Caller returns an ordinary HTTP client on top of c, for protocols that a library speaks.
-// private says whether its first request may go to a private address.
-func (c *Client) Caller(private bool, credentials Credentials) *http.Client {
-	return &http.Client{Transport: caller{c, private, credentials}}
+// Caller is the terms of a conversation with one endpoint, in a protocol that a library speaks.
+type Caller struct {
+	Endpoint model.Ref
+	ReadOnly bool // its POSTs change nothing, and so may be sent again
+}
+
+// HTTP returns an ordinary HTTP client that goes through the same layers as the source's own requests.
+func (s *Source) HTTP(terms Caller) *http.Client {
+	return &http.Client{Transport: &caller{Caller: terms, next: s.transport}}
 }
 
 type caller struct {
-	client      *Client
-	private     bool
-	credentials Credentials
+	Caller
+	next      http.RoundTripper
+	isPrivate atomic.Bool // the endpoint has answered from a private address
 }
 
-// privateMark is put among the headers of a response, or removed if the server sent it.
-const privateMark = "from a private address"
+// CameFromPrivate reports whether a response that a Caller got came from a private address.
+func CameFromPrivate(response *http.Response) bool {
+	return callOf(response.Request).reach == privateOnly
+}
 
-// CameFromPrivate reports whether a response that a Caller returned came from a private address.
-func CameFromPrivate(response *http.Response) bool { return response.Header[privateMark] != nil }
-
-func (c caller) RoundTrip(original *http.Request) (*http.Response, error) {
-	request, private, atHome := original.Clone(original.Context()), c.private, true
-	if via := original.Response; via != nil {
-		private = CameFromPrivate(via)
+func (c *caller) RoundTrip(original *http.Request) (*http.Response, error) {
+	url, err := address.Parse(original.URL.String()) // the layers compare origins, so each needs its one spelling
+	if err != nil || url.Scheme == "" {
+		return nil, failuref(model.BadRedirect, "it leads to a URL that is not http or https")
 	}
-	for r := original; ; r = r.Response.Request {
-		if atHome = atHome && r.URL.Scheme+"://"+r.URL.Host == c.credentials.Origin; r.Response == nil {
-			break
+	request := original.WithContext(original.Context())
+	request.URL, request.Host = url, ""
+	isEndpoint := address.Origin(url.String()) == address.Origin(c.Endpoint.URL)
+	// What an answer names, such as its metadata, may be private only if that answer was.
+	mayBePrivate, atHome := c.Endpoint.Private && isEndpoint || c.isPrivate.Load(), true
+	if via := request.Response; via != nil {
+		mayBePrivate, atHome = CameFromPrivate(via), callOf(via.Request).atHome
+	}
+	response, err := c.send(request, publicOnly, atHome)
+	if failure, ok := errors.AsType[*model.Failure](err); ok && failure.Cause == model.PrivateAddress && mayBePrivate {
+		response, err = c.send(rewound(request), privateOnly, atHome)
+		if err == nil && isEndpoint {
+			c.isPrivate.Store(true)
 		}
-	}
-	request.Header.Set("User-Agent", UserAgent())
-	request.Header.Del("Referer")
-	if atHome {
-		c.credentials.Add(request)
-	}
-	response, err := c.send(request, false)
-	if failure, ok := errors.AsType[*model.Failure](err); ok && failure.Cause == model.PrivateAddress && private {
-		response, err = c.send(request, true)
-	}
-	if err == nil {
-		response.Request = original
 	}
 	return response, err
 }
 
-// send returns once the headers are in. The request keeps its place at the host until its body is closed.
-func (c caller) send(request *http.Request, unguarded bool) (*http.Response, error) {
-	if request.URL.Scheme != "http" && request.URL.Scheme != "https" {
-		return nil, failuref(model.BadRedirect, "it leads to a URL that is not http or https")
+func (c *caller) send(original *http.Request, r reach, atHome bool) (*http.Response, error) {
+	readOnly := original.Method == http.MethodGet || c.ReadOnly && original.Method == http.MethodPost
+	call := &call{reach: r, atHome: atHome, urgent: true, readOnly: readOnly}
+	request := original.Clone(call.in(original.Context()))
+	request.Header.Set("User-Agent", UserAgent())
+	request.Header.Del("Referer")
+	response, err := c.next.RoundTrip(request)
+	if err != nil {
+		return nil, err
 	}
-	responses, failures := make(chan *http.Response, 1), make(chan *model.Failure, 1)
-	c.client.Submit(Call{Request: request, Unguarded: unguarded, Done: func(r Result) { failures <- r.Failure }, Read: func(response *http.Response) error {
-		body := &heldBody{Reader: io.LimitReader(response.Body, limits.DocumentBytes), closed: make(chan struct{})}
-		handed := *response
-		handed.Body = body
-		if delete(handed.Header, privateMark); unguarded {
-			handed.Header[privateMark] = []string{}
-		}
-		responses <- &handed
-		select {
-		case <-body.closed:
-		case <-response.Request.Context().Done():
-		}
-		return nil
-	}})
-	select {
-	case response := <-responses:
-		return response, nil
-	case failure := <-failures:
-		if failure == nil {
-			return <-responses, nil
-		}
-		return nil, failure
-	}
+	response.Request = request
+	response.Body = limitedBody{io.LimitReader(response.Body, limits.DocumentBytes), response.Body}
+	return response, nil
 }
 
-type heldBody struct {
+type limitedBody struct {
 	io.Reader
-	once   sync.Once
-	closed chan struct{}
-}
-
-func (b *heldBody) Close() error {
-	b.once.Do(func() { close(b.closed) })
-	return nil
+	io.Closer
 }

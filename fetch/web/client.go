@@ -1,18 +1,14 @@
+// Package web sends HTTP requests. Each policy is one layer of the transport, and so holds for every request.
 package web
 
 import (
-	"crypto/x509"
+	"context"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
+	"github.com/cardwalk/cardwalk/fetch/pace"
 	"github.com/cardwalk/cardwalk/model"
-)
-
-const (
-	maxBusyHosts = 256
-	maxIdleHosts = 64 // that keep their connections
 )
 
 // Settings are the terms of every request of a client.
@@ -23,103 +19,79 @@ type Settings struct {
 	Offline      bool
 }
 
-// Client queues requests by host. A request that waits holds no goroutine.
+// Client holds the connections to each host, and its pace.
 type Client struct {
 	Settings
 
-	mu      sync.Mutex
-	hosts   map[hostKey]*host
-	busy    int
-	waiting []*host // for one of the busy ones to finish
-	idle    []*host // oldest first
-	closed  bool
-}
+	ctx    context.Context // ends with the client, and takes every connection with it
+	cancel context.CancelFunc
+	pacer  *pace.Pacer
 
-type hostKey struct {
-	scheme, host string
-	unguarded    bool
+	mu    sync.Mutex
+	links map[linkKey]*link
 }
-
-// Call is one request. It follows no redirect.
-type Call struct {
-	Request   *http.Request
-	Unguarded bool // it is meant for a private address
-	// Read is handed the response; again, if its connection drops halfway.
-	Read func(*http.Response) error
-	// Done is called once, on another goroutine.
-	Done func(Result)
-}
-
-// Result is how a call ended.
-type Result struct {
-	Failure *model.Failure
-	Tries   int
-	model.Timing
-}
-
-var warmRoots sync.Once
 
 // New returns a client, which must be closed.
 func New(settings Settings) *Client {
-	return &Client{Settings: settings, hosts: map[hostKey]*host{}}
+	c := &Client{Settings: settings, pacer: pace.New(settings.Timeout), links: map[linkKey]*link{}}
+	c.ctx, c.cancel = context.WithCancel(context.Background())
+	return c
 }
 
-// Submit queues a call.
-func (c *Client) Submit(call Call) {
-	u := call.Request.URL
-	if u.Scheme == "https" && c.Network.Roots == nil {
-		// Reading the system's certificates takes as long as a round trip, so it runs beside the first.
-		warmRoots.Do(func() { go x509.SystemCertPool() }) //nolint:errcheck // the handshake reports it
-	}
-	key := hostKey{u.Scheme, u.Host, call.Unguarded}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	h := c.hosts[key]
-	if h == nil {
-		h = &host{client: c, key: key, pace: newPace()}
-		h.transport, h.failure = c.route(key)
-		c.hosts[key] = h
-	}
-	h.queue = append(h.queue, &job{Call: call, Result: Result{Timing: model.Timing{Queued: time.Now()}}})
-	h.dispatch()
+// transport returns the layers through which a request goes, outermost first.
+func (c *Client) transport(credentials Credentials) http.RoundTripper {
+	return c.guard(c.offline(credentials.attach(retry(c.paced(layer(send))))))
 }
 
-// Close ends every call and closes every connection.
+// layer is a function that is an http.RoundTripper.
+type layer func(*http.Request) (*http.Response, error)
+
+func (l layer) RoundTrip(request *http.Request) (*http.Response, error) { return l(request) }
+
+// call is one request's terms and its course. It travels through the layers in the request's context.
+type call struct {
+	reach    reach
+	atHome   bool // no redirect has led it away from the origin of the user's headers
+	urgent   bool
+	readOnly bool // it may be sent again
+	// read takes in the response, as part of each try. If it is nil, the body is left to the sender.
+	read     func(*http.Response) error
+	retrying func() // may be nil
+
+	link   *link
+	ticket *pace.Ticket
+	sent   http.Header
+	again  bool // the latest try is not to be the last
+	tries  int
+	attempt
+	model.Timing
+}
+
+type callKey struct{}
+
+func (c *call) in(ctx context.Context) context.Context { return context.WithValue(ctx, callKey{}, c) }
+
+func callOf(request *http.Request) *call { return request.Context().Value(callKey{}).(*call) }
+
+// enter returns the way to an origin, and a place in its queue.
+func (c *Client) enter(ctx context.Context, origin string, r reach, urgent bool) (*link, *pace.Ticket) {
+	l := c.linkTo(linkKey{origin, r})
+	return l, l.host.Enter(ctx, urgent)
+}
+
+// Rest closes the idle connections that might keep a server from its other clients.
+func (c *Client) Rest() {
+	for _, l := range c.allLinks() {
+		if !l.multiplexed.Load() {
+			l.closeIdle()
+		}
+	}
+}
+
+// Close ends every request and closes every connection.
 func (c *Client) Close() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.closed = true
-	for _, h := range c.hosts {
-		h.hangUp()
-		h.dispatch()
-	}
-}
-
-// wake counts a host as busy, or makes it wait.
-func (c *Client) wake(h *host) bool {
-	switch {
-	case h.busy:
-	case c.busy < maxBusyHosts:
-		h.busy = true
-		c.busy++
-		c.idle = slices.DeleteFunc(c.idle, func(other *host) bool { return other == h })
-	case !h.waiting:
-		h.waiting, c.waiting = true, append(c.waiting, h)
-	}
-	return h.busy
-}
-
-// rest counts a host as idle, and gives its place to another.
-func (c *Client) rest(h *host) {
-	h.busy = false
-	c.busy--
-	if c.idle = append(c.idle, h); len(c.idle) > maxIdleHosts {
-		c.idle[0].hangUp()
-		c.idle = c.idle[1:]
-	}
-	for len(c.waiting) > 0 && c.busy < maxBusyHosts {
-		next := c.waiting[0]
-		c.waiting, next.waiting = c.waiting[1:], false
-		next.dispatch()
+	c.cancel()
+	for _, l := range c.allLinks() {
+		l.host.Close()
 	}
 }

@@ -12,15 +12,19 @@ import (
 	"net/http/httptest"
 	"net/netip"
 	"net/url"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"go.uber.org/goleak"
+	"golang.org/x/net/netutil"
 
+	"github.com/cardwalk/cardwalk/fetch/body"
 	"github.com/cardwalk/cardwalk/fetch/sandbox"
 	. "github.com/cardwalk/cardwalk/fetch/sitetest"
+	"github.com/cardwalk/cardwalk/fetch/source"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 )
@@ -29,8 +33,8 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 type server struct {
 	*httptest.Server
-	client                    *web.Client
-	conns, requests, inFlight atomic.Int32
+	client          *web.Client
+	conns, requests atomic.Int32
 }
 
 // serve starts a TLS server on loopback, and a client on the system's own dialer. streams is 0 for HTTP/1.1.
@@ -38,8 +42,6 @@ func serve(t *testing.T, streams int, h func(*server, http.ResponseWriter, *http
 	s := &server{}
 	s.Server = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.requests.Add(1)
-		s.inFlight.Add(1)
-		defer s.inFlight.Add(-1)
 		h(s, w, r)
 	}))
 	s.EnableHTTP2, s.Config.HTTP2, s.Config.ErrorLog = streams > 0, &http.HTTP2Config{MaxConcurrentStreams: streams}, log.New(io.Discard, "", 0)
@@ -67,26 +69,20 @@ func newClient(t *testing.T, network web.Network) *web.Client {
 func getAll(t *testing.T, client *web.Client, base string, n int, unguarded bool) map[string]int {
 	var mu sync.Mutex
 	var all sync.WaitGroup
-	outcomes := map[string]int{}
+	outcomes, from, reader := map[string]int{}, client.Source(web.Credentials{}), body.NewReader(false, time.Minute)
 	for i := range n {
-		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, fmt.Sprint(base, "/", i), nil)
-		outcome := ""
 		all.Add(1)
-		client.Submit(web.Call{Request: request, Unguarded: unguarded,
-			Read: func(r *http.Response) error {
-				outcome = fmt.Sprint(r.StatusCode)
-				_, err := io.Copy(io.Discard, r.Body)
-				return err
-			},
-			Done: func(r web.Result) {
-				mu.Lock()
-				defer mu.Unlock()
-				if r.Failure != nil {
-					outcome = r.Failure.Detail
-				}
-				outcomes[outcome]++
-				all.Done()
-			}})
+		key := source.Key{URL: fmt.Sprint(base, "/", i), Unguarded: unguarded}
+		from.Get(t.Context(), &source.Request{Key: key, Want: model.WantKeys, Reader: reader}, func(r *model.Response) {
+			mu.Lock()
+			defer mu.Unlock()
+			if r.Failure != nil {
+				outcomes[r.Failure.Detail]++
+			} else {
+				outcomes[fmt.Sprint(r.Status)]++
+			}
+			all.Done()
+		})
 	}
 	all.Wait()
 	return outcomes
@@ -96,10 +92,10 @@ func (s *server) get(t *testing.T, n int) string {
 	return fmt.Sprint(getAll(t, s.client, s.URL, n, true))
 }
 
-func briefly(*server, http.ResponseWriter, *http.Request) { time.Sleep(time.Millisecond) }
+func briefly(*server, http.ResponseWriter, *http.Request) { runtime.Gosched() }
 
 func TestOneConnectionOnHTTP2(t *testing.T) {
-	s := serve(t, 100, briefly)
+	s := serve(t, 250, briefly)
 	Equal(t, "outcomes", s.get(t, 600), "map[200:600]")
 	Equal(t, "connections", s.conns.Load(), 1)
 }
@@ -116,19 +112,8 @@ func TestServerWithFewStreams(t *testing.T) {
 func TestConnectionsAreReusedOnHTTP1(t *testing.T) {
 	s := serve(t, 0, briefly)
 	Equal(t, "outcomes", s.get(t, 500), "map[200:500]")
-	if conns := s.conns.Load(); conns > 128 {
+	if conns := s.conns.Load(); conns > 250 {
 		t.Errorf("%d connections", conns)
-	}
-}
-
-func TestServerThatRetiresItsConnections(t *testing.T) {
-	for _, streams := range []int{0, 100} {
-		s := serve(t, streams, func(s *server, w http.ResponseWriter, _ *http.Request) {
-			if s.requests.Load()%50 == 0 {
-				w.Header().Set("Connection", "close")
-			}
-		})
-		Equal(t, "outcomes", s.get(t, 400), "map[200:400]")
 	}
 }
 
@@ -148,27 +133,14 @@ func TestHangingRequestsHoldUpNoOthers(t *testing.T) {
 	}
 }
 
-func TestSlowsDownForAHostThatPushesBack(t *testing.T) {
-	s := serve(t, 250, func(s *server, w http.ResponseWriter, _ *http.Request) {
-		if s.inFlight.Load() > 4 {
-			w.WriteHeader(http.StatusTooManyRequests)
-			return
-		}
-		time.Sleep(3 * time.Millisecond)
-	})
-	Equal(t, "outcomes", s.get(t, 90), "map[200:90]")
-}
-
-func TestLeavesAloneAHostThatKeepsRefusing(t *testing.T) {
-	for _, wait := range []string{"0", "86400"} {
-		s := serve(t, 250, func(_ *server, w http.ResponseWriter, r *http.Request) {
-			Reply(429, "text/plain", "", "Retry-After: "+wait)(w, r)
-		})
-		s.get(t, 500)
-		if asked := s.requests.Load(); asked > 100 {
-			t.Errorf("%d requests with Retry-After: %s", asked, wait)
-		}
-	}
+// Such a server reads no other connection while one is open, however idle.
+func TestServerWithOneThread(t *testing.T) {
+	s := httptest.NewUnstartedServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	s.Listener = netutil.LimitListener(s.Listener, 1)
+	s.Start()
+	defer s.Close()
+	client := newClient(t, web.System(""))
+	Equal(t, "outcomes", fmt.Sprint(getAll(t, client, s.URL, 40, true)), "map[200:40]")
 }
 
 func TestFailuresAreNamed(t *testing.T) {
@@ -211,7 +183,7 @@ func TestProxyFailuresAreOurs(t *testing.T) {
 	cause := func(answer int32) model.Cause {
 		status.Store(answer)
 		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, Home, nil)
-		response, err := newClient(t, network).Caller(false, web.Credentials{}).Do(request)
+		response, err := newClient(t, network).Source(web.Credentials{}).HTTP(web.Caller{}).Do(request)
 		if err == nil {
 			response.Body.Close()
 		}

@@ -14,16 +14,16 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/cardwalk/cardwalk/fetch/descriptors"
+	"github.com/cardwalk/cardwalk/fetch/pace"
 	"github.com/cardwalk/cardwalk/model"
 )
 
-var ourErrnos = []syscall.Errno{syscall.ENETUNREACH, syscall.ENETDOWN, syscall.EMFILE, syscall.ENFILE, syscall.ENOBUFS, syscall.EADDRNOTAVAIL, syscall.EPERM}
+var ourErrnos = []syscall.Errno{syscall.ENETUNREACH, syscall.ENETDOWN, syscall.ENOBUFS, syscall.EADDRNOTAVAIL, syscall.EPERM}
 
 func failuref(cause model.Cause, format string, args ...any) *model.Failure {
 	return &model.Failure{Cause: cause, Detail: fmt.Sprintf(format, args...)}
 }
-
-func unfinished() *model.Failure { return failuref(model.Unfinished, "it did not finish") }
 
 // classify names the cause of an error that a request under ctx ended in.
 // Its words never include a local port, which would differ from run to run.
@@ -36,8 +36,12 @@ func (c *Client) classify(ctx context.Context, host string, err error) *model.Fa
 	errno, _ := errors.AsType[syscall.Errno](err)
 	_, corrupt := errors.AsType[flate.CorruptInputError](err)
 	switch {
-	case errors.Is(ctx.Err(), context.Canceled):
-		return unfinished()
+	case errors.Is(context.Cause(ctx), errSilent):
+		return failuref(model.TimedOut, "it timed out after %v", c.Timeout)
+	case ctx.Err() != nil || c.ctx.Err() != nil:
+		return pace.Unfinished
+	case descriptors.Short(err):
+		return failuref(model.OurNetwork, "this machine says %q", syscall.EMFILE.Error())
 	case isOp && op.Op == "proxyconnect":
 		return failuref(model.OurNetwork, "our proxy does not answer")
 	case slices.Contains(ourErrnos, errno):
@@ -46,11 +50,11 @@ func (c *Client) classify(ctx context.Context, host string, err error) *model.Fa
 		return failuref(model.NoSuchHost, "there is no such host as %s", host)
 	case isLookup:
 		return failuref(model.LookupFailed, "the DNS server gives no answer for %s", host)
-	case ctx.Err() != nil || isOp && op.Timeout():
-		return failuref(model.TimedOut, "it timed out after %v", c.Timeout)
+	case isOp && op.Timeout():
+		return failuref(model.TimedOut, "the connection to %s timed out", host)
 	case errno == syscall.ECONNREFUSED:
 		return failuref(model.Refused, "%s refused the connection", host)
-	case isOp && op.Op == "dial":
+	case isOp && op.Op == "dial" && errno != syscall.ECONNRESET:
 		return failuref(model.Unreachable, "%s cannot be reached (%v)", host, op.Err)
 	case corrupt || errors.Is(err, gzip.ErrHeader) || errors.Is(err, gzip.ErrChecksum):
 		return failuref(model.Garbled, "the body is labelled gzip and is not")
@@ -83,12 +87,6 @@ func tlsFault(host string, err error) string {
 		return "the TLS handshake failed (" + reason + ")"
 	}
 	return ""
-}
-
-// unsent reports whether the server is known not to have acted on a request.
-// net/http does not export these errors, so their words are all there is to go by.
-func unsent(err error) bool {
-	return mentions(err, "graceful shutdown GOAWAY", "REFUSED_STREAM", "client conn not usable", "client conn is closed", "server closed idle connection")
 }
 
 func mentions(err error, phrases ...string) bool {

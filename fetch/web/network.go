@@ -1,4 +1,3 @@
-// Package web sends HTTP requests: guarded against private addresses, paced for each host, and retried where that is fair.
 package web
 
 import (

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"time"
 
 	"github.com/cardwalk/cardwalk/fetch/body"
 	"github.com/cardwalk/cardwalk/fetch/source"
@@ -19,77 +20,95 @@ const browserOrigin = "https://cardwalk.invalid"
 
 // Source answers requests from the web.
 type Source struct {
-	Client      *Client
-	Credentials Credentials
+	client      *Client
+	credentials Credentials
+	transport   http.RoundTripper
 }
 
-// Forbids reports whether a URL is out of bounds because the client is offline.
-func (c *Client) Forbids(url string) bool {
-	return c.Offline && address.ScopeOfHost(address.Host(url)) != address.Loopback
-}
-
-// Offline returns what stands for the answer of a URL that is forbidden.
-func Offline(url string) *model.Response {
-	return source.Failed(url, model.Offline, "--offline forbids the network")
+// Source returns a source for one target, whose credentials it carries.
+func (c *Client) Source(credentials Credentials) *Source {
+	return &Source{client: c, credentials: credentials, transport: c.transport(credentials)}
 }
 
 // Get implements source.Source.
-func (s Source) Get(ctx context.Context, asked *source.Request, done func(*model.Response)) {
-	passesGuard := asked.Unguarded || s.Client.AllowPrivate || address.ScopeOfHost(address.Host(asked.URL)) == address.Public
-	if s.Client.Forbids(asked.URL) && passesGuard {
-		done(Offline(asked.URL))
-		return
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, asked.URL, nil)
-	if err != nil {
-		done(source.Failed(asked.URL, model.Unreachable, "its URL is malformed"))
-		return
-	}
-	request.Header = headerFor(asked)
-	if asked.Credentials {
-		s.Credentials.Add(request)
-	}
-	r := &model.Response{URL: asked.URL, Want: asked.Want, Private: asked.Unguarded, Credentials: asked.Credentials}
-	if asked.Reader.Keep {
-		r.Exchange = &model.Exchange{Sent: s.Credentials.Hide(request.Header)}
-	}
-	var read body.Body
-	s.Client.Submit(Call{Request: request, Unguarded: asked.Unguarded,
-		Read: func(response *http.Response) (err error) {
-			r.Status, r.Headers = response.StatusCode, model.ReadHeaders(response.Header)
-			if r.Exchange != nil {
-				r.Exchange.Protocol, r.Exchange.Received = response.Proto, s.Credentials.Hide(response.Header)
-			}
-			read, err = s.read(ctx, asked.Reader, r, response)
-			return err
-		},
-		Done: func(result Result) {
-			if r.Status == http.StatusNotModified && asked.Stale != nil {
-				done(asked.Stale)
-				return
-			}
-			r.Failure = result.Failure
-			if r.Exchange != nil {
-				r.Exchange.Tries, r.Exchange.Timing = result.Tries, result.Timing
-			}
-			if r.Failure == nil {
-				asked.Reader.Parse(r, read)
-			}
-			done(r)
-		}})
+func (s *Source) Get(ctx context.Context, asked *source.Request, done func(*model.Response)) {
+	queued := time.Now()
+	l, ticket := s.client.enter(ctx, address.Origin(asked.URL), reachOf(asked), asked.Urgent)
+	ticket.Go(func() {
+		c := &call{link: l, ticket: ticket}
+		c.Queued = queued
+		done(s.get(ctx, asked, c, headerFor(asked)))
+	})
 }
 
-func (s Source) read(ctx context.Context, reader *body.Reader, r *model.Response, response *http.Response) (body.Body, error) {
+func reachOf(asked *source.Request) reach {
+	if asked.Unguarded {
+		return privateOnly
+	}
+	return publicOnly
+}
+
+func (s *Source) get(ctx context.Context, asked *source.Request, c *call, header http.Header) *model.Response {
+	request, err := http.NewRequestWithContext(c.in(ctx), http.MethodGet, asked.URL, nil)
+	if err != nil {
+		return source.Failed(asked.URL, model.Unreachable, "its URL is malformed")
+	}
+	request.Header = header
+	r := &model.Response{URL: asked.URL, Want: asked.Want, Private: asked.Unguarded, Credentials: asked.Credentials}
+	var read body.Body
+	c.reach, c.atHome, c.urgent, c.readOnly, c.retrying = reachOf(asked), asked.Credentials, asked.Urgent, true, asked.Retrying
+	c.read = func(response *http.Response) (err error) {
+		r.Status, r.Headers = response.StatusCode, model.ReadHeaders(response.Header)
+		read, err = s.read(ctx, asked.Reader, r, response)
+		return err
+	}
+	response, err := s.transport.RoundTrip(request) //nolint:bodyclose // c.read has read it, and the transport closed it
+	if err == nil && r.Status == http.StatusNotModified && asked.Stale != nil {
+		return asked.Stale
+	}
+	if asked.Reader.Keep {
+		r.Exchange = s.exchange(c, header, response)
+	}
+	r.HostRecovered = c.link != nil && c.link.host.Recovered()
+	if err != nil {
+		r.Failure = s.client.classify(ctx, request.URL.Hostname(), err)
+		return r
+	}
+	if wait := resultOf(response).RetryAfter; wait > 0 {
+		r.NotBefore = time.Now().Add(wait)
+	}
+	asked.Reader.Parse(r, read)
+	return r
+}
+
+// exchange returns the course of a call. response may be nil.
+func (s *Source) exchange(c *call, header http.Header, response *http.Response) *model.Exchange {
+	if c.sent != nil {
+		header = c.sent
+	}
+	x := &model.Exchange{Sent: s.credentials.Hide(header), Tries: c.tries, Timing: c.Timing}
+	if x.Started.IsZero() {
+		x.Started, x.Ended = x.Queued, time.Now()
+	}
+	if response != nil {
+		x.Protocol, x.Received = response.Proto, s.credentials.Hide(response.Header)
+	}
+	return x
+}
+
+func (s *Source) read(ctx context.Context, reader *body.Reader, r *model.Response, response *http.Response) (body.Body, error) {
 	switch {
 	case r.Type.Essence() == "text/event-stream":
 		return body.Stream(), nil
 	case !r.OK(): // its status stands, whatever becomes of its body
 		raw, _ := io.ReadAll(io.LimitReader(response.Body, limits.PreviewBytes))
-		return body.Excerpt(s.Credentials.HideIn(raw)), nil
+		return body.Excerpt(s.credentials.HideIn(raw)), nil
 	}
 	read, err := reader.Read(ctx, response.Body, response.ContentLength, r.Want)
-	if start, enough := read.Partial(r.Want); enough && errors.Is(err, context.DeadlineExceeded) {
-		return start, nil
+	if failure, ok := errors.AsType[*model.Failure](err); ok && failure.Cause == model.TimedOut {
+		if start, enough := read.Partial(r.Want); enough {
+			return start, nil
+		}
 	}
 	return read, err
 }

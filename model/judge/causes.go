@@ -71,6 +71,9 @@ func (s *session) diagnose(d *model.Document, e *doc.Entry) (m *miss) {
 	} else if m = s.refusal(d, e); m == nil {
 		return nil
 	}
+	if m.state == model.Dead && d.MayBeLoad() && (d.HostRecovered || s.seen().recovered[address.Origin(d.URL)]) {
+		m = keptOut(m.label+", perhaps from load", m.cause+", on a host where other requests failed and then worked", underLoad)
+	}
 	if len(d.Hops) > 0 && !d.Failed(model.RedirectLoop) && !d.Failed(model.BadRedirect) {
 		m.cause = "it redirects to " + d.URL + ", and " + m.cause
 	}
@@ -110,6 +113,8 @@ func (s *session) unanswered(d *model.Document) *miss {
 		return dead("bad redirect", cause, "Redirect to an http or https URL.")
 	case model.Unreadable:
 		return dead("unreadable", cause, "Correct the path, or make the file readable.")
+	case model.NotAsked:
+		return keptOut("not asked", cause, "Mend what the other links to "+host+" report, and check again.")
 	case model.RateLimited:
 		return keptOut("rate limited", cause, relaxRateLimit)
 	case model.PrivateAddress, model.LinkLocalAddress:
@@ -127,7 +132,10 @@ func (s *session) unanswered(d *model.Document) *miss {
 	return &miss{state: model.Unverified, label: "our network failed", cause: cause, hint: checkOurNetwork}
 }
 
-const relaxRateLimit = "Try again later. If the site is yours, relax its rate limit for these small, public files."
+const (
+	relaxRateLimit = "Try again later. If the site is yours, relax its rate limit for these small, public files."
+	underLoad      = "Check this URL alone, as the target. If it works then, raise the server's limits on requests and connections."
+)
 
 var (
 	challengeTitle = regexp.MustCompile(`(?i)just a moment|attention required|security checkpoint|are you a robot|captcha`)
@@ -240,13 +248,17 @@ func addLocally(d *model.Document) string {
 type traffic struct {
 	reached      bool            // some remote host has answered, so our network works
 	servesHidden map[string]bool // origins that serve something from a hidden folder
+	recovered    map[string]bool // origins at which a second try has worked
 }
 
 func (s *session) seen() *traffic {
 	if s.traffic == nil {
-		s.traffic = &traffic{servesHidden: map[string]bool{}}
+		s.traffic = &traffic{servesHidden: map[string]bool{}, recovered: map[string]bool{}}
 		for _, d := range s.Documents {
 			s.traffic.reached = s.traffic.reached || d.Status != 0 && d.Path == "" && !d.Private
+			if d.HostRecovered {
+				s.traffic.recovered[address.Origin(d.URL)] = true
+			}
 			if d.OK() && d.Content.Kind != doc.KindHTML && strings.Contains(address.Path(d.URL), "/.") {
 				s.traffic.servesHidden[address.Origin(d.URL)] = true
 			}

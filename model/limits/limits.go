@@ -22,7 +22,6 @@ const (
 	Entries       = 250_000 // in one walk, and so in one catalog
 	Documents     = 250_000 // requested in one walk
 	Redirects     = 10
-	RateRetries   = 4 // further tries after a 429
 	Pointers      = 20
 	Signatures    = 16 // on one entry or card
 	ToolPages     = 100
@@ -36,6 +35,6 @@ const ClientDepth = 4
 // Waits.
 const (
 	Timeout        = 10 * time.Second
-	RetryAfter     = 5 * time.Second         // in all, for one request that gets 429
+	RetryAfter     = 5 * time.Second         // in all, between two answers of a host
 	DiscoveryGrace = 1800 * time.Millisecond // for the other routes, once a catalog is found
 )

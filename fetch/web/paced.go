@@ -1,0 +1,178 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/cardwalk/cardwalk/fetch/descriptors"
+	"github.com/cardwalk/cardwalk/fetch/pace"
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/limits"
+)
+
+var errSilent = errors.New("silent for the whole timeout")
+
+// attempt is what is known of one try.
+type attempt struct {
+	http1                  bool // it is not to use HTTP/2
+	denied                 *model.Failure
+	connected, multiplexed bool
+	written                bool // some of it may have reached the server
+	outcome                pace.Outcome
+}
+
+// paced makes one try when it is the request's turn, ends it after too long a silence, and tells the host how it went.
+func (c *Client) paced(next http.RoundTripper) http.RoundTripper {
+	return layer(func(request *http.Request) (*http.Response, error) {
+		call := callOf(request)
+		if call.ticket == nil {
+			call.Queued = time.Now()
+			call.link, call.ticket = c.enter(request.Context(), address.Origin(request.URL.String()), call.reach, call.urgent)
+		}
+		call.again, call.denied = false, call.ticket.Wait()
+		if call.denied != nil {
+			return nil, call.denied
+		}
+		call.Started = time.Now()
+		call.Connected = call.Started
+		ctx, cancel := context.WithCancelCause(request.Context())
+		t := &try{client: c, call: call, ctx: ctx, cancel: cancel, host: request.URL.Hostname()}
+		t.watch = call.ticket.Watch(func() { cancel(errSilent) })
+		response, err := next.RoundTrip(request.WithContext(ctx))
+		if err != nil {
+			return nil, t.fail(err)
+		}
+		return t.receive(response)
+	})
+}
+
+// try is one try under way. It is also the body of its response.
+type try struct {
+	client *Client
+	call   *call
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	watch  *pace.Watch
+	host   string
+	body   io.ReadCloser
+}
+
+func (t *try) receive(response *http.Response) (*http.Response, error) {
+	t.watch.Answered()
+	t.call.FirstByte = time.Now()
+	t.body, response.Body = response.Body, t
+	result := resultOf(response)
+	var err error
+	switch {
+	case t.call.read != nil:
+		err = t.call.read(response)
+	case result.Outcome != pace.Answered: // it may be the last, and then it has to have its body
+		page, _ := io.ReadAll(io.LimitReader(t, limits.PreviewBytes))
+		response.Body = io.NopCloser(bytes.NewReader(page))
+	default:
+		t.call.tries++
+		if doc.MediaType(response.Header.Get("Content-Type")).Essence() == "text/event-stream" {
+			t.call.ticket.End(result) // it stays open beside the requests that it answers
+		}
+		return response, nil
+	}
+	_ = t.body.Close()
+	if err != nil {
+		return nil, t.fail(err)
+	}
+	t.end(result)
+	return response, nil
+}
+
+func (t *try) Read(into []byte) (int, error) {
+	n, err := t.watch.Read(t.body.Read, into)
+	if err != nil && err != io.EOF { //nolint:errorlint // readers return EOF itself
+		err = t.client.classify(t.ctx, t.host, err)
+	}
+	return n, err
+}
+
+// Close ends a try whose body was left to the sender.
+func (t *try) Close() error {
+	err := t.body.Close()
+	t.watch.Stop()
+	t.cancel(nil)
+	t.call.ticket.End(pace.Result{Outcome: pace.Answered})
+	return err
+}
+
+func (t *try) fail(err error) error {
+	failure := t.client.classify(t.ctx, t.host, err)
+	outcome := outcomeOf(failure.Cause, t.call.connected)
+	switch {
+	case errors.Is(err, errBounced):
+		outcome = pace.Bounced
+	case descriptors.Short(err) && !t.call.connected:
+		outcome = pace.Short
+	case outcome == pace.Silent:
+		t.call.link.renew()
+	}
+	t.end(pace.Result{Outcome: outcome, Failure: failure})
+	return failure
+}
+
+func (t *try) end(result pace.Result) {
+	t.watch.Stop()
+	t.cancel(nil)
+	c := t.call
+	if result.Outcome != pace.Bounced && result.Outcome != pace.Short {
+		c.tries++
+	}
+	result.Connected, result.Repeatable = c.connected, c.readOnly || !c.written
+	c.outcome, c.Ended = result.Outcome, time.Now()
+	c.again = c.ticket.End(result)
+}
+
+func outcomeOf(cause model.Cause, connected bool) pace.Outcome {
+	switch {
+	case cause == model.Unfinished:
+		return pace.Abandoned
+	case cause == model.TimedOut:
+		return pace.Silent
+	case cause == model.Dropped || cause == model.LookupFailed:
+		return pace.Refused
+	case !connected:
+		return pace.Unreachable
+	}
+	return pace.Answered
+}
+
+func resultOf(response *http.Response) pace.Result {
+	result := pace.Result{Outcome: pace.Answered, Status: response.StatusCode}
+	switch {
+	case !model.MayBeLoad(result.Status) && result.Status != http.StatusTooManyRequests:
+		return result
+	case model.ReadHeaders(response.Header).Challenge: // waiting does not get past a bot wall
+		return result
+	case result.Status == http.StatusTooManyRequests:
+		result.Outcome = pace.Throttled
+	default:
+		result.Outcome = pace.Refused
+	}
+	result.RetryAfter = retryAfter(response.Header)
+	return result
+}
+
+// retryAfter returns how long a server asks to be left alone, or 0.
+func retryAfter(header http.Header) time.Duration {
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if at, err := http.ParseTime(value); err == nil {
+		return max(0, time.Until(at))
+	}
+	return 0
+}

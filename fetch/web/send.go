@@ -1,0 +1,58 @@
+package web
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"net/http"
+	"net/http/httptrace"
+	"sync/atomic"
+	"time"
+)
+
+var errBounced = errors.New("the connection handed the request back")
+
+// send is the innermost layer: it puts a request on a connection, once.
+func send(request *http.Request) (*http.Response, error) {
+	c := callOf(request)
+	ctx, cancel := context.WithCancelCause(request.Context()) // ends with the try
+	offerHTTP2 := !c.http1 && !c.link.plain.Load()
+	trace := &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
+		if c.multiplexed {
+			// net/http is about to send it again: whatever its method, and from the next time on after seconds of sleep.
+			cancel(errBounced)
+			return
+		}
+		c.gotConn(got, offerHTTP2)
+	}}
+	trace.GetConn = func(string) { c.connected = false } // an open one may have turned out to be closed
+	var written atomic.Bool
+	if !c.readOnly {
+		trace.WroteHeaderField = func(string, []string) { written.Store(true) }
+	}
+	response, err := c.link.transport(offerHTTP2).RoundTrip(request.WithContext(httptrace.WithClientTrace(ctx, trace)))
+	c.written = written.Load()
+	switch {
+	case err != nil && errors.Is(context.Cause(ctx), errBounced):
+		return nil, errBounced
+	case err == nil && response.StatusCode == http.StatusProxyAuthRequired:
+		_ = response.Body.Close()
+		return nil, proxyRefusal(response.StatusCode)
+	}
+	return response, err
+}
+
+func (c *call) gotConn(got httptrace.GotConnInfo, offeredHTTP2 bool) {
+	secure, isTLS := got.Conn.(*tls.Conn)
+	c.connected = true
+	c.multiplexed = offeredHTTP2 && isTLS && secure.ConnectionState().NegotiatedProtocol == "h2"
+	if !got.Reused {
+		c.Connected = time.Now()
+	}
+	l := c.link
+	if offeredHTTP2 {
+		l.multiplexed.Store(c.multiplexed)
+		l.plain.Store(!c.multiplexed)
+	}
+	l.host.Connected(l.multiplexed.Load())
+}
