@@ -1,14 +1,17 @@
 package fetch_test
 
 import (
+	"context"
 	"net"
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/fetch/pointers"
 	. "github.com/cardwalk/cardwalk/fetch/sitetest"
+	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/limits"
@@ -113,34 +116,115 @@ func TestEqualCatalogsHideNoFault(t *testing.T) {
 	Expect(t, s.Check(), "error dead-url on a|stale", "note catalogs-differ")
 }
 
-func TestSilentRoutesDoNotHoldTheWalk(t *testing.T) {
-	t.Parallel()
+func TestNoHTTPRouteIsCutShort(t *testing.T) {
+	broken := Catalog(Entry("moved", mcpType, At("gone"))).String()
+	for route, answer := range map[string]http.HandlerFunc{
+		model.ARDPath:  Reply(200, jsonType, broken),
+		"/api/catalog": Reply(200, jsonType, broken),
+		"/robots.txt":  Reply(200, "text/plain", "Agentmap: "+At("list")),
+		"/":            Reply(200, "text/html", Page, "Link: <"+At("list")+`>; rel="ai-catalog"`),
+	} {
+		Simulate(t, func(t *testing.T, s *Site) {
+			s.Target = Home + pick(route == "/api/catalog", route, "")
+			s.List(s.Card("a"))
+			s.Put(At("list"), jsonType, broken)
+			s.Handle(Home+route, Slow(limits.Timeout-time.Second, answer))
+			Equal(t, "the entry behind "+route, Node(t, s.Check(), "moved").State, model.Dead)
+		})
+	}
+}
+
+func TestRoutesGoAheadOfEntries(t *testing.T) {
+	onBothProtocols(t, func(t *testing.T, s *Site) {
+		var cards, cardsBefore atomic.Int32
+		s.List(s.Many(Home, "card", 900, Slow(time.Second, func(w http.ResponseWriter, r *http.Request) {
+			cards.Add(1)
+			Sound(w, r)
+		}))...)
+		s.Handle(Home+"/robots.txt", Slow(1500*time.Millisecond, Reply(200, "text/plain", "Agentmap: "+At("list"))))
+		s.Handle(At("list"), func(w http.ResponseWriter, r *http.Request) {
+			cardsBefore.Store(cards.Load())
+			Reply(200, jsonType, Catalog(Entry("moved", mcpType, At("gone"))).String())(w, r)
+		})
+		Equal(t, "the second catalog's entry", Node(t, s.Check(), "moved").State, model.Dead)
+		Equal(t, "it came before the second round of cards", cardsBefore.Load() <= 250, true)
+	})
+}
+
+func TestRouteWithoutAnAnswerIsNamed(t *testing.T) {
+	for _, c := range []struct {
+		route  string
+		answer http.HandlerFunc
+		want   []string
+	}{
+		{model.ARDPath, Hang, []string{"warning unverified|ard.json|timed out"}},
+		{model.ARDPath, status(500), []string{"warning unverified|ard.json|500"}},
+		{"/", Reset, []string{"warning unverified|" + Home + "/,|dropped"}},
+		{"/robots.txt", status(429), []string{"warning unverified|robots.txt|429"}},
+		{"/*", status(502), []string{"warning unverified|ard.json|mcp.json|502"}},
+		{"/", status(403), nil},
+		{"/*", status(401), nil},
+	} {
+		Simulate(t, func(t *testing.T, s *Site) {
+			s.List(s.Card("a"))
+			s.Handle(Home+c.route, c.answer)
+			Expect(t, s.Check(), c.want...)
+		})
+	}
+	Simulate(t, func(t *testing.T, s *Site) {
+		s.Handle(Home+"/", Hang)
+		report := s.Check()
+		Expect(t, report, "error no-catalog", "warning unverified|timed out")
+		Equal(t, "verdicts", Verdicts(report), "unknown unknown fail")
+		s.Handle(Home+"/*", Hang)
+		Expect(t, s.Check(), "error site-unreachable|timed out")
+	})
+}
+
+func TestOnlyDNSIsGivenUpEarly(t *testing.T) {
+	Simulate(t, func(t *testing.T, s *Site) {
+		s.Options.Resolve = func(_ context.Context, q pointers.Question) pointers.Answer {
+			time.Sleep(5 * time.Second)
+			return pointers.Answer{URLs: pick(q.Route == model.DNSTXT, []string{At("list")}, nil)}
+		}
+		s.Put(At("list"), jsonType, Catalog(s.Card("a")).String())
+		Equal(t, "with no other catalog", Node(t, s.Check(), "a").State, model.OK)
+
+		s.List(s.Card("a"))
+		session := open(t, s)
+		report := await(t, session, errorsAre(0))
+		Expect(t, report, "note unverified|DNS")
+		Equal(t, "the wait", report.Took, limits.DNSGrace)
+		session.Reload(Node(t, report, "a"))
+		Equal(t, "the next walk's wait", await(t, session, errorsAre(0)).Took, 0)
+	})
+}
+
+func TestSilentDNSServerEndsWithTheWalk(t *testing.T) {
 	silent, err := net.ListenPacket("udp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer silent.Close()
-	s := NewSite(t)
-	s.List(s.Card("a"))
-	s.Handle(Home+"/", Hang)
-	s.Options.Timeout = time.Hour
-	o := s.Start()
-	o.Network.DNSServer = silent.LocalAddr().String()
-	report := fetch.Check(t.Context(), fetch.ParseSite(Domain), o)
-	Expect(t, report)
-	for _, route := range []model.Route{model.HTMLLink, model.DNSSVCB} {
-		a, _ := attempt(report, route, false)
-		Equal(t, string(route), a.Detail, "did not finish")
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		_, _, _ = silent.ReadFrom(make([]byte, 512))
+		cancel()
+	}()
+	for _, q := range pointers.Questions(Domain) {
+		Equal(t, q.Name, q.Ask(ctx, web.System(silent.LocalAddr().String())).Unanswered, true)
 	}
 }
 
-func TestSlowRouteIsAwaitedUntilSomethingIsFound(t *testing.T) {
-	t.Parallel()
-	s := NewSite(t)
-	s.Put(At("list"), jsonType, Catalog(s.Card("a")).String())
-	s.Handle(Home+"/robots.txt", func(w http.ResponseWriter, r *http.Request) {
-		time.Sleep(limits.DiscoveryGrace + 300*time.Millisecond)
-		Reply(200, "text/plain", "Agentmap: "+At("list"))(w, r)
+func TestWatchKeepsAFaultBehindASlowPage(t *testing.T) {
+	Simulate(t, func(t *testing.T, s *Site) {
+		s.Options.Poll = true
+		s.List(s.Card("a"))
+		page := Reply(200, "text/html", Page, "Link: <"+At("gone")+`>; rel="ai-catalog"`)
+		s.Handle(Home+"/", First(1, page, First(1, Slow(5*time.Second, page), Slow(100*time.Millisecond, page))))
+		session := open(t, s)
+		for range 4 {
+			Expect(t, await(t, session, func(*model.Report) bool { return true }), "error dead-pointer")
+		}
 	})
-	Equal(t, "the card", Node(t, s.Check(), "a").State, model.OK)
 }

@@ -61,6 +61,9 @@ type Lookup struct {
 	Done   bool
 	Detail string
 	Leads  []Lead
+	// What was searched for pointers, or else that DNS gave no answer.
+	Searched   *Document
+	Unanswered bool
 }
 
 // Lead is a URL that a look-up points at.

@@ -75,14 +75,16 @@ func (e StoodIn) apply(g *Graph) { g.Origin, g.OriginFrom = e.Origin, e.From }
 
 // Looked is the end of one look-up.
 type Looked struct {
-	Index  int
-	Detail string
-	Leads  []Lead
+	Index      int
+	Detail     string // why, if it has no leads
+	Leads      []Lead
+	Searched   *Document
+	Unanswered bool
 }
 
 func (e Looked) apply(g *Graph) {
 	l := &g.Lookups[e.Index]
-	l.Done, l.Detail, l.Leads = true, e.Detail, e.Leads
+	l.Done, l.Detail, l.Leads, l.Searched, l.Unanswered = true, e.Detail, e.Leads, e.Searched, e.Unanswered
 }
 
 // Settled says that the target is itself a root document, so that no other look-up counts.

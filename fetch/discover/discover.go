@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cardwalk/cardwalk/fetch/loader"
+	"github.com/cardwalk/cardwalk/fetch/pointers"
 	"github.com/cardwalk/cardwalk/fetch/standin"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -18,17 +19,18 @@ type Discovery struct {
 	standIn *standin.StandIn
 	graph   *model.Graph
 
-	waiting       int  // for so many answers
-	news          bool // something came in that may change the roots
-	deciding      bool // on the stand-in's origin
+	waiting       int                       // for so many documents
+	questions     map[int]pointers.Question // that DNS has yet to answer, by their look-up
+	news          bool                      // something came in that may change the roots
+	deciding      bool                      // on the stand-in's origin
 	pointersAsked bool
-	timing        bool // the routes that are still out
-	ended         bool
+	timingDNS     bool
+	ended         bool // the target is itself a root, so that no other route counts
 }
 
 // Start follows a plan, whose look-ups graph must have been opened with.
 func Start(plan *Plan, l *loader.Loader, standIn *standin.StandIn, graph *model.Graph) *Discovery {
-	d := &Discovery{plan: plan, loader: l, standIn: standIn, graph: graph, news: true}
+	d := &Discovery{plan: plan, loader: l, standIn: standIn, graph: graph, news: true, questions: map[int]pointers.Question{}}
 	if given := plan.Lookups[0]; given.Route == model.Given && model.LooksLikeDocument(given.URL) {
 		// It is very likely the catalog itself, and then nothing else need be asked.
 		d.load(given.Leads[0].Ref, wantFor(given.Leads[0]), func(*model.Document) { d.askPaths() })
@@ -39,7 +41,9 @@ func Start(plan *Plan, l *loader.Loader, standIn *standin.StandIn, graph *model.
 }
 
 // Done reports whether every route that counts has answered.
-func (d *Discovery) Done() bool { return (d.ended || d.waiting == 0) && !d.deciding }
+func (d *Discovery) Done() bool {
+	return (d.ended || d.waiting == 0 && len(d.questions) == 0) && !d.deciding
+}
 
 // Advance calls found with each root, as soon as it is known to be one and perhaps again later.
 func (d *Discovery) Advance(found func(*model.Document, *doc.Content)) {
@@ -57,9 +61,9 @@ func (d *Discovery) Advance(found func(*model.Document, *doc.Content)) {
 			if f.Meant && f.Content != nil {
 				found(f.Document, f.Content)
 			}
-			if f.IsCatalog() && !d.timing && !d.Done() {
-				d.timing = true
-				d.loader.After(limits.DiscoveryGrace, d.giveUp)
+			if f.IsCatalog() && !d.timingDNS && len(d.questions) > 0 {
+				d.timingDNS = true
+				d.loader.After(limits.DNSGrace, d.giveUpDNS)
 			}
 		}
 	}
@@ -125,12 +129,12 @@ func (d *Discovery) askPointers() {
 	}
 }
 
-// answer ends a look-up. otherwise says why, if it has no leads.
-func (d *Discovery) answer(index int, otherwise string, leads []model.Lead) {
-	leads = leads[:min(len(leads), limits.Pointers)]
-	d.graph.Apply(model.Looked{Index: index, Detail: otherwise, Leads: leads})
+// answer ends a look-up.
+func (d *Discovery) answer(looked model.Looked) {
+	looked.Leads = looked.Leads[:min(len(looked.Leads), limits.Pointers)]
+	d.graph.Apply(looked)
 	d.news = true
-	d.loadLeads(leads)
+	d.loadLeads(looked.Leads)
 }
 
 func wantFor(lead model.Lead) model.Want {
@@ -156,7 +160,7 @@ func (d *Discovery) load(ref model.Ref, want model.Want, then func(*model.Docume
 		return
 	}
 	d.waiting++
-	d.loader.Load(ref, want, func(loaded *model.Document) {
+	d.loader.LoadFirst(ref, want, func(loaded *model.Document) {
 		if d.ended {
 			return
 		}
@@ -168,18 +172,4 @@ func (d *Discovery) load(ref model.Ref, want model.Want, then func(*model.Docume
 			then(loaded)
 		}
 	})
-}
-
-// giveUp stops waiting for the routes that have not answered.
-func (d *Discovery) giveUp() {
-	if d.Done() {
-		return
-	}
-	d.ended, d.news = true, true
-	for _, f := range d.graph.Finds() {
-		if f.Document == nil && f.Expect != doc.KindRegistry {
-			unfinished := &model.Response{URL: f.Ref.URL, Failure: &model.Failure{Cause: model.Unfinished, Detail: "it did not finish"}}
-			d.graph.Apply(model.Fetched{Ref: f.Ref, Document: &model.Document{Asked: f.Ref.URL, Response: unfinished}})
-		}
-	}
 }

@@ -2,24 +2,39 @@ package discover
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/cardwalk/cardwalk/fetch/pointers"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/limits"
 )
 
 func (p *Plan) addDNS(q pointers.Question) {
 	index := p.add(model.Lookup{Route: q.Route, URL: q.Name})
 	p.pointers = append(p.pointers, func(d *Discovery) {
-		d.waiting++
-		d.loader.LookUp(q, func(answer pointers.Answer) {
-			if !d.ended {
-				d.waiting--
-				d.answer(index, cmp.Or(answer.Problem, "no record"), d.recordLeads(q, answer))
-			}
-		})
+		d.questions[index] = q
+		d.loader.LookUp(q, func(answer pointers.Answer) { d.answerDNS(index, answer) })
 	})
+}
+
+func (d *Discovery) answerDNS(index int, answer pointers.Answer) {
+	q, open := d.questions[index]
+	if !open || d.ended {
+		return
+	}
+	delete(d.questions, index)
+	leads := d.recordLeads(q, answer)
+	d.answer(model.Looked{Index: index, Detail: cmp.Or(answer.Problem, "no record"), Leads: leads, Unanswered: answer.Unanswered})
+}
+
+// giveUpDNS stops waiting for DNS, which many networks leave unanswered. Later walks are spared the wait too.
+func (d *Discovery) giveUpDNS() {
+	answer := pointers.Answer{Problem: fmt.Sprintf("no answer %v after the catalog was found", limits.DNSGrace), Unanswered: true}
+	for _, q := range d.questions {
+		d.loader.Answers.Presume(q, answer)
+	}
 }
 
 func (d *Discovery) recordLeads(q pointers.Question, answer pointers.Answer) (leads []model.Lead) {

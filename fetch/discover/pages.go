@@ -39,9 +39,9 @@ func (p *Plan) addPage(url string, below bool) {
 		if in.Path != "" {
 			noHeader = "a folder has no headers"
 		}
-		d.answer(header, cmp.Or(trouble(in), noHeader), d.leads(pointers.InHeader(in.Links), in.URL, in))
-		d.answer(tags, cmp.Or(trouble(in), "no such <link> tag"), d.leads(page.Links, base, in))
-		d.answer(scripts, cmp.Or(trouble(in), "no entries in the page"), inPage(in, page))
+		d.searched(header, in, noHeader, d.leads(pointers.InHeader(in.Links), in.URL, in))
+		d.searched(tags, in, "no such <link> tag", d.leads(page.Links, base, in))
+		d.searched(scripts, in, "no entries in the page", inPage(in, page))
 	}
 	p.addText(url, wantPage, read)
 }
@@ -67,9 +67,14 @@ func (p *Plan) addRobots(url string) {
 		if in.OK() && in.Content.Kind != doc.KindHTML {
 			found = pointers.InRobots(in.Text)
 		}
-		d.answer(index, cmp.Or(trouble(in), "no Agentmap line"), d.leads(found, in.URL, in))
+		d.searched(index, in, "no Agentmap line", d.leads(found, in.URL, in))
 	}
 	p.addText(url, wantRobots, read)
+}
+
+// searched ends a look-up in a text. otherwise says why there are no leads, if the text is there.
+func (d *Discovery) searched(index int, in *model.Document, otherwise string, leads []model.Lead) {
+	d.answer(model.Looked{Index: index, Detail: cmp.Or(trouble(in), otherwise), Leads: leads, Searched: in})
 }
 
 // addText plans the loading of a text that read searches for pointers.

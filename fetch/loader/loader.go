@@ -54,8 +54,8 @@ type fetch struct {
 }
 
 type waiter struct {
-	want model.Want
-	then func(*model.Response)
+	chain *chain
+	then  func(*model.Response)
 }
 
 // New returns a loader that works until ctx ends.
@@ -75,22 +75,22 @@ func (l *Loader) Begin(graph *model.Graph) {
 func (l *Loader) End() { l.walk++ }
 
 // get gets one URL, once. It is asked again only if too little of it was read for a later want.
-func (l *Loader) get(key source.Key, want model.Want, then func(*model.Response)) {
-	f := l.fetches[key]
+func (l *Loader) get(key source.Key, w waiter) {
+	f, want := l.fetches[key], w.chain.want
 	if f == nil || f.walk != l.walk {
 		if l.urls >= limits.Documents {
 			l.graph.Apply(model.Limited{Limit: errDocuments.Detail})
-			then(&model.Response{URL: key.URL, Failure: errDocuments})
+			w.then(&model.Response{URL: key.URL, Failure: errDocuments})
 			return
 		}
 		f = l.adopt(key, f, want)
 	}
 	if !f.running && f.response != nil && f.response.Satisfies(want) {
-		then(f.response)
+		w.then(f.response)
 		return
 	}
-	f.Want = f.Want.With(want)
-	f.waiters = append(f.waiters, waiter{want, then})
+	f.Want, f.Urgent = f.Want.With(want), f.Urgent || w.chain.urgent
+	f.waiters = append(f.waiters, w)
 	if !f.running {
 		f.running = true
 		l.starting = append(l.starting, f)
@@ -134,7 +134,7 @@ func (l *Loader) settle(f *fetch, r *model.Response) {
 	}
 	l.note(r)
 	for _, waiting := range waiters {
-		l.get(f.Key, waiting.want, waiting.then)
+		l.get(f.Key, waiting)
 	}
 }
 

@@ -16,11 +16,18 @@ func (l *Loader) Load(ref model.Ref, want model.Want, then func(*model.Document)
 	c.get(ref, true)
 }
 
+// LoadFirst is Load for what goes ahead of the entries in a host's queue.
+func (l *Loader) LoadFirst(ref model.Ref, want model.Want, then func(*model.Document)) {
+	c := &chain{loader: l, document: &model.Document{Asked: ref.URL}, want: want, urgent: true, then: then}
+	c.get(ref, true)
+}
+
 // chain is a document on its way through redirects.
 type chain struct {
 	loader   *Loader
 	document *model.Document
 	want     model.Want
+	urgent   bool
 	then     func(*model.Document)
 }
 
@@ -29,17 +36,17 @@ func (c *chain) get(ref model.Ref, atHome bool) {
 	home := c.loader.HeaderOrigin
 	key := source.Key{URL: ref.URL, Credentials: atHome && home != "" && address.Origin(ref.URL) == home}
 	if !ref.Private {
-		c.loader.get(key, c.want, c.arrive)
+		c.loader.get(key, waiter{c, c.arrive})
 		return
 	}
 	// Those who may go further ask under guard first, and so share public responses with those who may not.
-	c.loader.get(key, c.want, func(r *model.Response) {
+	c.loader.get(key, waiter{c, func(r *model.Response) {
 		if r.Failed(model.PrivateAddress) {
-			c.loader.get(source.Key{URL: key.URL, Credentials: key.Credentials, Unguarded: true}, c.want, c.arrive)
+			c.loader.get(source.Key{URL: key.URL, Credentials: key.Credentials, Unguarded: true}, waiter{c, c.arrive})
 		} else {
 			c.arrive(r)
 		}
-	})
+	}})
 }
 
 func (c *chain) arrive(r *model.Response) {

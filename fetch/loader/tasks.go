@@ -33,7 +33,11 @@ func (ts *Tasks[K, V]) Do(key K, work func(context.Context) V, then func(V)) {
 		ts.tasks[key] = t
 		ts.queue = append(ts.queue, func() {
 			result := work(ts.loader.ctx)
-			ts.loader.post(func() { ts.settle(t, result) })
+			ts.loader.post(func() {
+				ts.running--
+				ts.start()
+				ts.settle(t, result)
+			})
 		})
 		ts.start()
 	}
@@ -58,12 +62,17 @@ func (ts *Tasks[K, V]) start() {
 func (ts *Tasks[K, V]) settle(t *task[V], result V) {
 	waiters := t.waiters
 	t.result, t.done, t.waiters = result, true, nil
-	ts.running--
-	ts.start()
 	if t.walk == ts.loader.walk {
 		for _, then := range waiters {
 			then(result)
 		}
+	}
+}
+
+// Presume gives work that is under way a result, which holds until the real one comes.
+func (ts *Tasks[K, V]) Presume(key K, result V) {
+	if t := ts.tasks[key]; t != nil && !t.done {
+		ts.settle(t, result)
 	}
 }
 

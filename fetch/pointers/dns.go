@@ -25,8 +25,9 @@ type Question struct {
 
 // Answer is the URLs that a question's records name. Those of an SVCB record for entries are bare origins.
 type Answer struct {
-	URLs    []string
-	Problem string
+	URLs       []string
+	Problem    string
+	Unanswered bool // it was asked, in vain
 }
 
 // Questions returns what to ask about a domain.
@@ -49,7 +50,7 @@ func (q Question) Ask(ctx context.Context, network web.Network) (answer Answer) 
 	if lookup, ok := errors.AsType[*net.DNSError](err); errors.Is(err, errNoServer) {
 		answer.Problem = err.Error()
 	} else if err != nil && (!ok || !lookup.IsNotFound) {
-		answer.Problem = "the DNS server gave no answer"
+		answer.Problem, answer.Unanswered = "the DNS server gave no answer", true
 	}
 	slices.Sort(answer.URLs) // servers shuffle their records
 	return answer

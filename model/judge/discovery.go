@@ -22,6 +22,7 @@ func (s *session) judgeDiscovery() {
 	if s.report.Done && !s.Ended.Interrupted {
 		pointed := s.judgePointers()
 		s.judgeAbsence(pointed)
+		s.judgeUnseen()
 	}
 }
 

@@ -68,6 +68,15 @@ func (s *session) verdict(r reader) (best model.Result, reasons []string) {
 			return model.Unknown, []string{f.Document.Asked + " could not be checked: " + m.cause + "."}
 		}
 	}
+	for _, l := range s.Lookups {
+		might := model.Find{Lookup: &l}
+		if l.Route == model.LinkHeader {
+			might.Rel = "ai-catalog"
+		}
+		if d := l.Searched; d != nil && isUnanswered(d) && r.finds(might) {
+			return model.Unknown, []string{d.Asked + " could not be checked: " + s.diagnose(d, nil).cause + "."}
+		}
+	}
 	reasons = []string{"There is no catalog " + r.looks + "."}
 	if len(s.roots) > 0 && s.roots[0].IsCatalog() && s.roots[0].Lookup.Below {
 		reasons = append(reasons, "The one at "+s.roots[0].Ref.URL+" lies below a path, where only a pointer from the origin would lead it.")

@@ -34,7 +34,7 @@ const ClientDepth = 4
 
 // Waits.
 const (
-	Timeout        = 10 * time.Second
-	RetryAfter     = 5 * time.Second         // in all, between two answers of a host
-	DiscoveryGrace = 1800 * time.Millisecond // for the other routes, once a catalog is found
+	Timeout    = 10 * time.Second
+	RetryAfter = 5 * time.Second // in all, between two answers of a host
+	DNSGrace   = 2 * time.Second // for DNS, once a catalog is found
 )

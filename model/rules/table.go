@@ -144,7 +144,7 @@ var (
 		Why:    "Every agent that trusts the catalog is sent to nothing.",
 		Before: `"url": "https://example.com/old/card.json"`, After: `"url": "https://example.com/cards/weather.json"`})
 	Unverified = define(Rule{ID: "unverified", Severity: Warning, Source: ours,
-		When:   "cardwalk was kept out (401, 403, a bot challenge, a lasting 429), or its own network failed.",
+		When:   "cardwalk was kept out (401, 403, a bot challenge, a lasting 429), a failure may have come from load, a route of discovery gave no answer, or cardwalk's own network failed. A note if only DNS gave no answer.",
 		Why:    "The document may be fine. An agent without credentials is kept out in the same way.",
 		Before: "cardwalk check example.com", After: `cardwalk check example.com --header "Authorization: Bearer $TOKEN"`})
 	PrivateAddress = define(Rule{ID: "private-address", Severity: Error, Source: "AI Catalog and the MCP server card proposal (SEP-2127)",
