@@ -106,3 +106,20 @@ func TestLargeArtifactsAreHashedAsAStream(t *testing.T) {
 	s.List(plain, s.Doc("later", catalogType, Catalog(hashed.Set("digest", digestOf("other")))))
 	Expect(t, s.Check(), "error digest-mismatch on hashed|"+digestOf(artifact))
 }
+
+func TestSlowLargeBodiesReachNoLimitAndDoNotTimeOut(t *testing.T) {
+	onBothProtocols(t, func(t *testing.T, s *Site) {
+		catalog := Catalog(s.Card("a")).String() + strings.Repeat(" ", 1_500_000)
+		entries := s.Many(cdn, "shelf", 24, func(w http.ResponseWriter, r *http.Request) {
+			Reply(200, catalogType, catalog)(w, r)
+			time.Sleep(limits.Timeout - time.Second)
+		})
+		for i, e := range entries {
+			entries[i] = e.Set("type", catalogType)
+		}
+		s.List(entries...)
+		report := s.Check()
+		Expect(t, report)
+		Equal(t, "states", states(report, "shelf"), "[ok:24]")
+	})
+}

@@ -48,7 +48,7 @@ func openSite(ctx context.Context, t Target, o Options, client *web.Client, term
 	}
 	s.loader = loader.New(ctx, loader.Config{
 		Source: files, Resolve: o.resolve, Now: time.Now,
-		HeaderOrigin: credentials.Origin, KeepBodies: terms.keepBodies, Timeout: o.Timeout,
+		HeaderOrigin: credentials.Origin, KeepBodies: terms.keepBodies,
 	})
 	s.probes = loader.NewTasks[model.ProbeRef, *model.Probe](s.loader, concurrentProbes)
 	s.pages = loader.NewTasks[*registry.Pager, registry.Pager](s.loader, 0)

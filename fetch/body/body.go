@@ -7,7 +7,6 @@ import (
 	"io"
 	"runtime"
 	"sync/atomic"
-	"time"
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -18,9 +17,7 @@ import (
 
 const (
 	startBytes = 512
-	// Few bodies grow past largeBytes at once, so that many endless ones cannot fill the memory together.
-	largeBytes = 1 << 20
-	largeReads = 3
+	largeBytes = 1 << 20 // beyond which a body has to claim its memory
 )
 
 // The limits of a whole walk. Each Detail names one.
@@ -58,14 +55,13 @@ type Reader struct {
 	// Keep says that responses keep their text and headers, for those who will show them.
 	Keep bool
 
-	patience     time.Duration
 	held, parsed atomic.Int64 // bytes and entries
-	large        chan struct{}
+	transit      *transit
 }
 
-// NewReader returns a reader with a walk's whole budget. A large body waits for others no longer than patience.
-func NewReader(keep bool, patience time.Duration) *Reader {
-	return &Reader{Keep: keep, patience: patience, large: make(chan struct{}, largeReads)}
+// NewReader returns a reader with a walk's whole budget.
+func NewReader(keep bool) *Reader {
+	return &Reader{Keep: keep, transit: newTransit()}
 }
 
 // Read reads what a want needs of a body whose length is given, or -1.
@@ -136,28 +132,32 @@ func (b *Body) upTo(from io.Reader, size int64) (err error) {
 	return err
 }
 
+// readLarge reads on in steps, each once there is memory for it.
 func (r *Reader) readLarge(ctx context.Context, b *Body, from io.Reader, length, size int64) error {
-	select {
-	case r.large <- struct{}{}:
-		defer func() { <-r.large }()
-	case <-time.After(r.patience): // those ahead are slow, which must not make this one time out
-	case <-ctx.Done():
+	claim := r.transit.newClaim()
+	defer claim.release()
+	for step := int64(largeBytes); b.cut && step < size; {
+		step = min(size, 4*step)
+		if length > int64(len(b.raw)) {
+			step = min(size, length)
+		}
+		if r.held.Load() > limits.WalkBytes {
+			return errBytes
+		}
+		err := claim.growTo(ctx, step)
+		if err != nil {
+			return err
+		}
+		b.raw = append(make([]byte, 0, step+1+bytes.MinRead), b.raw...)
+		err = b.upTo(from, step)
+		if err != nil {
+			return err
+		}
 	}
-	// The most that it can grow to is set aside while it does.
-	defer r.held.Add(-size)
-	if r.held.Add(size) > limits.WalkBytes {
-		return errBytes
-	}
-	room := size
-	if length >= 0 {
-		room = min(length, size)
-	}
-	b.raw = append(make([]byte, 0, room+1+bytes.MinRead), b.raw...) // doubling its way there would take three times as much
-	err := b.upTo(from, size)
 	if length < 0 && !b.cut {
 		b.raw = bytes.Clone(b.raw)
 	}
-	return err
+	return nil
 }
 
 // isFull reports whether a want is for a catalog, and the walk has no room for more entries.

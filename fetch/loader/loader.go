@@ -24,7 +24,6 @@ type Config struct {
 	Now          func() time.Time
 	HeaderOrigin string // where the user's headers go
 	KeepBodies   bool
-	Timeout      time.Duration
 }
 
 // Loader serves one walk after another. What a walk leaves in flight, the next one takes over.
@@ -68,7 +67,7 @@ func New(ctx context.Context, config Config) *Loader {
 // Begin starts a walk, with a whole budget. Its requests, and a limit that it reaches, are noted in graph.
 func (l *Loader) Begin(graph *model.Graph) {
 	l.walk++
-	l.graph, l.reader, l.urls = graph, body.NewReader(l.KeepBodies, l.Timeout/4), 0
+	l.graph, l.reader, l.urls = graph, body.NewReader(l.KeepBodies), 0
 }
 
 // End ends a walk: none of its callbacks runs after this.
