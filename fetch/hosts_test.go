@@ -362,3 +362,20 @@ func TestOnlyWhatChangesNothingIsSentAgain(t *testing.T) {
 		})
 	}
 }
+
+func TestDocumentThatRefusesAForeignOriginIsRead(t *testing.T) {
+	ownPagesOnly := func(h http.HandlerFunc) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) { pick(r.Header.Get("Origin") != "", status(403), h)(w, r) }
+	}
+	s := NewSite(t)
+	card := s.Behind("card", ownPagesOnly(Sound))
+	s.Handle(Home+"/*", ownPagesOnly(http.NotFound))
+	s.Handle(CatalogURL, ownPagesOnly(Reply(200, jsonType, Catalog(card, card.Set("identifier", "urn:air:orchard.example:again"),
+		s.Behind("agent", ownPagesOnly(Reply(200, a2aType, AgentCard().String()))).Set("type", a2aType),
+		s.Behind("closed", status(403)), Entry("gone", mcpType, At("gone"))).String())))
+	report := s.Check()
+	Expect(t, report, "warning missing-cors|ai-catalog.json answers 403", "warning missing-cors on card|403", "warning missing-cors on agent|403",
+		"warning unverified on closed|403", "error dead-url on gone|404")
+	Equal(t, "verdicts", Verdicts(report), "pass pass fail")
+	Equal(t, "requests for what stays forbidden", len(s.Requests(At("closed"))), 2)
+}

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -27,6 +28,11 @@ type Document struct {
 
 // Name returns the file that one would edit: its path, or else its final URL.
 func (d *Document) Name() string { return cmp.Or(d.Path, d.URL) }
+
+// RefusesBrowsers reports whether the document, or a redirect to it, is forbidden to a page of another origin.
+func (d *Document) RefusesBrowsers() bool {
+	return d.RefusesOrigin || slices.ContainsFunc(d.Hops, func(hop *Response) bool { return hop.RefusesOrigin })
+}
 
 // Link returns the reference that a link in the document makes.
 func (d *Document) Link(link string) (Ref, bool) {

@@ -29,6 +29,8 @@ type Response struct {
 
 	Private     bool // it came from a private address
 	Credentials bool // the user's headers were sent
+	// RefusesOrigin says that this is the answer without an Origin header; with one it was 403.
+	RefusesOrigin bool
 	// HostRecovered says that a second try has worked at its host, which therefore fails under load.
 	HostRecovered bool
 	NotBefore     time.Time // until when the server asks not to be asked again

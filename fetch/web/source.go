@@ -37,8 +37,27 @@ func (s *Source) Get(ctx context.Context, asked *source.Request, done func(*mode
 	ticket.Go(func() {
 		c := &call{link: l, ticket: ticket}
 		c.Queued = queued
-		done(s.get(ctx, asked, c, headerFor(asked)))
+		r := s.get(ctx, asked, c, headerFor(asked))
+		if r.Failure == nil && r.Status == http.StatusForbidden && !r.Challenge {
+			r = s.getWithoutOrigin(ctx, asked, r)
+		}
+		done(r)
 	})
+}
+
+// getWithoutOrigin asks again as an agent outside a browser does, since many servers refuse any page but their own.
+func (s *Source) getWithoutOrigin(ctx context.Context, asked *source.Request, refused *model.Response) *model.Response {
+	header := headerFor(asked)
+	header.Del("Origin")
+	r := s.get(ctx, asked, &call{}, header)
+	if r == asked.Stale {
+		return r
+	}
+	if r.Failure != nil || r.Status == http.StatusForbidden {
+		return refused
+	}
+	r.RefusesOrigin = true
+	return r
 }
 
 func reachOf(asked *source.Request) reach {

@@ -39,6 +39,9 @@ func (s *session) judgeEntry(n *model.Node) {
 	s.judgeTrust(n, t)
 }
 
+// inHeaders is the place of a fault that lies before a document's first byte.
+var inHeaders = jsondoc.Place{Position: jsondoc.Position{Offset: -1}}
+
 func (s *session) judgeLink(n *model.Node, t terms) {
 	d, at := n.Document, n.Entry.Place("url")
 	if isEndpoint(d, n.Entry.Type) {
@@ -51,6 +54,9 @@ func (s *session) judgeLink(n *model.Node, t terms) {
 			s.add(n, n.ListedIn, t, miss.fault(at, n.URL))
 		}
 		return
+	}
+	if d.RefusesBrowsers() {
+		s.onceAt(n, t, inHeaders, func() { s.add(n, d, t, missingCORS(d)) })
 	}
 	if d.Lacked != nil {
 		s.add(n, n.ListedIn, t, rules.OnlyLive.At(at, "only on the live site").
@@ -69,7 +75,7 @@ func (s *session) judgeContent(n *model.Node, t terms) {
 			for _, fault := range c.Faults {
 				s.add(n, n.Holder(), t, fault)
 			}
-			if d := n.Document; c.Kind == doc.KindServerCard && d != nil && d.Path == "" && d.AllowOrigin != "*" {
+			if d := n.Document; c.Kind == doc.KindServerCard && d != nil && d.Path == "" && d.AllowOrigin != "*" && !d.RefusesBrowsers() {
 				s.add(n, d, t, missingCORS(d))
 			}
 			s.judgeSkills(n, t)

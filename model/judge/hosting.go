@@ -25,6 +25,11 @@ func servedAs(fault rules.Fault, d *model.Document, right string) rules.Fault {
 func missingCORS(d *model.Document) rules.Fault {
 	const header = "Access-Control-Allow-Origin"
 	fault := rules.MissingCORS.Whole("no CORS header").Fixf("%s", setHeader(d, header, "*"))
+	if d.RefusesBrowsers() {
+		fault.Label = "refuses browsers"
+		return fault.Sayf("%s answers 403 to a request with a foreign Origin, so agents in a browser cannot read it.", d.Asked).
+			Fixf("Serve this path before the check of Origin, which only the endpoint needs, and with %s: *", header)
+	}
 	if d.AllowOrigin != "" {
 		return fault.Sayf("%s is served with %s: %s, not *, so agents in a browser may be refused.", d.URL, header, d.AllowOrigin)
 	}

@@ -190,7 +190,7 @@ func (s *session) rootFaults(r *root) (faults []rules.Fault) {
 	if d.Path != "" || r.InPage != nil {
 		return faults
 	}
-	if r.IsCatalog() && d.AllowOrigin != "*" {
+	if r.IsCatalog() && d.AllowOrigin != "*" || d.RefusesBrowsers() {
 		faults = append(faults, missingCORS(d).Breaking(rules.AgentReady))
 	}
 	if d.Type.Format() != doc.JSON {

@@ -19,7 +19,9 @@ func (s *session) judgeUnseen() {
 	urls := map[string][]string{} // by the label of their miss
 	for _, d := range s.unseenRoutes() {
 		m := s.explain(d, nil)
-		reported := func(f *model.Finding) bool { return f.Document == d.Asked && (f.Rule == rules.DeadURL || f.Rule == rules.Unverified) }
+		reported := func(f *model.Finding) bool {
+			return f.Document == d.Asked && (f.Rule == rules.DeadURL || f.Rule == rules.Unverified)
+		}
 		if m.rule == nil || slices.Contains(urls[m.label], d.Asked) || slices.ContainsFunc(s.report.Findings, reported) {
 			continue
 		}

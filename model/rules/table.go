@@ -32,7 +32,7 @@ var (
 		Why:    "An agent that reads the catalog takes it to be complete.",
 		Before: `"entries": []`, After: `"entries": [{"url": "https://example.com/.well-known/agent-card.json", …}]`})
 	MissingCORS = define(Rule{ID: "missing-cors", Severity: Warning, Source: "the MCP server card proposal (SEP-2127) and ARD's publishing guide",
-		When:   "A root catalog or a listed MCP server card is served without `Access-Control-Allow-Origin: *`.",
+		When:   "A root catalog or a listed MCP server card is served without `Access-Control-Allow-Origin: *`; or any document answers 403 to a foreign `Origin`, and is served without one.",
 		Why:    "An agent that runs in a browser is not allowed to read the response.",
 		Before: "Content-Type: application/json", After: "Content-Type: application/json\nAccess-Control-Allow-Origin: *"})
 )
