@@ -1,6 +1,7 @@
 package fetch_test
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -27,7 +28,7 @@ func TestFolderFindsItsOrigin(t *testing.T) {
 	} {
 		var entries []JSON
 		for _, link := range c.links {
-			entries = append(entries, Entry(link, mcpType, link))
+			entries = append(entries, Entry(link, mcpType, link).Set("identifier", link))
 		}
 		s := NewSite(t)
 		s.Options.Origin = c.flag
@@ -57,7 +58,8 @@ func TestFolderAnswersForItsSite(t *testing.T) {
 
 	s.Options.Offline = true
 	report := s.Check()
-	Expect(t, report, "warning relative-url on relative")
+	Expect(t, report, "warning relative-url on relative", "warning missing-file on moved|"+filepath.Join("dist", "v2", "moved.json"),
+		"warning missing-file on live|there is no file", "warning missing-file on linked", "warning missing-file on climbing", "warning missing-file on relative")
 	Equal(t, "offline", Node(t, report, "live").State, model.Skipped)
 
 	s.Target = project
@@ -114,4 +116,32 @@ func TestLoneDocuments(t *testing.T) {
 	Expect(t, check(Catalog(Entry("a", mcpType, "/etc/hostname")).String()), "warning relative-url on a")
 	s.Target = filepath.Join(t.TempDir(), "gone.json")
 	Expect(t, s.Check(), "error site-unreachable|there is no file")
+}
+
+func TestOriginIsTakenFromIdentifiersLastOfAll(t *testing.T) {
+	for publishers, want := range map[string]string{
+		"new.example":                         "https://new.example/",
+		"new.example other.example":           "",
+		"New.example new.example our.example": "https://new.example/",
+		"github.com":                          "",
+		"acme":                                "",
+	} {
+		var entries []JSON
+		for i, publisher := range strings.Fields(publishers) {
+			entries = append(entries, Entry("a", mcpType, "https://new.example/a.json").Set("identifier", fmt.Sprint("urn:air:", publisher, ":a", i)))
+		}
+		s := NewSite(t)
+		s.Target = Files(t, model.AICatalogPath, Catalog(entries...).Set("host", JSON{"displayName": "x"}).String())
+		report := s.Check()
+		Equal(t, publishers, report.Origin, want)
+		Equal(t, "the row", Node(t, report, "a").Why, pick(want == "", "dead: no such host", "dead: no such file"))
+	}
+}
+
+func TestOfflineMissesNoFileOfTheSite(t *testing.T) {
+	const dev = "http://localhost:3000"
+	s := NewSite(t)
+	s.Options.Offline, s.Target = true, dev
+	s.Put(dev+model.AICatalogPath, jsonType, Catalog(Entry("ours", mcpType, At("gone")), Entry("theirs", mcpType, "https://partner.example/a")).String())
+	Expect(t, s.Check(), "warning missing-file on ours|the development server lacks /files/gone.json")
 }

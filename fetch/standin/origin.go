@@ -72,7 +72,25 @@ func choose(catalog *doc.Catalog, hits map[string]int) (origin, from string) {
 	case named != "":
 		return named, "host.identifier"
 	}
+	if published := "https://" + publisherOf(catalog) + "/"; mayStandIn(published) && strings.Contains(published, ".") {
+		return published, "the entries' identifiers"
+	}
 	return "", "nothing"
+}
+
+// publisherOf returns the domain that most of a catalog's entries name as theirs, or "" if it is no one publisher's.
+func publisherOf(catalog *doc.Catalog) string {
+	counts := map[string]int{}
+	for _, e := range catalog.Entries {
+		counts[e.Publisher()]++
+	}
+	total := len(catalog.Entries) - counts[""]
+	for publisher, count := range counts {
+		if u, err := address.Parse("https://" + publisher); err == nil && u.Path == "/" && 2*count > total {
+			return u.Host
+		}
+	}
+	return ""
 }
 
 func affinity(prefix, named string) int {

@@ -41,6 +41,9 @@ func (m *miss) rowLabel() string {
 
 func (m *miss) fault(at jsondoc.Place, url string) rules.Fault {
 	verb := map[model.State]string{model.Dead: "is dead", model.Unverified: "could not be verified", model.Skipped: "was not asked"}[m.state]
+	if m.rule == rules.MissingFile {
+		verb = "is missing"
+	}
 	return m.rule.At(at, m.rowLabel()).Sayf("%s %s: %s.", url, verb, m.cause).Fixf("%s", m.hint)
 }
 
@@ -77,8 +80,9 @@ func (s *session) diagnose(d *model.Document, e *doc.Entry) (m *miss) {
 	if len(d.Hops) > 0 && !d.Failed(model.RedirectLoop) && !d.Failed(model.BadRedirect) {
 		m.cause = "it redirects to " + d.URL + ", and " + m.cause
 	}
-	if d.Lacked != nil {
+	if d.Lacked != nil && m.rule != rules.MissingFile {
 		m.cause = lacks(d) + "; on the live site, " + m.cause
+		m.label = absence(d) // which is what there is to mend, whatever became of the live site
 	}
 	if m.state == model.Dead {
 		m.hint = cmp.Or(s.likelyCause(d, e), m.hint)
@@ -123,7 +127,8 @@ func (s *session) unanswered(d *model.Document) *miss {
 		return &miss{state: model.Skipped, label: "over the limit", cause: "the walk is past its limit of " + cause}
 	case model.Offline:
 		if d.Lacked != nil {
-			return &miss{state: model.Skipped, label: "not here; offline", cause: cause}
+			hint := addLocally(d) + " If something else serves it, pass --ignore " + rules.MissingFile.ID + "."
+			return &miss{state: model.Skipped, rule: rules.MissingFile, label: absence(d), cause: lacks(d), hint: hint}
 		}
 		return &miss{state: model.Skipped, label: "offline", cause: cause, hint: "Leave out --offline, or name a local file or folder."}
 	case model.Unfinished:
@@ -228,6 +233,13 @@ func localeRedirect(d *model.Document) bool {
 
 func localeAdvice(d *model.Document) string {
 	return "A locale redirect sends it to " + address.Path(d.URL) + ". Exempt this path from the language routing."
+}
+
+func absence(d *model.Document) string {
+	if d.Lacked.Path != "" {
+		return "no such file"
+	}
+	return "not served locally"
 }
 
 func lacks(d *model.Document) string {

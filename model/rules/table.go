@@ -151,6 +151,10 @@ var (
 		When:   "A public document links to, redirects to or names as its endpoint a loopback, private or link-local address.",
 		Why:    "Agents cannot reach your network, and would be sent into their own. cardwalk sends nothing there.",
 		Before: `"url": "http://localhost:3000/mcp"`, After: `"url": "https://example.com/mcp"`})
+	MissingFile = define(Rule{ID: "missing-file", Severity: Warning, Source: ours,
+		When:   "With `--offline`, a link is under the origin that a folder or development server stands in for, and that lacks it.",
+		Why:    "Unless something else serves that path, the link is dead after the next deployment.",
+		Before: "public/cards/ lacks weather.json", After: "public/cards/weather.json"})
 	OnlyLive = define(Rule{ID: "only-live", Severity: Warning, Source: ours,
 		When:   "A document is absent from the folder or development server, but the live site serves it.",
 		Why:    "Unless something else serves that path, the next deployment removes it.",
