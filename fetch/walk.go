@@ -45,7 +45,7 @@ func newWalk(s *site) *walk {
 	w.graph.Apply(model.Opened{Site: about, Lookups: w.plan.Lookups})
 	w.standIn = standin.New(standin.Config{
 		URL: t.URL, Form: t.Form, Folder: webRoot, Server: t.server,
-		Origin: o.Origin, Infer: t.standIn, Draft: t.data != nil, Distrust: o.Distrust,
+		Origin: o.Origin, Infer: t.standIn, Draft: t.data != nil, Distrust: o.Distrust, Remapped: o.isRemapped,
 	}, s.loader, &w.graph)
 	w.crawl = crawl.New(w.standIn.Load, &w.graph)
 	return w

@@ -104,7 +104,7 @@ func demoCommand() *cobra.Command {
 		},
 	}
 	flags.add(cmd)
-	for _, name := range []string{"header", "origin", "offline", "from", "dns-server", "allow-private", "watch"} {
+	for _, name := range []string{"header", "origin", "offline", "remap", "from", "dns-server", "allow-private", "watch"} {
 		cobra.CheckErr(cmd.Flags().MarkHidden(name)) // they mean nothing here
 	}
 	return cmd

@@ -22,7 +22,7 @@ import (
 type walkFlags struct {
 	timeout                             time.Duration
 	dnsServer, origin                   string
-	headers, ignore                     []string
+	headers, ignore, remaps             []string
 	allowPrivate, offline, probe, watch bool
 }
 
@@ -30,7 +30,8 @@ func (f *walkFlags) addNetwork(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.DurationVar(&f.timeout, "timeout", limits.Timeout, "how long a request and its host may be silent")
 	flags.BoolVar(&f.allowPrivate, "allow-private", false, "follow public documents' links to private addresses")
-	flags.BoolVar(&f.offline, "offline", false, "use no network: what is not local is skipped")
+	flags.BoolVar(&f.offline, "offline", false, "ask no host but this machine: the rest is skipped")
+	flags.StringArrayVar(&f.remaps, "remap", nil, "send what starts with one URL to another: `PUBLIC=LOCAL`; may be repeated")
 	flags.StringVar(&f.dnsServer, "dns-server", "", "the `HOST:PORT` for every DNS look-up (or $CARDWALK_DNS_SERVER)")
 }
 
@@ -62,6 +63,13 @@ func (f *walkFlags) options(targets ...fetch.Target) (o fetch.Options, err error
 		if o.Origin, err = fetch.ParseOrigin(f.origin); err != nil {
 			return o, fmt.Errorf("--origin: %w", err)
 		}
+	}
+	for _, typed := range f.remaps {
+		remap, err := fetch.ParseRemap(typed)
+		if err != nil {
+			return o, fmt.Errorf("--remap: %w", err)
+		}
+		o.Remaps = append(o.Remaps, remap)
 	}
 	if o.Ignore, err = parseIgnores(f.ignore); err != nil {
 		return o, fmt.Errorf("--ignore: %w", err)

@@ -22,6 +22,8 @@ type Config struct {
 	Infer    bool           // the origin, if none was given
 	Draft    bool           // the target is a text that is to become the site's catalog
 	Distrust bool           // the target is held to the rules for a public document's links
+	// Remapped reports whether the user has sent a URL elsewhere, which then answers for it.
+	Remapped func(url string) bool
 }
 
 // StandIn wraps a loader for one walk. For a remote target it changes nothing.
@@ -111,7 +113,7 @@ func isDiscoveryPath(url string) bool {
 
 func (s *StandIn) toLocal(url string) (string, bool) {
 	rest, under := strings.CutPrefix(url, s.public)
-	if !under || s.public == "" {
+	if !under || s.public == "" || s.Remapped(url) {
 		return "", false
 	}
 	return s.local + rest, true
@@ -122,7 +124,7 @@ func (s *StandIn) Pointer(ref model.Ref) model.Ref {
 	if local, ok := s.toLocal(ref.URL); ok {
 		return s.Typed(local)
 	}
-	if !s.decided && address.ScopeOfHost(address.Host(ref.URL)) == address.Public && address.IsWeb(ref.URL) {
+	if !s.decided && !s.Remapped(ref.URL) && address.ScopeOfHost(address.Host(ref.URL)) == address.Public && address.IsWeb(ref.URL) {
 		return s.Typed(s.local + strings.TrimPrefix(address.Path(ref.URL), "/"))
 	}
 	return ref

@@ -17,6 +17,7 @@ type Settings struct {
 	Timeout      time.Duration
 	AllowPrivate bool
 	Offline      bool
+	Remaps       Remaps
 }
 
 // Client holds the connections to each host, and its pace.
@@ -40,7 +41,7 @@ func New(settings Settings) *Client {
 
 // transport returns the layers through which a request goes, outermost first.
 func (c *Client) transport(credentials Credentials) http.RoundTripper {
-	return c.guard(c.offline(credentials.attach(retry(c.paced(layer(send))))))
+	return c.remap(c.guard(c.offline(credentials.attach(retry(c.paced(layer(send)))))))
 }
 
 // layer is a function that is an http.RoundTripper.
@@ -58,11 +59,12 @@ type call struct {
 	read     func(*http.Response) error
 	retrying func() // may be nil
 
-	link   *link
-	ticket *pace.Ticket
-	sent   http.Header
-	again  bool // the latest try is not to be the last
-	tries  int
+	remappedFrom string // the origin that it was meant for
+	link         *link
+	ticket       *pace.Ticket
+	sent         http.Header
+	again        bool // the latest try is not to be the last
+	tries        int
 	attempt
 	model.Timing
 }

@@ -24,7 +24,10 @@ func (c Credentials) attach(next http.RoundTripper) http.RoundTripper {
 	}
 	return layer(func(request *http.Request) (*http.Response, error) {
 		call := callOf(request)
-		call.atHome = call.atHome && c.Origin != "" && address.Origin(request.URL.String()) == c.Origin
+		origin := address.Origin(request.URL.String())
+		// A remap may take them to this machine, and to no other.
+		standsIn := call.remappedFrom == c.Origin && scopeOf(request) == address.Loopback
+		call.atHome = call.atHome && c.Origin != "" && (origin == c.Origin || standsIn)
 		if call.atHome {
 			request = request.Clone(request.Context())
 			maps.Copy(request.Header, c.Header)

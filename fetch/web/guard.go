@@ -13,6 +13,7 @@ type reach uint8
 const (
 	publicOnly reach = iota
 	privateOnly
+	named // by the user, in a remap: either
 )
 
 // permit says whether an address may be asked.

@@ -33,7 +33,8 @@ func (c *Client) Source(credentials Credentials) *Source {
 // Get implements source.Source.
 func (s *Source) Get(ctx context.Context, asked *source.Request, done func(*model.Response)) {
 	queued := time.Now()
-	l, ticket := s.client.enter(ctx, address.Origin(asked.URL), reachOf(asked), asked.Urgent)
+	url, reach := s.client.route(asked.URL, reachOf(asked))
+	l, ticket := s.client.enter(ctx, address.Origin(url), reach, asked.Urgent)
 	ticket.Go(func() {
 		c := &call{link: l, ticket: ticket}
 		c.Queued = queued
@@ -73,7 +74,7 @@ func (s *Source) get(ctx context.Context, asked *source.Request, c *call, header
 		return source.Failed(asked.URL, model.Unreachable, "its URL is malformed")
 	}
 	request.Header = header
-	r := &model.Response{URL: asked.URL, Want: asked.Want, Private: asked.Unguarded, Credentials: asked.Credentials}
+	r := &model.Response{URL: asked.URL, Want: asked.Want, Private: asked.Unguarded}
 	var read body.Body
 	c.reach, c.atHome, c.urgent, c.readOnly, c.retrying = reachOf(asked), asked.Credentials, asked.Urgent, true, asked.Retrying
 	c.read = func(response *http.Response) (err error) {
@@ -85,6 +86,7 @@ func (s *Source) get(ctx context.Context, asked *source.Request, c *call, header
 	if err == nil && r.Status == http.StatusNotModified && asked.Stale != nil {
 		return asked.Stale
 	}
+	r.Credentials = asked.Credentials && c.atHome
 	if asked.Reader.Keep {
 		r.Exchange = s.exchange(c, header, response)
 	}
@@ -93,6 +95,7 @@ func (s *Source) get(ctx context.Context, asked *source.Request, c *call, header
 		r.Failure = s.client.classify(ctx, request.URL.Hostname(), err)
 		return r
 	}
+	r.Location = response.Header.Get("Location") // a remap has had its say by now
 	if wait := resultOf(response).RetryAfter; wait > 0 {
 		r.NotBefore = time.Now().Add(wait)
 	}

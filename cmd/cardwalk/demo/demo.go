@@ -32,7 +32,7 @@ func Start(ctx context.Context, o fetch.Options) (fetch.Target, fetch.Options, e
 		return fetch.Target{}, o, err
 	}
 	o = o.ForAnotherSite()
-	o.Offline = false
+	o.Offline, o.Remaps = false, nil
 	o.Network, _, err = sandbox.Start(ctx, sandbox.Config{Handler: slowly(site), Records: records, Resolve: resolve})
 	return fetch.ParseSite(home), o, err
 }
