@@ -2,6 +2,7 @@ package fetch_test
 
 import (
 	"context"
+	"crypto/x509"
 	"fmt"
 	"math/rand/v2"
 	"net"
@@ -177,4 +178,10 @@ func TestManyTargetsKeepTheirOrder(t *testing.T) {
 		got = append(got, fmt.Sprint(report.Target, ":", report.ExitStatus(false)))
 	}
 	Equal(t, "results", fmt.Sprint(got), "[orchard.example:0 not a host:2 nowhere.example:2 "+CatalogURL+":0]")
+}
+
+func TestUntrustedCertificateNamesItsIssuer(t *testing.T) {
+	o := NewSite(t).Start()
+	o.Network.Roots = x509.NewCertPool()
+	Expect(t, fetch.Check(t.Context(), fetch.ParseSite(Domain), o), `error site-unreachable|from "cardwalk sandbox"|SSL_CERT_FILE`)
 }

@@ -93,6 +93,7 @@ const (
 	Refused
 	Unreachable
 	BadTLS
+	UntrustedTLS
 	TimedOut
 	Dropped
 	Garbled

@@ -150,7 +150,7 @@ func TestFailuresAreNamed(t *testing.T) {
 	}
 	Equal(t, "guarded", failure(s.client, s.URL, false), "map[127.0.0.1 is a loopback address:3]")
 	Equal(t, "connections under guard", s.conns.Load(), 0)
-	Equal(t, "untrusted", failure(newClient(t, web.System("")), s.URL, true), "map[its TLS certificate is from an unknown authority: self-signed, or sent without its chain:3]")
+	Equal(t, "untrusted", failure(newClient(t, web.System("")), s.URL, true), "map[its TLS certificate is self-signed, by \"O=Acme Co\":3]")
 	Equal(t, "misnamed", failure(s.client, fmt.Sprint("https://localhost:", netip.MustParseAddrPort(s.Listener.Addr().String()).Port()), true)[:44], "map[its TLS certificate is for another name ")
 
 	plain := httptest.NewServer(http.NotFoundHandler())

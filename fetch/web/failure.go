@@ -1,6 +1,8 @@
 package web
 
 import (
+	"bytes"
+	"cmp"
 	"compress/flate"
 	"compress/gzip"
 	"context"
@@ -17,6 +19,7 @@ import (
 	"github.com/cardwalk/cardwalk/fetch/descriptors"
 	"github.com/cardwalk/cardwalk/fetch/pace"
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/text"
 )
 
 var ourErrnos = []syscall.Errno{syscall.ENETUNREACH, syscall.ENETDOWN, syscall.ENOBUFS, syscall.EADDRNOTAVAIL, syscall.EPERM}
@@ -61,10 +64,29 @@ func (c *Client) classify(ctx context.Context, host string, err error) *model.Fa
 	case mentions(err, "malformed", "invalid header", "exceeded", "larger than"):
 		return failuref(model.Garbled, "the answer is not valid HTTP")
 	}
+	if issuer, untrusted := untrustedIssuer(err); untrusted {
+		return failuref(model.UntrustedTLS, "its TLS certificate is %s", issuer)
+	}
 	if fault := tlsFault(host, err); fault != "" {
 		return failuref(model.BadTLS, "%s", fault)
 	}
 	return failuref(model.Dropped, "%s dropped the connection", host)
+}
+
+// untrustedIssuer says who vouches for a certificate whose chain leads to no authority of this machine's.
+func untrustedIssuer(err error) (clause string, untrusted bool) {
+	failed, ok := errors.AsType[*tls.CertificateVerificationError](err)
+	_, unknown := errors.AsType[x509.UnknownAuthorityError](err)
+	if !ok || !unknown && !mentions(err, "not trusted", "no roots provided") { // the words of macOS, and of a machine without roots
+		return "", false
+	}
+	chain := failed.UnverifiedCertificates
+	top := chain[len(chain)-1]
+	name := text.Quote(cmp.Or(top.Issuer.CommonName, top.Issuer.String()))
+	if len(chain) == 1 && bytes.Equal(top.RawIssuer, top.RawSubject) {
+		return "self-signed, by " + name, true
+	}
+	return "from " + name + ", an authority that this machine does not trust", true
 }
 
 func tlsFault(host string, err error) string {
@@ -76,9 +98,6 @@ func tlsFault(host string, err error) string {
 	}
 	if wrong, ok := errors.AsType[x509.HostnameError](err); ok {
 		return fmt.Sprintf("its TLS certificate is for another name (%s), not %s", strings.Join(wrong.Certificate.DNSNames[:min(3, len(wrong.Certificate.DNSNames))], ", "), host)
-	}
-	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
-		return "its TLS certificate is from an unknown authority: self-signed, or sent without its chain"
 	}
 	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
 		return "it does not speak TLS on that port"

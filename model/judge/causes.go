@@ -105,6 +105,9 @@ func (s *session) unanswered(d *model.Document) *miss {
 		return dead("unreachable", cause, "Check that "+host+" exists and is up, or correct the URL.")
 	case model.BadTLS:
 		return dead("TLS fault", cause, "Serve a current certificate for "+host+", with its whole chain.")
+	case model.UntrustedTLS:
+		return dead("untrusted certificate", cause, "If that is your company's proxy or your own authority, set SSL_CERT_FILE to a file with its certificate. "+
+			"Otherwise serve a certificate from a public authority, with its whole chain.")
 	case model.TimedOut:
 		return dead("timeout", cause, "Check that the server is up and answers promptly; --timeout waits longer.")
 	case model.Dropped:
