@@ -133,6 +133,11 @@ var ruleCases = map[string]func(t testing.TB, s *Site, broken bool){
 	"warning only-live on a|files/a.json": func(t testing.TB, s *Site, broken bool) {
 		s.Target = Files(t, model.AICatalogPath, Catalog(s.Card("a")).String(), pick(broken, "other.json", "files/a.json"), ServerCard().String())
 	},
+	"warning missing-file on a|files/a.json": func(t testing.TB, s *Site, broken bool) {
+		s.Options.Offline = true
+		catalog := Catalog(s.Card("a")).String()
+		s.Target = Files(t, model.AICatalogPath, catalog, pick(broken, "other.json", "files/a.json"), ServerCard().String())
+	},
 	"warning served-type on a|ForceType " + mcpType: func(_ testing.TB, s *Site, broken bool) {
 		s.List(s.Behind("a", Reply(200, pick(broken, jsonType, mcpType+";charset=utf-8"), ServerCard().String(), "Server: Apache/2.4")))
 	},
