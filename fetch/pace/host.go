@@ -51,7 +51,7 @@ func (h *Host) Recovered() bool {
 func (h *Host) Connected(multiplexed bool) {
 	h.pacer.mu.Lock()
 	defer h.pacer.mu.Unlock()
-	h.pacer.shortages = 0
+	h.pacer.starvedSince = time.Time{}
 	if h.connected && h.multiplexed == multiplexed {
 		return
 	}

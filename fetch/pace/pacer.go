@@ -14,8 +14,8 @@ const (
 	maxIdleHosts = 64 // that keep their connections
 
 	shortagePause = 50 * time.Millisecond
-	// A shortage stands after this many tries in a row that met it with nothing else under way.
-	maxShortages = 20
+	// A shortage stands once it has lasted this long with nothing else under way.
+	longestShortage = time.Second
 )
 
 // Pacer shares this machine among hosts. Its lock guards them and their tickets too.
@@ -30,7 +30,7 @@ type Pacer struct {
 
 	maxBusy, maxIdle int
 	shortAt          time.Time
-	shortages        int
+	starvedSince     time.Time // zero once there is a connection
 }
 
 // New returns a pacer under which a request fails after so much silence.
@@ -81,8 +81,8 @@ func (p *Pacer) runShort(h *Host) bool {
 	p.maxBusy = max(1, min(p.maxBusy, p.busy-p.busy/4-1))
 	p.maxIdle, p.shortAt = 0, time.Now()
 	p.trimIdle()
-	if p.busy == 1 && h.active == 0 {
-		p.shortages++
+	if p.starvedSince.IsZero() || p.busy > 1 || h.active > 0 {
+		p.starvedSince = p.shortAt
 	}
-	return p.shortages < maxShortages
+	return time.Since(p.starvedSince) < longestShortage
 }

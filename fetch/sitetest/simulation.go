@@ -25,7 +25,7 @@ func Simulate(t *testing.T, test func(*testing.T, *Site)) {
 		s.Line, s.Options.Timeout = &Line{conns: map[net.Conn]bool{}}, limits.Timeout
 		s.Options.Resolve = func(context.Context, pointers.Question) pointers.Answer { return pointers.Answer{} }
 		t.Cleanup(func() {
-			s.Line.Cut(0)
+			s.Line.Cut(24 * time.Hour)
 			time.Sleep(24 * time.Hour) // the clock stops with the test, and nothing may be left waiting for it
 		})
 		test(t, s)
