@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -151,4 +153,24 @@ func TestPollKeepsAHostsBackOff(t *testing.T) {
 		s.Many(cdn, "card", 300, Sound)
 		await(t, session, func(r *model.Report) bool { return states(r, "") == "[ok:301]" })
 	})
+}
+
+func TestRowSaysThatItIsTriedAgain(t *testing.T) {
+	for _, origin := range []string{Home, "http://localhost:3000"} {
+		Simulate(t, func(t *testing.T, s *Site) {
+			s.Target, s.Options.Origin = origin, Home+"/"
+			s.Put(origin+model.AICatalogPath, jsonType, Catalog(Entry("a", mcpType, At("a"))).String())
+			s.Handle(origin+"/files/a.json", Slow(200*time.Millisecond, First(1, status(503), Sound)))
+			var said []string
+			for update := range open(t, s).Updates {
+				if len(update.Nodes) > 1 {
+					said = append(said, string(update.Nodes[1].State)+" "+update.Nodes[1].Why)
+				}
+				if update.Done {
+					break
+				}
+			}
+			Equal(t, "the row at "+origin, strings.Join(slices.Compact(said), ", "), "pending fetching, pending trying again, ok ")
+		})
+	}
 }

@@ -43,7 +43,8 @@ type Graph struct {
 	Probes    map[ProbeRef]*Probe
 	Searches  map[string]*Search // by search endpoint
 	Requests  []*Response
-	Limit     string // the limit of the whole walk that was reached
+	Retrying  map[string]bool // the URLs, as linked, whose first try failed
+	Limit     string          // the limit of the whole walk that was reached
 	Ended     Ended
 	Events    int // how many it has taken in
 }
@@ -96,6 +97,16 @@ func (Settled) apply(g *Graph) { g.Lookups = g.Lookups[:1] }
 type Answered struct{ Response *Response }
 
 func (e Answered) apply(g *Graph) { g.Requests = append(g.Requests, e.Response) }
+
+// Retried says that a link's request has failed, and is being tried again.
+type Retried struct{ URL string }
+
+func (e Retried) apply(g *Graph) {
+	if g.Retrying == nil {
+		g.Retrying = map[string]bool{}
+	}
+	g.Retrying[e.URL] = true
+}
 
 // Fetched is a URL followed to its end.
 type Fetched struct {

@@ -46,10 +46,10 @@ type Loader struct {
 // fetch is the one request for a URL, and those who wait for it.
 type fetch struct {
 	source.Request
-	response *model.Response
-	running  bool
-	walk     int // the latest that asked for it
-	waiters  []waiter
+	response          *model.Response
+	running, retrying bool
+	walk              int // the latest that asked for it
+	waiters           []waiter
 }
 
 type waiter struct {
@@ -90,6 +90,9 @@ func (l *Loader) get(key source.Key, w waiter) {
 	}
 	f.Want, f.Urgent = f.Want.With(want), f.Urgent || w.chain.urgent
 	f.waiters = append(f.waiters, w)
+	if f.retrying {
+		l.graph.Apply(model.Retried{URL: w.chain.document.Asked})
+	}
 	if !f.running {
 		f.running = true
 		l.starting = append(l.starting, f)
@@ -116,7 +119,7 @@ func (l *Loader) adopt(key source.Key, f *fetch, want model.Want) *fetch {
 func (l *Loader) Send() {
 	for _, f := range l.starting {
 		request := f.Request
-		request.Reader = l.reader
+		request.Reader, request.Retrying = l.reader, func() { l.post(func() { l.retry(f) }) }
 		if request.Stale != nil && !request.Stale.Satisfies(request.Want) {
 			request.Stale = nil
 		}
@@ -125,9 +128,18 @@ func (l *Loader) Send() {
 	l.starting = nil
 }
 
+func (l *Loader) retry(f *fetch) {
+	if !f.retrying && f.walk == l.walk {
+		for _, w := range f.waiters {
+			l.graph.Apply(model.Retried{URL: w.chain.document.Asked})
+		}
+	}
+	f.retrying = true
+}
+
 func (l *Loader) settle(f *fetch, r *model.Response) {
 	waiters := f.waiters
-	f.response, f.Stale, f.running, f.waiters = r, nil, false, nil
+	f.response, f.Stale, f.running, f.retrying, f.waiters = r, nil, false, false, nil
 	if f.walk != l.walk {
 		return
 	}

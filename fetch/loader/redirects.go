@@ -12,7 +12,12 @@ import (
 
 // Load gets a URL and whatever it redirects to. If that is known already, then is called before Load returns.
 func (l *Loader) Load(ref model.Ref, want model.Want, then func(*model.Document)) {
-	c := &chain{loader: l, document: &model.Document{Asked: ref.URL}, want: want, then: then}
+	l.LoadAs(ref.URL, ref, want, then)
+}
+
+// LoadAs is Load for a document that stands in for the one at another URL.
+func (l *Loader) LoadAs(asked string, ref model.Ref, want model.Want, then func(*model.Document)) {
+	c := &chain{loader: l, document: &model.Document{Asked: asked}, want: want, then: then}
 	c.get(ref, true)
 }
 

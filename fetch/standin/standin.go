@@ -67,8 +67,7 @@ func (s *StandIn) Load(ref model.Ref, want model.Want, then func(*model.Document
 		})
 		return
 	}
-	s.loader.Load(s.Typed(local), want, func(here *model.Document) {
-		here.Asked = ref.URL
+	s.loader.LoadAs(ref.URL, s.Typed(local), want, func(here *model.Document) {
 		s.Place(here)
 		catchAll := here.OK() && here.Path == "" && here.Content.Kind == doc.KindHTML && want.Type.Format() != doc.HTML
 		if !here.Absent() && !catchAll {

@@ -137,7 +137,7 @@ func (s *session) attach(n *model.Node) {
 				n.URL = n.Document.Name()
 			}
 		} else {
-			n.State, n.Why = s.unasked()
+			n.State, n.Why = s.unasked(ref)
 		}
 	}
 	if n.Name = e.Name; n.Content != nil {
@@ -159,10 +159,12 @@ func (s *session) fetched(ref model.Ref, want model.Want) *model.Document {
 }
 
 // unasked explains a document that the graph lacks.
-func (s *session) unasked() (model.State, string) {
+func (s *session) unasked(ref model.Ref) (model.State, string) {
 	switch {
+	case !s.report.Done && s.Retrying[ref.URL]:
+		return model.Pending, "trying again"
 	case !s.report.Done:
-		return model.Pending, ""
+		return model.Pending, "fetching"
 	case s.Ended.Interrupted:
 		return model.Skipped, "interrupted"
 	}

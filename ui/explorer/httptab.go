@@ -18,7 +18,7 @@ func httpLines(n *model.Node, width int) []paint.Line {
 	s := &sheet{width: width}
 	switch {
 	case n.State == model.Pending:
-		s.paragraph(paint.Faint, "Waiting for "+n.URL)
+		s.paragraph(paint.Faint, "Waiting for "+n.URL+": "+n.Why+".")
 	case n.Document == nil && n.Content != nil:
 		s.paragraph(paint.Faint, "No request was made: the document is inline, in the catalog.")
 	case n.Document == nil:

@@ -90,8 +90,6 @@ func Status(n *model.Node) (status Line) {
 
 func holdings(n *model.Node) string {
 	switch search := n.Search; {
-	case n.State == model.Pending:
-		return "fetching"
 	case search != nil && search.Pending:
 		return "searching"
 	case search != nil && search.Problem != "":
