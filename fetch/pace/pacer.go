@@ -78,11 +78,13 @@ func (p *Pacer) trimIdle() {
 
 // runShort makes do with fewer descriptors after a try at h found none, and reports whether there is hope in waiting.
 func (p *Pacer) runShort(h *Host) bool {
-	p.maxBusy = max(1, min(p.maxBusy, p.busy-p.busy/4-1))
-	p.maxIdle, p.shortAt = 0, time.Now()
-	p.trimIdle()
+	if time.Since(p.shortAt) >= shortagePause { // tries that meet it together are one sign
+		p.maxBusy = max(1, min(p.maxBusy, p.busy-p.busy/4-1))
+		p.maxIdle, p.shortAt = 0, time.Now()
+		p.trimIdle()
+	}
 	if p.starvedSince.IsZero() || p.busy > 1 || h.active > 0 {
-		p.starvedSince = p.shortAt
+		p.starvedSince = time.Now()
 	}
 	return time.Since(p.starvedSince) < longestShortage
 }
