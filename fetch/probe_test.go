@@ -33,7 +33,7 @@ func mcpHandler(stateless bool, tools ...string) http.Handler {
 
 func itemsOf(n *model.Node) (items []string) {
 	for i := range n.ItemCount() {
-		items = append(items, strings.TrimSpace(n.Item(i).Name+" "+n.Item(i).Drift))
+		items = append(items, strings.TrimSpace(n.Item(i).Name+" "+string(n.Item(i).Drift)))
 	}
 	return items
 }

@@ -30,6 +30,24 @@ const (
 	SignatureFailed Signed = "failed"
 )
 
+// Terms say how a document is judged, and whose its faults are.
+type Terms struct{ ARD, External, Nested bool }
+
+// Fit is how a node's body relates to what was declared.
+type Fit uint8
+
+// The values of Fit.
+const (
+	Fits Fit = iota
+	LiveEndpoint
+	RepositoryPage
+	PageForJSON
+	TooLarge
+	TooDeep
+	Unparsable
+	OtherKind
+)
+
 // Node is a root document or an entry.
 type Node struct {
 	ID       int    // its place in Report.Nodes
@@ -44,7 +62,10 @@ type Node struct {
 	State     State
 	Why       string // it was not obtained
 	Kind      doc.Kind
-	External  bool // a stranger's catalog lists it
+	Fit       Fit
+	Terms     Terms // for the entries below it, if it is Expanded
+	Expanded  bool  // its catalog's entries, or its registry's results, stand here
+	External  bool  // a stranger's catalog lists it
 
 	Entry    *doc.Entry   // nil for a root
 	ListedIn *Document    // nil for a root
@@ -62,13 +83,19 @@ type Node struct {
 	Below    Counts
 }
 
-// NotOnServer is the Drift of a tool that only the card has.
-const NotOnServer = "not on the server"
+// Drift is how a card and its running server disagree on a tool.
+type Drift string
 
-// Item is a tool or skill, with how card and running server disagree on it.
+// The values of Drift. The empty one means that they agree.
+const (
+	NotOnServer Drift = "not on the server"
+	NotInCard   Drift = "not in the card"
+)
+
+// Item is a tool or skill of a node.
 type Item struct {
 	doc.Item
-	Drift string
+	Drift Drift
 }
 
 // Identifier returns the entry's identifier, or a root catalog's host's.
@@ -81,6 +108,9 @@ func (n *Node) Identifier() string {
 	}
 	return ""
 }
+
+// Listing returns the terms of the catalog that lists the node, or a root's own.
+func (n *Node) Listing() Terms { return cmp.Or(n.Parent, n).Terms }
 
 // Holder returns the document in which the node's content is written.
 func (n *Node) Holder() *Document { return cmp.Or(n.Document, n.ListedIn) }
@@ -122,6 +152,16 @@ func (n *Node) Endpoints() (views []EndpointView) {
 		}
 	}
 	return views
+}
+
+// LiveServer returns the first probe of the node that has listed tools, or nil.
+func (n *Node) LiveServer() *Probe {
+	for _, view := range n.Probed {
+		if view.Probe != nil && view.Probe.ListsItems {
+			return view.Probe
+		}
+	}
+	return nil
 }
 
 // ProbeRefs returns the probes that can be made of the node's endpoints.

@@ -75,6 +75,12 @@ func (r *Response) MayBeLoad() bool {
 	return r.Failed(TimedOut) || r.Failed(Dropped) || r.Failed(Refused) || r.Failed(Unreachable) || r.Failed(LookupFailed)
 }
 
+// Unanswered reports whether the server was not reached, or put the request off.
+func (r *Response) Unanswered() bool {
+	return r.MayBeLoad() || r.Status == http.StatusTooManyRequests ||
+		r.Failed(RateLimited) || r.Failed(NotAsked) || r.Failed(OurNetwork)
+}
+
 // Satisfies reports whether enough of the body was read for a want.
 func (r *Response) Satisfies(w Want) bool {
 	if !r.OK() {

@@ -18,6 +18,9 @@ type Place struct {
 	Position
 }
 
+// Start is the place of a fault that lies in a whole document.
+var Start = Place{Position: Position{Line: 1, Column: 1}}
+
 // Decode turns a file's bytes into UTF-8 text, following its byte-order mark if it has one.
 func Decode(raw []byte) (text []byte, marked bool) {
 	if len(raw) == 0 || raw[0] < 0xef {

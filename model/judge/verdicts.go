@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/check"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/tree"
 )
 
 // reader is a client on whose behalf a verdict is given.
@@ -30,26 +32,27 @@ var readers = []reader{
 	{"agent-ready", "an agent-readiness scanner", rules.AgentReady, "at " + model.AICatalogPath + " on the origin", atAICatalogPath},
 }
 
-func (s *session) giveVerdicts() {
+func verdicts(t *tree.Tree) (all []model.Verdict) {
 	for _, r := range readers {
 		v := model.Verdict{Reader: r.name, About: r.about}
-		v.Result, v.Reasons = s.verdict(r)
-		s.report.Verdicts = append(s.report.Verdicts, v)
+		v.Result, v.Reasons = r.verdict(t)
+		all = append(all, v)
 	}
+	return all
 }
 
 var preference = []model.Result{model.Fail, model.Unknown, model.Pass}
 
-func (s *session) verdict(r reader) (best model.Result, reasons []string) {
-	for _, candidate := range s.roots {
+func (r reader) verdict(t *tree.Tree) (best model.Result, reasons []string) {
+	for _, candidate := range t.Roots {
 		if candidate.Lookup.Route == model.Given && !candidate.IsCatalog() {
 			return model.Unknown, []string{"A lone card has no catalog."}
 		}
-		route := slices.IndexFunc(candidate.routes, func(f model.Find) bool { return f.Lookup.Route == model.Given || r.finds(f) })
+		route := slices.IndexFunc(candidate.Routes, func(f model.Find) bool { return f.Lookup.Route == model.Given || r.finds(f) })
 		if !candidate.IsCatalog() || route < 0 {
 			continue
 		}
-		result, why := s.accepts(r, candidate)
+		result, why := r.accepts(t, candidate)
 		if result == model.Pass {
 			why = []string{"It accepts " + candidate.Document.Name() + "."}
 		}
@@ -60,38 +63,38 @@ func (s *session) verdict(r reader) (best model.Result, reasons []string) {
 	if best != "" {
 		return best, reasons
 	}
-	if !s.report.Done || s.Ended.Interrupted {
+	if !t.Finished() {
 		return model.Unknown, []string{"Discovery has not finished."}
 	}
-	for _, f := range s.catalogPaths() {
-		if m := s.inconclusive(f); m != nil && (r.finds(f) || s.report.Unreachable) {
-			return model.Unknown, []string{f.Document.Asked + " could not be checked: " + m.cause + "."}
+	for _, f := range t.CatalogPaths() {
+		if m := t.Inconclusive(f); m != nil && (r.finds(f) || t.Unreachable()) {
+			return model.Unknown, []string{f.Document.Asked + " could not be checked: " + m.Cause + "."}
 		}
 	}
-	for _, l := range s.Lookups {
+	for _, l := range t.Lookups {
 		might := model.Find{Lookup: &l}
 		if l.Route == model.LinkHeader {
 			might.Rel = "ai-catalog"
 		}
-		if d := l.Searched; d != nil && isUnanswered(d) && r.finds(might) {
-			return model.Unknown, []string{d.Asked + " could not be checked: " + s.diagnose(d, nil).cause + "."}
+		if d := l.Searched; d != nil && d.Unanswered() && r.finds(might) {
+			return model.Unknown, []string{d.Asked + " could not be checked: " + t.Causes.Explain(d, nil).Cause + "."}
 		}
 	}
 	reasons = []string{"There is no catalog " + r.looks + "."}
-	if len(s.roots) > 0 && s.roots[0].IsCatalog() && s.roots[0].Lookup.Below {
-		reasons = append(reasons, "The one at "+s.roots[0].Ref.URL+" lies below a path, where only a pointer from the origin would lead it.")
+	if len(t.Roots) > 0 && t.Roots[0].IsCatalog() && t.Roots[0].Lookup.Below {
+		reasons = append(reasons, "The one at "+t.Roots[0].Ref.URL+" lies below a path, where only a pointer from the origin would lead it.")
 	}
 	return model.Fail, reasons
 }
 
 // accepts judges a root that the reader would find.
-func (s *session) accepts(r reader, candidate *root) (model.Result, []string) {
+func (r reader) accepts(t *tree.Tree, candidate *tree.Root) (model.Result, []string) {
 	d, c := candidate.Document, candidate.Content
-	if tooLarge(d, c) || c.Syntax != nil && c.Syntax.Rule == rules.OverLimit {
+	if tree.TooLarge(d, c) || c.Syntax != nil && c.Syntax.Rule == rules.OverLimit {
 		return model.Unknown, []string{"The catalog is past a limit, and was not read."}
 	}
 	var objections tally
-	objections.add(s.rootFaults(candidate), r.bit)
+	objections.add(check.RootFaults(t, candidate), r.bit)
 	if c.Catalog != nil {
 		for _, e := range c.Catalog.Entries {
 			objections.add(e.Faults, r.bit)
@@ -99,7 +102,7 @@ func (s *session) accepts(r reader, candidate *root) (model.Result, []string) {
 	}
 	reasons := objections.reasons()
 	if r.bit == rules.AgentReady && d.Path == "" && d.Type.Essence() != "application/json" && c.Kind == doc.KindCatalog {
-		reasons = append(reasons, "It is served "+servedPhrase(d)+", and the scanner asks for application/json.")
+		reasons = append(reasons, "It is served "+check.ServedPhrase(d)+", and the scanner asks for application/json.")
 	}
 	switch {
 	case len(reasons) > 0:

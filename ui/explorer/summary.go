@@ -190,7 +190,7 @@ func findingLines(f *model.Finding, width int) []paint.Line {
 func itemLines(item model.Item, width int, words []string) []paint.Line {
 	s := &sheet{width: width, words: words}
 	s.paragraph(paint.Strong, item.Name)
-	s.paragraph(paint.Warning, item.Drift)
+	s.paragraph(paint.Warning, string(item.Drift))
 	s.section()
 	s.paragraph(paint.Plain, cmp.Or(item.Description, "It has no description."))
 	if s.section(); len(item.Parameters) > 0 {

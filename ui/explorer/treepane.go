@@ -109,7 +109,7 @@ func (m *Model) rowLine(r *row, width int, selected bool) paint.Line {
 	if r.isItem {
 		item := r.node.Item(r.index)
 		if status = paint.Faint.Line(item.Description); item.Drift != "" {
-			glyph, status = paint.Sign(rules.Warning, false), paint.Warning.Line(item.Drift)
+			glyph, status = paint.Sign(rules.Warning, false), paint.Warning.Line(string(item.Drift))
 		}
 		kindWidth = 0
 	} else if glyph, kind, status = paint.Glyph(r.node), paint.Kind(r.node), paint.Status(r.node); r.node.State == model.Pending {

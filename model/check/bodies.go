@@ -1,72 +1,49 @@
-package judge
+package check
 
 import (
 	"cmp"
-	"net/http"
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/cause"
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/text"
+	"github.com/cardwalk/cardwalk/model/tree"
 )
-
-// isEndpoint reports whether the answer to a GET is how a running MCP server answers one.
-func isEndpoint(d *model.Document, declared doc.MediaType) bool {
-	if d.Failure != nil || d.Challenge {
-		return false
-	}
-	switch d.Status {
-	case http.StatusOK, http.StatusBadRequest, http.StatusNotAcceptable:
-		return d.Content.Kind == doc.KindEndpoint && (declared.Kind().IsCore() || declared.Kind() == "")
-	case http.StatusMethodNotAllowed:
-		return d.Content.Kind == doc.KindEndpoint || strings.Contains(declared.Essence(), "mcp") || d.AllowsPost && declared.Kind().IsCard()
-	}
-	return false
-}
-
-func tooLarge(d *model.Document, c *doc.Content) bool {
-	return d != nil && d.Cut && (c.Format == doc.JSON || c.Format == doc.Text && d.Type.Format() == doc.JSON)
-}
 
 func overSize(fault rules.Fault, d *model.Document) rules.Fault {
 	return fault.Sayf("%s is larger than the limit of %s.", d.Name(), text.Size(d.Want.Bytes)).Fixf("Split it up, or check that the server ends the response.")
 }
 
-// judgeBody compares the declared type, the served type and the body.
-// It reports whether the body is fit to be judged as what it is.
-func (s *session) judgeBody(n *model.Node, t terms) bool {
-	e, d, c, declared := n.Entry, n.Document, n.Content, n.Declared()
-	inEntry := func(fault rules.Fault) { s.add(n, n.ListedIn, t, fault) }
-	promisesJSON := e.Type.Format() == doc.JSON
-	switch {
-	case n.Kind == doc.KindEndpoint:
-		if declared.IsCore() {
-			inEntry(endpointMismatch(n))
-		}
-		s.judgeEndpoints(n, t)
-	case c.Kind == doc.KindHTML && d != nil && address.IsCodeHost(address.Host(d.URL)):
-		inEntry(repositoryPage(n))
-	case c.Kind == doc.KindHTML && d != nil && promisesJSON:
-		inEntry(s.htmlResponse(n))
-	case declared.IsCore() && tooLarge(d, c):
-		n.State, n.Kind, n.Content, n.Why = model.Skipped, "", nil, "over the limit"
-		inEntry(overSize(rules.OverLimit.At(e.Place("url"), n.Why), d))
-	case c.Syntax != nil && c.Kind == doc.KindOther && promisesJSON && (c.Format == doc.JSON || c.Format == doc.Text && (declared != "" || d.Type.Format() == doc.JSON)):
-		t.external = t.external || declared == doc.KindCatalog && s.isStrangers(d)
-		s.once(n, t, func() { s.add(n, d, t, *c.Syntax) })
-	case declared.IsCore() && c.Kind != declared:
-		inEntry(kindMismatch(n))
-	default:
-		if d != nil && d.Path == "" && e.Type.Valid() {
-			if fault, wrong := servedType(n); wrong {
-				inEntry(fault)
+// bodies compares the declared type, the served type and the body.
+func bodies(t *tree.Tree, out *Findings) {
+	for n := range t.Entries {
+		switch d := n.Document; n.Fit {
+		case model.LiveEndpoint:
+			if n.Declared().IsCore() {
+				out.inEntry(n, endpointMismatch(n))
+			}
+		case model.RepositoryPage:
+			out.inEntry(n, repositoryPage(n))
+		case model.PageForJSON:
+			out.inEntry(n, htmlResponse(n))
+		case model.TooLarge:
+			out.inEntry(n, overSize(rules.OverLimit.At(n.Entry.Place("url"), n.Why), d))
+		case model.Unparsable:
+			terms := n.Listing()
+			terms.External = terms.External || n.Declared() == doc.KindCatalog && t.IsStrangers(d)
+			out.once(n, jsondoc.Place{}, func() { out.add(n, d, terms, *n.Content.Syntax) })
+		case model.OtherKind:
+			out.inEntry(n, kindMismatch(n))
+		default:
+			if n.Content != nil && d != nil && d.Path == "" && n.Entry.Type.Valid() {
+				out.inEntry(n, servedType(n)...)
 			}
 		}
-		return true
 	}
-	return false
 }
 
 func endpointMismatch(n *model.Node) rules.Fault {
@@ -106,12 +83,12 @@ func repositoryPage(n *model.Node) rules.Fault {
 	return fault.Fixf("Link to the raw file: %s", raw)
 }
 
-func (s *session) htmlResponse(n *model.Node) rules.Fault {
+func htmlResponse(n *model.Node) rules.Fault {
 	d := n.Document
 	fault := rules.HTMLResponse.At(n.Entry.Place("url"), "HTML page, not JSON").Sayf("%s answers with an HTML page, and the entry promises JSON.", n.URL)
 	switch {
-	case localeRedirect(d):
-		return fault.Fixf("%s", localeAdvice(d))
+	case cause.LocaleRedirect(d):
+		return fault.Fixf("%s", cause.LocaleAdvice(d))
 	case len(d.Hops) > 0:
 		return fault.Fixf("It redirects to the page %s. Serve the file at this URL, or correct the URL.", d.URL)
 	case model.LooksLikeDocument(n.URL):
@@ -120,14 +97,14 @@ func (s *session) htmlResponse(n *model.Node) rules.Fault {
 	return fault.Fixf("Link to the JSON document itself, or declare the page as text/html. If a catch-all route answered, deploy the file.")
 }
 
-func servedType(n *model.Node) (fault rules.Fault, wrong bool) {
+func servedType(n *model.Node) []rules.Fault {
 	d, declared := n.Document, n.Entry.Type
 	served, meant := d.Type.Essence(), declared.Meant()
 	kind := doc.MediaType(meant).Kind()
-	if served == declared.Essence() || served == meant || kind == doc.KindCatalog && d.Type.Format() == doc.JSON && isWellKnownCatalog(address.Path(d.Asked)) {
-		return fault, false
+	if served == declared.Essence() || served == meant || kind == doc.KindCatalog && d.Type.Format() == doc.JSON && tree.IsWellKnownCatalog(address.Path(d.Asked)) {
+		return nil
 	}
-	fault = servedAs(rules.ServedType.At(n.Entry.Place("type"), ""), d, meant).Sayf("The entry declares %s, and the document is served %s.", declared.Essence(), servedPhrase(d))
+	fault := servedAs(rules.ServedType.At(n.Entry.Place("type"), ""), d, meant).Sayf("The entry declares %s, and the document is served %s.", declared.Essence(), ServedPhrase(d))
 	switch {
 	case kind.IsCore():
 	case isFair(d.Type, declared, n.Content):
@@ -136,7 +113,7 @@ func servedType(n *model.Node) (fault rules.Fault, wrong bool) {
 		fault.Label = "HTML page, not the file"
 		fault = fault.Fixf("Link to the file itself, or declare the page as text/html. If a catch-all route answered, deploy the file.")
 	}
-	return fault, true
+	return []rules.Fault{fault}
 }
 
 // isFair reports whether a server might reasonably label the content so.

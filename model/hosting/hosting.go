@@ -1,4 +1,5 @@
-package judge
+// Package hosting knows how to change what a web server or hosting service sends.
+package hosting
 
 import (
 	"fmt"
@@ -6,38 +7,10 @@ import (
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
-	"github.com/cardwalk/cardwalk/model/rules"
 )
 
-func servedPhrase(d *model.Document) string {
-	if d.Type == "" {
-		return "without a Content-Type"
-	}
-	return "as " + d.Type.Essence()
-}
-
-// servedAs labels a wrong Content-Type and says how to set the right one.
-func servedAs(fault rules.Fault, d *model.Document, right string) rules.Fault {
-	fault.Label = "served " + servedPhrase(d)
-	return fault.Fixf("%s", setHeader(d, "Content-Type", right))
-}
-
-func missingCORS(d *model.Document) rules.Fault {
-	const header = "Access-Control-Allow-Origin"
-	fault := rules.MissingCORS.Whole("no CORS header").Fixf("%s", setHeader(d, header, "*"))
-	if d.RefusesBrowsers() {
-		fault.Label = "refuses browsers"
-		return fault.Sayf("%s answers 403 to a request with a foreign Origin, so agents in a browser cannot read it.", d.Asked).
-			Fixf("Serve this path before the check of Origin, which only the endpoint needs, and with %s: *", header)
-	}
-	if d.AllowOrigin != "" {
-		return fault.Sayf("%s is served with %s: %s, not *, so agents in a browser may be refused.", d.URL, header, d.AllowOrigin)
-	}
-	return fault.Sayf("%s is served without %s: *, so agents in a browser cannot read it.", d.URL, header)
-}
-
-// setHeader says how to set a header on the platform that served d.
-func setHeader(d *model.Document, name, value string) string {
+// SetHeader says how to set a header on the platform that served d.
+func SetHeader(d *model.Document, name, value string) string {
 	// The lines are meant to be pasted, so the site must not get a quote or a newline into them.
 	path := strings.NewReplacer(`"`, "%22", "'", "%27", ";", "%3B", "$", "%24").Replace(address.Path(d.URL))
 	file, isType := path[strings.LastIndexByte(path, '/')+1:], name == "Content-Type"
@@ -73,8 +46,8 @@ func setHeader(d *model.Document, name, value string) string {
 	return fmt.Sprintf("Serve it with %s: %s", name, value)
 }
 
-// hiddenFolderAdvice says how a folder whose name starts with a dot gets deployed.
-func hiddenFolderAdvice(platform model.Platform) string {
+// HiddenFolderAdvice says how a folder whose name starts with a dot gets deployed.
+func HiddenFolderAdvice(platform model.Platform) string {
 	switch platform {
 	case model.GitHubPages:
 		return "GitHub Pages leaves out hidden folders such as .well-known: add an empty .nojekyll file to the site's root, or include hidden files in the uploaded artifact."

@@ -1,4 +1,4 @@
-package judge
+package tree
 
 import (
 	"cmp"
@@ -9,91 +9,89 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
-	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/limits"
 )
 
 const notSearched = "asked only when searched"
 
-var (
-	start   = jsondoc.Place{Position: jsondoc.Position{Line: 1, Column: 1}}
-	keySeed = maphash.MakeSeed()
-)
+var keySeed = maphash.MakeSeed()
 
 func keyOf(name string) uint64 { return maphash.String(keySeed, name) }
 
-// growTree goes level by level, so that each catalog is expanded at its shallowest, first-listed entry.
-func (s *session) growTree() {
+// grow goes level by level, so that each catalog is expanded at its shallowest, first-listed entry.
+func (t *Tree) grow() {
 	expanded := map[string]*model.Node{}
-	for _, r := range s.roots {
-		if r.node != nil && r.InPage == nil {
-			expanded[r.Document.URL] = r.node
+	for _, r := range t.Roots {
+		if r.Node != nil && r.InPage == nil {
+			expanded[r.Document.URL] = r.Node
 		}
 	}
-	queue := slices.Clone(s.report.Roots)
-	for _, r := range s.roots {
+	queue := slices.Clone(t.Top)
+	for _, r := range t.Roots {
 		if r.Expect == doc.KindRegistry {
-			r.node = s.rootNode(r)
-			queue = append(queue, r.node)
+			r.Node = t.rootNode(r)
+			queue = append(queue, r.Node)
 		}
 	}
 	for total := 0; len(queue) > 0; queue = queue[1:] {
 		parent := queue[0]
-		s.addChildren(parent, limits.Entries-total)
+		t.addChildren(parent, limits.Entries-total)
 		total += len(parent.Children)
 		for _, n := range parent.Children {
-			if n.Kind == doc.KindRegistry || s.claim(n, expanded) {
+			if n.Kind == doc.KindRegistry || t.claim(n, expanded) {
 				queue = append(queue, n)
 			}
 		}
 	}
-	s.addUnlistedCards()
-	s.number(s.report.Roots)
+	t.addUnlistedCards()
+	t.number(t.Top)
 }
 
 // claim reports whether n is the node under which its catalog's entries stand.
-func (s *session) claim(n *model.Node, expanded map[string]*model.Node) bool {
+func (t *Tree) claim(n *model.Node, expanded map[string]*model.Node) bool {
 	if !model.Nests(n.Entry, n.Content) || n.Depth > limits.CatalogDepth {
 		return false
 	}
-	t := s.terms[n.Parent]
-	t.nested = true
+	terms := n.Listing()
+	terms.Nested = true
 	if d := n.Document; d != nil {
-		if n.SameAs = expanded[d.URL]; n.SameAs != nil {
+		n.SameAs = expanded[d.URL]
+		if n.SameAs != nil {
 			return false
 		}
 		expanded[d.URL] = n
-		t.external = s.isStrangers(d)
-		if path := address.Path(d.Asked); isWellKnownCatalog(path) {
-			t.ard = strings.HasSuffix(path, model.ARDPath)
+		terms.External = t.IsStrangers(d)
+		if path := address.Path(d.Asked); IsWellKnownCatalog(path) {
+			terms.ARD = strings.HasSuffix(path, model.ARDPath)
 		}
 	}
-	s.terms[n] = t
+	n.Terms, n.Expanded = terms, true
 	return true
 }
 
-func isWellKnownCatalog(path string) bool {
+// IsWellKnownCatalog reports whether a path is one at which a catalog is looked for.
+func IsWellKnownCatalog(path string) bool {
 	return strings.HasSuffix(path, model.AICatalogPath) || strings.HasSuffix(path, model.ARDPath)
 }
 
-// isStrangers reports whether a document is of another registrable domain, before and after its redirects.
-func (s *session) isStrangers(d *model.Document) bool {
-	return !d.Local && !slices.ContainsFunc(s.home, func(home string) bool {
+// IsStrangers reports whether a document is of another registrable domain, before and after its redirects.
+func (t *Tree) IsStrangers(d *model.Document) bool {
+	return !d.Local && !slices.ContainsFunc(t.home, func(home string) bool {
 		return address.Related(home, address.Host(d.URL)) || address.Related(home, address.Host(d.Asked))
 	})
 }
 
-func (s *session) addChildren(parent *model.Node, room int) {
+func (t *Tree) addChildren(parent *model.Node, room int) {
 	seen := map[uint64]uint64{}
 	list := func(in *model.Document, entries []*doc.Entry) {
 		nodes := make([]model.Node, min(len(entries), room))
 		for i := range nodes {
 			n, e := &nodes[i], entries[i]
-			*n = model.Node{Parent: parent, Depth: parent.Depth + 1, Entry: e, ListedIn: in, External: s.terms[parent].external}
+			*n = model.Node{Parent: parent, Depth: parent.Depth + 1, Entry: e, ListedIn: in, External: parent.Terms.External}
 			key := keyOf(cmp.Or(e.Identifier, e.URL))
 			n.Key = key + seen[key]
 			seen[key]++
-			s.attach(n)
+			t.attach(n)
 			parent.Children = append(parent.Children, n)
 		}
 	}
@@ -110,8 +108,9 @@ func (s *session) addChildren(parent *model.Node, room int) {
 			return
 		}
 	}
-	if parent.Search = s.Searches[endpoint]; parent.Search != nil {
-		s.terms[parent] = terms{ard: true, external: true, nested: true}
+	parent.Search = t.Searches[endpoint]
+	if parent.Search != nil {
+		parent.Terms, parent.Expanded = model.Terms{ARD: true, External: true, Nested: true}, true
 		for _, page := range parent.Search.Pages {
 			list(page, page.Content.Catalog.Entries)
 		}
@@ -119,7 +118,7 @@ func (s *session) addChildren(parent *model.Node, room int) {
 }
 
 // attach gives an entry's node its document, as far as the walk has got.
-func (s *session) attach(n *model.Node) {
+func (t *Tree) attach(n *model.Node) {
 	e, declared := n.Entry, n.Declared()
 	ref, fetchable := n.ListedIn.Target(e)
 	n.URL, n.State = cmp.Or(ref.URL, e.URL), model.Skipped
@@ -131,13 +130,13 @@ func (s *session) attach(n *model.Node) {
 	case declared == doc.KindRegistry:
 		n.Kind, n.Why = doc.KindRegistry, notSearched
 	default:
-		if n.Document = s.fetched(ref, model.WantEntry(e)); n.Document != nil {
+		if n.Document = t.Fetched(ref, model.WantEntry(e)); n.Document != nil {
 			n.State, n.Content = model.OK, n.Document.Read(declared)
 			if !address.IsWeb(n.URL) {
 				n.URL = n.Document.Name()
 			}
 		} else {
-			n.State, n.Why = s.unasked(ref)
+			n.State, n.Why = t.unasked(ref)
 		}
 	}
 	if n.Name = e.Name; n.Content != nil {
@@ -150,46 +149,46 @@ func (s *session) attach(n *model.Node) {
 	}
 }
 
-// fetched returns a document once enough of it has been read.
-func (s *session) fetched(ref model.Ref, want model.Want) *model.Document {
-	if d := s.Documents[ref]; d != nil && d.Satisfies(want) {
+// Fetched returns a document once enough of it has been read.
+func (t *Tree) Fetched(ref model.Ref, want model.Want) *model.Document {
+	if d := t.Documents[ref]; d != nil && d.Satisfies(want) {
 		return d
 	}
 	return nil
 }
 
 // unasked explains a document that the graph lacks.
-func (s *session) unasked(ref model.Ref) (model.State, string) {
+func (t *Tree) unasked(ref model.Ref) (model.State, string) {
 	switch {
-	case !s.report.Done && s.Retrying[ref.URL]:
+	case !t.Done && t.Retrying[ref.URL]:
 		return model.Pending, "trying again"
-	case !s.report.Done:
+	case !t.Done:
 		return model.Pending, "fetching"
-	case s.Ended.Interrupted:
+	case t.Ended.Interrupted:
 		return model.Skipped, "interrupted"
 	}
 	return model.Skipped, "over the limit"
 }
 
 // addUnlistedCards gives a node to each card that discovery found and no entry lists.
-func (s *session) addUnlistedCards() {
-	var listed func(nodes []*model.Node, r *root) bool
-	listed = func(nodes []*model.Node, r *root) bool {
+func (t *Tree) addUnlistedCards() {
+	var listed func(nodes []*model.Node, r *Root) bool
+	listed = func(nodes []*model.Node, r *Root) bool {
 		return slices.ContainsFunc(nodes, func(n *model.Node) bool {
 			return n.URL == r.Ref.URL || n.Document != nil && n.Document.URL == r.Document.URL || listed(n.Children, r)
 		})
 	}
-	for _, r := range s.roots {
-		if r.node == nil && !listed(s.report.Roots, r) {
-			r.node = s.rootNode(r)
+	for _, r := range t.Roots {
+		if r.Node == nil && !listed(t.Top, r) {
+			r.Node = t.rootNode(r)
 		}
 	}
 }
 
-func (s *session) number(nodes []*model.Node) {
+func (t *Tree) number(nodes []*model.Node) {
 	for _, n := range nodes {
-		n.ID = len(s.report.Nodes)
-		s.report.Nodes = append(s.report.Nodes, n)
-		s.number(n.Children)
+		n.ID = len(t.Nodes)
+		t.Nodes = append(t.Nodes, n)
+		t.number(n.Children)
 	}
 }

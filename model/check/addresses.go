@@ -1,0 +1,61 @@
+package check
+
+import (
+	"strings"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/cause"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/tree"
+)
+
+// addresses judges how each entry's URL is written.
+func addresses(t *tree.Tree, out *Findings) {
+	for n := range t.Entries {
+		switch e, d := n.Entry, n.Document; {
+		case e.Relative:
+			out.inEntry(n, relativeURL(n))
+		case d == nil && n.Kind == doc.KindRegistry:
+			out.inEntry(n, unfetchedAddress(t, n.ListedIn, n.URL, e.Place("url"))...)
+		case d != nil && !d.Failed(model.PrivateAddress) && !d.Failed(model.LinkLocalAddress):
+			out.inEntry(n, spelling(t, n.ListedIn, n.URL, e.Place("url"), n.State != model.Dead)...)
+		}
+	}
+}
+
+func relativeURL(n *model.Node) rules.Fault {
+	fault := rules.RelativeURL.At(n.Entry.Place("url"), "relative URL").
+		Sayf("The URL %q is relative; cardwalk resolved it to %s.", n.Entry.URL, n.URL)
+	if address.IsWeb(n.URL) {
+		return fault.Fixf("Write it in full: %q.", n.URL)
+	}
+	return fault.Fixf("Write the full https:// URL.")
+}
+
+// unfetchedAddress judges, by its spelling alone, a URL that is not fetched.
+func unfetchedAddress(t *tree.Tree, in *model.Document, url string, at jsondoc.Place) []rules.Fault {
+	host := address.Host(url)
+	scope := address.ScopeOfHost(host)
+	if scope == address.Public || t.AllowPrivate || in.Private && scope != address.LinkLocal {
+		return spelling(t, in, url, at, true)
+	}
+	return []rules.Fault{rules.PrivateAddress.At(at, "private address").
+		Sayf("A public document names %s, and %s is a %s address.", url, host, scope).Fixf(cause.PublishAddress)}
+}
+
+// spelling judges a URL's scheme and, if it is not already blamed for a dead link, its host's name.
+func spelling(t *tree.Tree, in *model.Document, url string, at jsondoc.Place, byName bool) (faults []rules.Fault) {
+	host, isStaging := address.Host(url), t.Causes.IsStaging
+	if rest, plain := strings.CutPrefix(url, "http://"); plain && address.ScopeOfHost(host) != address.Loopback {
+		faults = append(faults, rules.InsecureURL.At(at, "plain http").
+			Sayf("%s uses plain http.", url).Fixf("Serve it over TLS and write %q.", "https://"+rest))
+	}
+	if byName && isStaging(host) && !isStaging(address.Host(in.Base)) && !isStaging(address.Host(t.URL)) && (!in.Private || in.Local) {
+		faults = append(faults, rules.StagingHost.At(at, "staging host").
+			Sayf("%s looks like a staging or preview host.", host).Fixf("Name the production host instead."))
+	}
+	return faults
+}

@@ -1,0 +1,94 @@
+// Package check finds what is wrong in a resolved tree. Each file holds one family of checks.
+package check
+
+import (
+	"slices"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/tree"
+)
+
+// A row shows the first of its worst findings, so what became of the link comes first.
+var checks = []func(*tree.Tree, *Findings){
+	differingRoots, discovery, roots, links, bodies, contents, endpoints, entries, addresses, digests, signatures, wholeWalk,
+}
+
+// Run runs every check.
+func Run(t *tree.Tree) []Placed {
+	out := &Findings{shared: map[sharedKey][]Placed{}}
+	for _, check := range checks {
+		check(t, out)
+	}
+	return out.All
+}
+
+// Placed is a finding on a node that shows it: its own, or a later one that has the same document.
+type Placed struct {
+	*model.Finding
+	On *model.Node
+}
+
+// Findings gathers what the checks find.
+type Findings struct {
+	All    []Placed
+	shared map[sharedKey][]Placed
+}
+
+// add records faults in document in, on node n.
+func (out *Findings) add(n *model.Node, in *model.Document, terms model.Terms, faults ...rules.Fault) {
+	for _, fault := range faults {
+		out.record(&model.Finding{Fault: fault, Node: n, In: in, Document: in.Name(), External: terms.External}, terms)
+	}
+}
+
+// inEntry records faults in the catalog that lists a node.
+func (out *Findings) inEntry(n *model.Node, faults ...rules.Fault) {
+	out.add(n, n.ListedIn, n.Listing(), faults...)
+}
+
+// inBody records faults in a node's own content.
+func (out *Findings) inBody(n *model.Node, faults ...rules.Fault) {
+	out.add(n, n.Holder(), n.Listing(), faults...)
+}
+
+// onSite records a fault that belongs to no node.
+func (out *Findings) onSite(document string, fault rules.Fault) {
+	out.record(&model.Finding{Fault: fault, Document: document}, model.Terms{})
+}
+
+func (out *Findings) record(f *model.Finding, terms model.Terms) {
+	if terms.ARD && f.ARD != 0 {
+		f.Severity = f.ARD
+	}
+	if terms.Nested && f.Rule == rules.MissingHost {
+		f.Severity = rules.Note
+	}
+	if f.Severity != rules.Silent {
+		out.All = append(out.All, Placed{f, f.Node})
+	}
+}
+
+type sharedKey struct {
+	content  *doc.Content
+	offset   int
+	external bool
+}
+
+// once runs check for the first node that has a place in a content. Later ones show its findings, which count once.
+func (out *Findings) once(n *model.Node, at jsondoc.Place, check func()) {
+	key := sharedKey{n.Content, at.Offset, n.External}
+	if shared, done := out.shared[key]; done {
+		for _, first := range shared {
+			out.All = append(out.All, Placed{first.Finding, n})
+		}
+		return
+	}
+	before := len(out.All)
+	check()
+	if len(out.All) > before {
+		out.shared[key] = slices.Clone(out.All[before:])
+	}
+}

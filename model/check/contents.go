@@ -1,0 +1,69 @@
+package check
+
+import (
+	"strings"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/tree"
+)
+
+// contents judges each document that is what its entry says it is.
+func contents(t *tree.Tree, out *Findings) {
+	for n := range t.Entries {
+		c := n.Content
+		switch {
+		case c == nil || n.Fit != model.Fits && n.Fit != model.TooDeep:
+		case model.Nests(n.Entry, c):
+			nested(out, n)
+		case c.Kind.IsCard() || c.Kind == doc.KindSkillIndex:
+			out.once(n, jsondoc.Place{}, func() { content(t, out, n) })
+			out.inEntry(n, versionDrift(n)...)
+		}
+	}
+}
+
+func content(t *tree.Tree, out *Findings, n *model.Node) {
+	out.inBody(n, n.Content.Faults...)
+	if d := n.Document; n.Kind == doc.KindServerCard && d != nil && d.Path == "" && d.AllowOrigin != "*" && !d.RefusesBrowsers() {
+		out.inBody(n, missingCORS(d))
+	}
+	linkedItems(t, out, n)
+}
+
+func versionDrift(n *model.Node) []rules.Fault {
+	listed, own := n.Entry.Version, n.Content.Version
+	if !n.Kind.IsCard() || listed == "" || own == "" || sameVersion(listed, own) {
+		return nil
+	}
+	return []rules.Fault{rules.CardDrift.At(n.Entry.Place("version"), "card is "+own).
+		Sayf("The entry says version %s, and the card says %s.", listed, own).
+		Fixf(`Set the entry's "version" to %q, or publish the new card.`, own)}
+}
+
+func sameVersion(a, b string) bool { return strings.TrimPrefix(a, "v") == strings.TrimPrefix(b, "v") }
+
+func nested(out *Findings, n *model.Node) {
+	at := n.Entry.Place("url")
+	switch {
+	case n.Cycle:
+		out.inEntry(n, rules.Cycle.At(at, "cycle").
+			Sayf("The entry leads back to %s, from which it is itself reached.", n.SameAs.Holder().Name()).
+			Fixf("Remove the entry: a catalog need not link to those that list it."))
+	case n.SameAs != nil:
+	case n.Fit == model.TooDeep:
+		out.inEntry(n, rules.OverLimit.At(at, n.Why).
+			Sayf("The catalog is nested deeper than the limit of %d levels, and its entries are left out.", limits.CatalogDepth).
+			Fixf("List it nearer to the root."))
+	default:
+		if n.Depth == limits.ClientDepth+1 {
+			out.inEntry(n, rules.TooDeep.At(at, "too deep").
+				Sayf("The catalog lies %d levels below the root, and clients stop after %d.", n.Depth, limits.ClientDepth).
+				Fixf("List it nearer to the root."))
+		}
+		out.add(n, n.Holder(), n.Terms, n.Content.Faults...)
+	}
+}

@@ -1,0 +1,104 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/text"
+	"github.com/cardwalk/cardwalk/model/tree"
+)
+
+func roots(t *tree.Tree, out *Findings) {
+	for _, r := range t.Roots {
+		switch {
+		case r.Node == nil || r.Content == nil:
+		case r.Twin:
+			twin(t, out, r)
+		default:
+			out.inBody(r.Node, RootFaults(t, r)...)
+		}
+	}
+}
+
+// twin reports what is wrong with an equal catalog, beyond what the one that is shown has wrong too.
+func twin(t *tree.Tree, out *Findings, r *tree.Root) {
+	addNew := func(n *model.Node, shown, faults []rules.Fault) {
+		for _, fault := range faults {
+			if !slices.ContainsFunc(shown, func(f rules.Fault) bool { return f.Rule == fault.Rule && f.Label == fault.Label }) {
+				out.add(n, r.Document, model.Terms{ARD: r.FollowsARD()}, fault)
+			}
+		}
+	}
+	first := t.Roots[slices.IndexFunc(t.Roots, func(other *tree.Root) bool { return other.Node == r.Node })]
+	addNew(r.Node, RootFaults(t, first), RootFaults(t, r))
+	if r.Content.Catalog == nil {
+		return
+	}
+	nodes := map[[2]string][]*model.Node{}
+	for _, n := range r.Node.Children {
+		key := [2]string{n.Entry.Identifier, n.Entry.Version}
+		nodes[key] = append(nodes[key], n)
+	}
+	for _, e := range r.Content.Catalog.Entries {
+		key := [2]string{e.Identifier, e.Version}
+		if same := nodes[key]; len(same) > 0 {
+			addNew(same[0], same[0].Entry.Faults, e.Faults)
+			nodes[key] = same[1:]
+		}
+	}
+}
+
+// RootFaults returns what is wrong with a root document itself, its entries aside.
+func RootFaults(t *tree.Tree, r *tree.Root) (faults []rules.Fault) {
+	d, c := r.Document, r.Content
+	switch {
+	case tree.TooLarge(d, c):
+		return []rules.Fault{overSize(rules.OverLimit.Whole("over the limit"), d)}
+	case c.Kind == doc.KindHTML:
+		return []rules.Fault{rules.HTMLResponse.Whole("HTML page, not JSON").Breaking(rules.EveryReader).
+			Sayf("The file is an HTML page, not JSON.").Fixf("Save the JSON document itself.")}
+	case c.Syntax != nil:
+		return []rules.Fault{*c.Syntax}
+	case !r.IsCatalog() && r.Lookup.Route != model.Given:
+		faults = append(faults, unlisted(t, r)...)
+	case r.IsCatalog() && c.Catalog == nil:
+		return []rules.Fault{notACatalog(c)}
+	}
+	faults = append(faults, c.Faults...)
+	if d.Path != "" || r.InPage != nil {
+		return faults
+	}
+	if r.IsCatalog() && d.AllowOrigin != "*" || d.RefusesBrowsers() {
+		faults = append(faults, missingCORS(d).Breaking(rules.AgentReady))
+	}
+	if d.Type.Format() != doc.JSON {
+		faults = append(faults, servedAs(rules.ServedType.Whole(""), d, "application/json").
+			Sayf("%s is served %s, and readers expect a JSON type.", d.URL, ServedPhrase(d)))
+	}
+	return faults
+}
+
+func unlisted(t *tree.Tree, r *tree.Root) []rules.Fault {
+	if !t.Done {
+		return nil
+	}
+	return []rules.Fault{rules.UnlistedCard.Whole("not listed").
+		Sayf("There is %s at %s that no entry lists.", r.Content.Kind.Phrase(), address.Path(r.Ref.URL)).
+		Fixf("Add an entry for it to the catalog; `cardwalk new catalog` writes one.")}
+}
+
+func notACatalog(c *doc.Content) rules.Fault {
+	fault := rules.NotACatalog.At(jsondoc.Start, "no entries array").Breaking(rules.EveryReader).
+		Fixf(`Write {"specVersion": "1.0", "host": {…}, "entries": […]}, with an "identifier", "displayName", "type" and "url" in each entry.`)
+	switch {
+	case slices.Contains(c.Members, "entries"):
+		return fault.Sayf(`The document's "entries" is not an array.`)
+	case len(c.Members) > 0:
+		return fault.Sayf(`The document has no "entries" array; it has %s instead.`, text.QuotedList(c.Members))
+	}
+	return fault.Sayf(`The document has no "entries" array; it is %s.`, c.Phrase())
+}

@@ -1,0 +1,42 @@
+package check
+
+import (
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/text"
+	"github.com/cardwalk/cardwalk/model/tree"
+	"github.com/cardwalk/cardwalk/model/trust"
+)
+
+func digests(t *tree.Tree, out *Findings) {
+	for _, claim := range t.Digests {
+		out.inEntry(claim.Node, wrongDigest(claim.Claimed, claim.Actual, claim.At, "The document"))
+	}
+}
+
+func wrongDigest(claimed, actual trust.Digest, at jsondoc.Place, what string) rules.Fault {
+	if actual == "" {
+		return rules.OverLimit.At(at, "too large to hash").
+			Sayf("%s is larger than the limit of %s for hashing, so its digest was not checked.", what, text.Size(limits.HashedBytes)).
+			Fixf("Check the digest by hand, or link a smaller artifact.")
+	}
+	return rules.DigestMismatch.At(at, "digest does not match").
+		Sayf("%s should hash to %s, and hashes to %s.", what, claimed, actual).
+		Fixf("If the change was meant, write the new digest, and sign again whatever covers it.")
+}
+
+func signatures(t *tree.Tree, out *Findings) {
+	for _, seal := range t.Seals {
+		fault := rules.UnverifiedSignature.At(seal.At, "signature not verified").
+			Fixf("Publish the key where the signature says it is, or sign in a form that clients can check.")
+		if seal.Outcome == trust.Failed {
+			fault = rules.BadSignature.At(seal.At, "bad signature").
+				Fixf("Sign it again as it now stands, with the published key; or remove the signature.")
+		}
+		if seal.Outweighed {
+			fault = fault.As(rules.Note)
+		}
+		out.add(seal.Node, seal.In, seal.Terms, fault.Sayf("The signature %s.", seal.Reason))
+	}
+}

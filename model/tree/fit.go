@@ -1,0 +1,89 @@
+package tree
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/limits"
+)
+
+const overTheLimit = "over the limit"
+
+// settle says what became of a node's link, and how its body fits.
+func (t *Tree) settle(n *model.Node) {
+	d := n.Document
+	if n.Entry == nil {
+		if n.Content != nil && TooLarge(d, n.Content) {
+			n.State, n.Kind, n.Why, n.Fit = model.Skipped, "", overTheLimit, model.TooLarge
+		}
+		return
+	}
+	if d != nil && isEndpoint(d, n.Entry.Type) {
+		n.Kind, n.Fit = doc.KindEndpoint, model.LiveEndpoint
+		return
+	}
+	if d != nil {
+		if m := t.Causes.Explain(d, n.Entry); m != nil {
+			n.State, n.Why, n.Kind, n.Content = m.State, m.RowLabel(), "", nil
+		}
+	}
+	if n.State != model.OK {
+		return
+	}
+	n.Fit = fitOf(n)
+	switch n.Fit {
+	case model.TooLarge:
+		n.State, n.Kind, n.Content, n.Why = model.Skipped, "", nil, overTheLimit
+	case model.TooDeep:
+		n.State, n.Why = model.Skipped, overTheLimit
+	}
+}
+
+func fitOf(n *model.Node) model.Fit {
+	d, c, declared := n.Document, n.Content, n.Declared()
+	promisesJSON := n.Entry.Type.Format() == doc.JSON
+	switch {
+	case n.Kind == doc.KindEndpoint:
+		return model.LiveEndpoint
+	case c.Kind == doc.KindHTML && d != nil && address.IsCodeHost(address.Host(d.URL)):
+		return model.RepositoryPage
+	case c.Kind == doc.KindHTML && d != nil && promisesJSON:
+		return model.PageForJSON
+	case declared.IsCore() && TooLarge(d, c):
+		return model.TooLarge
+	case c.Syntax != nil && c.Kind == doc.KindOther && promisesJSON && triesToBeJSON(n):
+		return model.Unparsable
+	case declared.IsCore() && c.Kind != declared:
+		return model.OtherKind
+	case model.Nests(n.Entry, c) && n.Depth > limits.CatalogDepth:
+		return model.TooDeep
+	}
+	return model.Fits
+}
+
+func triesToBeJSON(n *model.Node) bool {
+	format := n.Content.Format
+	return format == doc.JSON || format == doc.Text && (n.Declared() != "" || n.Document.Type.Format() == doc.JSON)
+}
+
+// isEndpoint reports whether the answer to a GET is how a running MCP server answers one.
+func isEndpoint(d *model.Document, declared doc.MediaType) bool {
+	if d.Failure != nil || d.Challenge {
+		return false
+	}
+	switch d.Status {
+	case http.StatusOK, http.StatusBadRequest, http.StatusNotAcceptable:
+		return d.Content.Kind == doc.KindEndpoint && (declared.Kind().IsCore() || declared.Kind() == "")
+	case http.StatusMethodNotAllowed:
+		return d.Content.Kind == doc.KindEndpoint || strings.Contains(declared.Essence(), "mcp") || d.AllowsPost && declared.Kind().IsCard()
+	}
+	return false
+}
+
+// TooLarge reports whether a JSON document was cut short by its limit. d may be nil.
+func TooLarge(d *model.Document, c *doc.Content) bool {
+	return d != nil && d.Cut && (c.Format == doc.JSON || c.Format == doc.Text && d.Type.Format() == doc.JSON)
+}

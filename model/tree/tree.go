@@ -1,0 +1,50 @@
+// Package tree resolves a walk's graph into the tree of its resources: what stands where, and what became of each.
+package tree
+
+import (
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/cause"
+)
+
+// Tree is a graph, resolved. The checks only read it.
+type Tree struct {
+	*model.Graph
+	Causes *cause.Explainer
+	Done   bool
+
+	Finds []model.Find
+	Roots []*Root
+	Top   []*model.Node
+	Nodes []*model.Node // each before its children
+
+	Seals   []Seal        // the signatures that do not hold
+	Digests []DigestClaim // the digests that do not
+
+	home []string // the hosts whose catalogs are the publisher's own
+}
+
+// Resolve returns the tree of a graph as it stands.
+func Resolve(g *model.Graph, verified Verified) *Tree {
+	t := &Tree{Graph: g, Causes: cause.New(g), Done: !g.Ended.At.IsZero(), Finds: g.Finds()}
+	t.chooseRoots()
+	t.grow()
+	t.markCycles()
+	for _, n := range t.Nodes {
+		t.settle(n)
+		t.attachProbes(n)
+		t.weighTrust(n, verified)
+	}
+	return t
+}
+
+// Finished reports whether the walk has run to its end, so that what was not found is not there.
+func (t *Tree) Finished() bool { return t.Done && !t.Ended.Interrupted }
+
+// Entries iterates over the nodes that are no roots.
+func (t *Tree) Entries(yield func(*model.Node) bool) {
+	for _, n := range t.Nodes {
+		if n.Entry != nil && !yield(n) {
+			return
+		}
+	}
+}
