@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cardwalk/cardwalk/fetch/discover"
 	"github.com/cardwalk/cardwalk/fetch/folder"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
@@ -43,7 +42,7 @@ func Gather(ctx context.Context, t Target, o Options) []Gathered {
 	waiting := len(all)
 	for i := range all {
 		g := &all[i]
-		kind := discover.ExpectedAt("/" + g.Path)
+		kind := doc.KindAt("/" + g.Path)
 		want := model.Want{Type: doc.MediaType(kind.MediaType()), Bytes: limits.DocumentBytes}
 		s.loader.Load(o.typed(t.Prefix()+g.Path), want, func(d *model.Document) {
 			waiting--
@@ -73,8 +72,8 @@ func pathsToGather(t Target) (paths []string) {
 		}
 		return paths
 	}
-	for _, known := range discover.WellKnownPaths {
-		paths = append(paths, known.Path[1:])
+	for known := range doc.WellKnownPaths {
+		paths = append(paths, known[1:])
 	}
 	for _, customary := range customaryPaths {
 		paths = append(paths, customary[1:])

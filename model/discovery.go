@@ -49,8 +49,8 @@ func (r Route) About() string { return routeWords[r].about }
 
 // The well-known paths of catalogs.
 const (
-	AICatalogPath = "/.well-known/ai-catalog.json"
-	ARDPath       = "/.well-known/ard.json"
+	AICatalogPath = doc.AICatalogPath
+	ARDPath       = doc.ARDPath
 )
 
 // Lookup is one place where discovery looks: a path, a page, robots.txt or a DNS name.

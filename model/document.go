@@ -53,10 +53,7 @@ func (d *Document) Read(declared doc.Kind) *doc.Content {
 	if d == nil || !d.OK() || d.Challenge {
 		return nil
 	}
-	if isLLMsTxt(d.Asked) {
-		declared = doc.KindLLMsTxt
-	}
-	return d.Content.As(declared)
+	return d.Content.As(cmp.Or(doc.KindNamed(address.Path(d.Asked)), declared))
 }
 
 // Responses returns every response that went into the document, in order. d may be nil.

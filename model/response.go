@@ -3,7 +3,6 @@ package model
 
 import (
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/cardwalk/cardwalk/model/address"
@@ -134,24 +133,16 @@ type Want struct {
 
 // WantType returns what reading a document of the given type takes.
 func WantType(t doc.MediaType) Want {
-	w := Want{Type: t, Bytes: limits.PreviewBytes}
-	switch kind := doc.MediaType(t.Meant()).Kind(); {
-	case kind == doc.KindCatalog || t == "":
-		w.Bytes = limits.CatalogBytes
-	case kind == doc.KindSkill:
-		w.Bytes = limits.PageBytes
-	case kind != "" && kind != doc.KindHTML:
-		w.Bytes = limits.DocumentBytes
+	if t == "" {
+		return Want{Bytes: doc.KindCatalog.Limit()}
 	}
-	return w
+	return Want{Type: t, Bytes: doc.MediaType(t.Meant()).Kind().Limit()}
 }
 
 // WantEntry returns what checking an entry's document takes.
 func WantEntry(e *doc.Entry) Want {
 	w := WantType(e.Type)
-	if w.Hashes = e.Hashes(); isLLMsTxt(e.URL) {
-		w.Bytes = max(w.Bytes, limits.PageBytes)
-	}
+	w.Hashes, w.Bytes = e.Hashes(), max(w.Bytes, doc.KindNamed(address.Path(e.URL)).Limit())
 	return w
 }
 
@@ -170,10 +161,4 @@ func (w Want) With(other Want) Want {
 	}
 	w.Hashes, w.Text = w.Hashes|other.Hashes, w.Text || other.Text
 	return w
-}
-
-func isLLMsTxt(url string) bool {
-	path := address.Path(url)
-	name := path[strings.LastIndexByte(path, '/')+1:]
-	return strings.HasPrefix(name, "llms") && strings.HasSuffix(name, ".txt")
 }

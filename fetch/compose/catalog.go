@@ -60,7 +60,7 @@ func gather(ctx context.Context, t fetch.Target, o fetch.Options) (resources []a
 		case g.Content == nil:
 		case g.Content.Syntax != nil && g.Content.Format == doc.JSON:
 			remarks = append(remarks, "Left out "+d.Name()+": "+g.Content.Syntax.Message)
-		case author.Lists(g.Content.Kind) && !seen[d.Sums.Of(trust.SHA256)]:
+		case g.Content.Kind.Role() != "" && !seen[d.Sums.Of(trust.SHA256)]:
 			seen[d.Sums.Of(trust.SHA256)] = !d.Cut
 			resources = append(resources, author.Resource{URL: o.Origin + g.Path, Content: g.Content})
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/netip"
 	"slices"
-	"strings"
 
 	"github.com/cardwalk/cardwalk/fetch/folder"
 	"github.com/cardwalk/cardwalk/fetch/pointers"
@@ -12,33 +11,6 @@ import (
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
 )
-
-// WellKnownPath is a fixed path, with the kind of document that belongs there.
-type WellKnownPath struct {
-	Path string
-	Kind doc.Kind
-}
-
-// WellKnownPaths are asked on every site.
-var WellKnownPaths = []WellKnownPath{
-	{model.AICatalogPath, doc.KindCatalog},
-	{model.ARDPath, doc.KindCatalog},
-	{"/.well-known/mcp-server-card.json", doc.KindServerCard},
-	{"/.well-known/mcp/server-card.json", doc.KindServerCard},
-	{"/.well-known/mcp.json", doc.KindServerCard},
-	{"/.well-known/agent-card.json", doc.KindAgentCard},
-	{"/.well-known/agent.json", doc.KindAgentCard},
-}
-
-// ExpectedAt returns the kind that a well-known path declares, and "" for any other path.
-func ExpectedAt(path string) doc.Kind {
-	for _, known := range WellKnownPaths {
-		if strings.HasSuffix(path, known.Path) {
-			return known.Kind
-		}
-	}
-	return ""
-}
 
 // Target is where discovery looks.
 type Target struct {
@@ -62,14 +34,14 @@ func NewPlan(t Target) *Plan {
 	p := &Plan{Target: t}
 	root := address.Origin(t.URL) + "/"
 	if t.Form == model.File || t.URL != root {
-		p.addPath(model.Given, t.URL, cmp.Or(t.Expect, ExpectedAt(address.Path(t.URL)), doc.KindCatalog), false)
+		p.addPath(model.Given, t.URL, cmp.Or(t.Expect, doc.KindAt(address.Path(t.URL)), doc.KindCatalog), false)
 	}
 	if t.Form == model.File {
 		return p
 	}
 	for _, prefix := range slices.Compact([]string{t.Prefix, root}) {
-		for _, known := range WellKnownPaths {
-			p.addPath(model.WellKnown, prefix+known.Path[1:], known.Kind, prefix != root)
+		for path, kind := range doc.WellKnownPaths {
+			p.addPath(model.WellKnown, prefix+path[1:], kind, prefix != root)
 		}
 	}
 	if t.URL != root && !model.LooksLikeDocument(t.URL) {

@@ -18,15 +18,6 @@ type Resource struct {
 	Content *doc.Content
 }
 
-// The word that each kind of resource has in its identifier.
-var listed = map[doc.Kind]string{
-	doc.KindServerCard: "server", doc.KindAgentCard: "agent", doc.KindSkill: "skill", doc.KindSkillIndex: "skills",
-	doc.KindOpenAPI: "api", doc.KindAPICatalog: "apis", doc.KindLLMsTxt: "docs",
-}
-
-// Lists reports whether a catalog that is written here lists documents of a kind.
-func Lists(kind doc.Kind) bool { return listed[kind] != "" }
-
 type entry struct {
 	Identifier  string   `json:"identifier"`
 	DisplayName string   `json:"displayName"`
@@ -50,7 +41,7 @@ func Catalog(origin, name string, resources []Resource) ([]byte, error) {
 	for _, r := range resources {
 		c := r.Content
 		file := strings.TrimSuffix(path.Base(r.URL), path.Ext(r.URL))
-		identifier := fmt.Sprintf("urn:air:%s:%s:%s", domain, listed[c.Kind], cmp.Or(slug(path.Base(c.Name)), slug(file), listed[c.Kind]))
+		identifier := fmt.Sprintf("urn:air:%s:%s:%s", domain, c.Kind.Role(), cmp.Or(slug(path.Base(c.Name)), slug(file), c.Kind.Role()))
 		if taken[identifier]++; taken[identifier] > 1 {
 			identifier += fmt.Sprint("~", taken[identifier]) // no slug has a tilde, so this is free
 		}

@@ -5,8 +5,29 @@ import (
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/trust"
 )
+
+// KindAgentCard is an A2A agent card, of any version.
+const KindAgentCard Kind = "a2a-agent-card"
+
+// TypeAgentCard is what catalogs call an agent card. A2A itself defines no type.
+const TypeAgentCard = "application/a2a-agent-card+json"
+
+func agentCardKind() descriptor {
+	return descriptor{
+		kind: KindAgentCard, tag: "A2A", phrase: "an A2A agent card", item: "skill", role: "agent",
+		types: []string{TypeAgentCard},
+		guesses: []string{
+			"application/a2a-agent+json", "application/a2a-card+json", "application/a2a-agent-card", "application/a2a+json",
+			"a2a", "a2a-agent-card",
+		},
+		paths: []string{"/.well-known/agent-card.json", "/.well-known/agent.json"},
+		limit: limits.DocumentBytes,
+		is:    isAgentCard, read: readAgentCard,
+	}
+}
 
 func isAgentCard(v jsondoc.Value) bool {
 	return v.Has("supportedInterfaces", "defaultInputModes", "defaultOutputModes", "preferredTransport") ||

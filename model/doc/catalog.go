@@ -12,6 +12,27 @@ import (
 	"github.com/cardwalk/cardwalk/model/trust"
 )
 
+// KindCatalog is an AI Catalog or an ARD manifest.
+const KindCatalog Kind = "catalog"
+
+// A catalog's media type, and its well-known paths.
+const (
+	TypeCatalog   = "application/ai-catalog+json"
+	AICatalogPath = "/.well-known/ai-catalog.json"
+	ARDPath       = "/.well-known/ard.json"
+)
+
+func catalogKind() descriptor {
+	return descriptor{
+		kind: KindCatalog, tag: "catalog", phrase: "a catalog", item: "entry",
+		types:   []string{TypeCatalog},
+		guesses: []string{"application/ai-catalog", "application/catalog+json", "catalog"},
+		paths:   []string{AICatalogPath, ARDPath},
+		limit:   limits.CatalogBytes,
+		is:      isCatalog, read: readCatalog,
+	}
+}
+
 // Catalog is a list of entries, in any revision of either specification.
 type Catalog struct {
 	SpecVersion    string

@@ -1,13 +1,10 @@
 package doc
 
 import (
-	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
-	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/model/trust"
@@ -62,6 +59,9 @@ type Item struct {
 	Link              *Link
 }
 
+// Links reports whether the item stands for a file that is to be fetched.
+func (i Item) Links() bool { return i.Link != nil }
+
 // Link is a file that an index vouches for.
 type Link struct {
 	URL          string
@@ -102,120 +102,6 @@ func (c *Content) Phrase() string {
 }
 
 func (c *Content) add(f rules.Fault) { c.Faults = append(c.Faults, f) }
-
-var (
-	// A page may open with comments or an XML declaration, and needs no doctype.
-	htmlStart = regexp.MustCompile(`(?is)^(?:\s|<!--.*?-->|<\?xml.*?\?>)*<(?:!doctype\s+html|html|head|body|title|meta|script|link|style|div|main|h1|p|a|br|center|iframe)[\s>/]`)
-	// What a JSON file starts with when a tool or a person has got it wrong.
-	jsonStart    = regexp.MustCompile("^(?:[{\\[“]|//|/\\*|```(?:json\\w*)?\\s*[{\\[])")
-	openAPIStart = regexp.MustCompile(`(?m)(?:^|")(?:openapi|swagger)"?\s*:\s*["']?\d`)
-)
-
-const sniffBytes = 2048
-
-// Read classifies and reads a body. whole is false if raw is only its start.
-// It also returns the decoded text that every position refers to.
-func Read(raw []byte, whole bool) (*Content, []byte) {
-	if isArchive(raw) {
-		return readArchive(raw, whole), nil
-	}
-	decoded, marked := jsondoc.Decode(raw)
-	start := bytes.TrimSpace(decoded[:min(len(decoded), sniffBytes)])
-	if isPage(start) {
-		return readPage(decoded), decoded
-	}
-	if !whole {
-		return readText(decoded, start), decoded
-	}
-	tree, syntax := jsondoc.Parse(decoded)
-	if syntax != nil {
-		c := readText(decoded, start)
-		fault := syntaxFault(syntax)
-		c.Syntax = &fault
-		return c, decoded
-	}
-	c := ReadValue(tree.Root())
-	for _, reading := range []*Content{c, c.readings[KindServerCard], c.readings[KindAgentCard]} {
-		if reading != nil {
-			reading.addSpelling(tree, marked)
-		}
-	}
-	return c, decoded
-}
-
-// Worth returns how many bytes to read of a body that begins with start, when wanted were asked for.
-func Worth(start []byte, wanted int64) int64 {
-	start, _ = jsondoc.Decode(start)
-	switch {
-	case isArchive(start):
-		return wanted
-	case bytes.IndexByte(start, 0) >= 0:
-		return 0
-	case wanted < limits.DocumentBytes && openAPIStart.Match(start):
-		return limits.DocumentBytes
-	case isPage(start):
-		return min(wanted, limits.PreviewBytes)
-	}
-	return wanted
-}
-
-func isPage(start []byte) bool {
-	return bytes.HasPrefix(bytes.TrimSpace(start), []byte("<")) && htmlStart.Match(start)
-}
-
-func syntaxFault(e *jsondoc.SyntaxError) rules.Fault {
-	if e.OverLimit {
-		return rules.OverLimit.At(e.At, "over the limit").Sayf("The JSON is past the limit of %s.", e.Cause).Fixf("%s", e.Fix)
-	}
-	return rules.InvalidJSON.At(e.At, "invalid JSON").Sayf("The document is not valid JSON: it has %s.", e.Cause).Fixf("%s", e.Fix).Breaking(rules.EveryReader)
-}
-
-// addSpelling adds the faults that lie in how the JSON was written down.
-func (c *Content) addSpelling(tree *jsondoc.Tree, marked bool) {
-	if marked {
-		c.add(rules.ByteOrderMark.At(jsondoc.Place{Position: jsondoc.Position{Line: 1, Column: 1}}, "byte-order mark").
-			Sayf("The file starts with a byte-order mark, which many JSON parsers refuse.").Fixf("Save it as UTF-8 without a BOM."))
-	}
-	if e := tree.BadEncoding(); e != nil {
-		c.add(syntaxFault(e))
-	}
-	for _, repeat := range tree.Duplicates {
-		name := text.Quote(repeat.Name())
-		fault := rules.DuplicateKey.At(repeat.Place(), "repeats "+name).
-			Sayf("The member %s stands twice in one object; cardwalk reads the last.", name).Fixf("Keep one %s.", name)
-		if entry := c.Catalog.entryAround(fault.At.Offset); entry != nil {
-			entry.add(fault)
-		} else {
-			c.add(fault)
-		}
-	}
-}
-
-// ReadValue classifies and reads a JSON value, such as an entry's inline data.
-func ReadValue(v jsondoc.Value) (c *Content) {
-	switch {
-	case isCatalog(v):
-		c = readCatalog(v)
-	case isOpenAPI(v):
-		c = readOpenAPI(v)
-	case isLinkset(v):
-		c = readLinkset(v)
-	case isRPCAnswer(v):
-		c = readRPCAnswer(v)
-	case namesServerDialect(v):
-		c = readServerCard(v)
-	case isSkillIndex(v):
-		c = readSkillIndex(v)
-	case isAgentCard(v):
-		c = readAgentCard(v)
-	case resemblesServerCard(v):
-		c = readServerCard(v)
-	default:
-		c = readOther(v)
-	}
-	c.Format = JSON
-	return c
-}
 
 // missing returns those of the named members that an object lacks, each behind prefix.
 func missing(object jsondoc.Value, prefix string, names ...string) (absent []string) {

@@ -4,7 +4,20 @@ import (
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
 )
+
+// KindAPICatalog is the link set of RFC 9727.
+const KindAPICatalog Kind = "api-catalog"
+
+func apiCatalogKind() descriptor {
+	return descriptor{
+		kind: KindAPICatalog, tag: "APIs", phrase: "an API catalog", item: "link", role: "apis",
+		types: []string{"application/linkset+json"},
+		limit: limits.DocumentBytes,
+		is:    isLinkset, read: readLinkset,
+	}
+}
 
 func isLinkset(v jsondoc.Value) bool { return v.Get("linkset").Is(jsondoc.Array) }
 

@@ -9,48 +9,37 @@ import (
 	"github.com/cardwalk/cardwalk/model/text"
 )
 
-// The media types that the specifications define.
-const (
-	TypeCatalog    = "application/ai-catalog+json"
-	TypeServerCard = "application/mcp-server-card+json"
-	TypeAgentCard  = "application/a2a-agent-card+json"
-	TypeRegistry   = "application/ai-registry+json"
-
-	typeOldServerCard = "application/mcp-server+json"
-)
-
-var knownTypes = map[string]Kind{
-	TypeCatalog: KindCatalog, TypeServerCard: KindServerCard, typeOldServerCard: KindServerCard, TypeAgentCard: KindAgentCard,
-	TypeRegistry: KindRegistry, "application/ai-registry": KindRegistry,
-
-	"application/agent-skills+md": KindSkill, "application/agent-skills+zip": KindSkill, "application/agent-skills+gzip": KindSkill,
-	"application/ai-skill": KindSkill, "application/ai-skill+md": KindSkill, "application/agentskill+zip": KindSkill,
-	"application/agent-skills+json": KindSkillIndex, "application/linkset+json": KindAPICatalog,
-
-	"application/vnd.oai.openapi": KindOpenAPI, "application/vnd.oai.openapi+json": KindOpenAPI, "application/vnd.oai.openapi+yaml": KindOpenAPI,
-	"application/openapi+json": KindOpenAPI, "application/openapi+yaml": KindOpenAPI,
-
-	"application/agent-card+json": "", "application/agent-plugins+zip": "", "application/agent-plugins+gzip": "",
-	"application/json": "", "application/ld+json": "", "application/yaml": "", "application/xml": "",
-	"text/markdown": "", "text/plain": "", "text/html": KindHTML,
+// openTypes are known, and leave the kind open.
+var openTypes = []string{
+	"application/agent-card+json", "application/agent-plugins+zip", "application/agent-plugins+gzip",
+	"application/json", "application/ld+json", "application/yaml", "application/xml", "text/markdown", "text/plain",
 }
 
 var (
 	mediaTypeSyntax = regexp.MustCompile(`^[a-z0-9][a-z0-9!#$&^_.+-]*/[a-z0-9][a-z0-9!#$&^_.+-]*$`)
+
+	knownTypes   = map[string]Kind{}
+	guessedTypes = map[string]string{}
 	// Only the field's own types are long enough for a small edit to be a typo, not another type.
-	fieldTypes = slices.DeleteFunc(slices.Sorted(maps.Keys(knownTypes)), func(t string) bool {
-		return t == typeOldServerCard || !strings.Contains(t, "/a") && t != TypeServerCard
-	})
-	// What people write when they know the protocol and guess at its type.
-	guessedTypes = map[string]string{
-		"application/mcp+json": TypeServerCard, "application/mcp-card+json": TypeServerCard, "application/mcp-server-card": TypeServerCard,
-		"application/a2a-agent+json": TypeAgentCard, "application/a2a-card+json": TypeAgentCard, "application/a2a-agent-card": TypeAgentCard,
-		"application/a2a+json": TypeAgentCard, "application/ai-catalog": TypeCatalog, "application/catalog+json": TypeCatalog,
-		"mcp": TypeServerCard, "mcp_server": TypeServerCard, "mcp-server": TypeServerCard, "mcp-server-card": TypeServerCard,
-		"a2a": TypeAgentCard, "a2a-agent-card": TypeAgentCard, "catalog": TypeCatalog, "skill": "application/agent-skills+md",
-		"openapi": "application/vnd.oai.openapi+json", "llms_txt": "text/plain",
-	}
+	fieldTypes []string
 )
+
+func indexTypes() {
+	for _, d := range kinds {
+		for _, t := range d.types {
+			knownTypes[t] = d.kind
+		}
+		for _, guess := range d.guesses {
+			guessedTypes[guess] = d.types[0]
+		}
+	}
+	for _, t := range openTypes {
+		knownTypes[t] = ""
+	}
+	fieldTypes = slices.DeleteFunc(slices.Sorted(maps.Keys(knownTypes)), func(t string) bool {
+		return !strings.Contains(t, "/a") && t != TypeServerCard
+	})
+}
 
 // MediaType is a Content-Type or an entry's type, as written.
 type MediaType string

@@ -9,7 +9,24 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
 )
+
+// KindOpenAPI is an OpenAPI or Swagger description, in JSON or YAML.
+const KindOpenAPI Kind = "openapi"
+
+func openAPIKind() descriptor {
+	return descriptor{
+		kind: KindOpenAPI, tag: "OpenAPI", phrase: "an OpenAPI description", item: "operation", role: "api",
+		types: []string{
+			"application/vnd.oai.openapi+json", "application/vnd.oai.openapi", "application/vnd.oai.openapi+yaml",
+			"application/openapi+json", "application/openapi+yaml",
+		},
+		guesses: []string{"openapi"},
+		limit:   limits.DocumentBytes,
+		is:      isOpenAPI, read: readOpenAPI[jsondoc.Value], readText: readOpenAPIText,
+	}
+}
 
 var httpMethods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace"}
 
@@ -56,6 +73,9 @@ func readOpenAPI[T treeNode[T]](v T) *Content {
 
 func readOpenAPIText(text []byte) *Content {
 	var document yaml.Node
+	if !openAPIStart.Match(text[:min(len(text), limits.PreviewBytes)]) {
+		return nil
+	}
 	if yaml.Unmarshal(text, &document) != nil || len(document.Content) == 0 {
 		return nil
 	}
@@ -66,42 +86,4 @@ func readOpenAPIText(text []byte) *Content {
 	c := readOpenAPI(root)
 	c.Format = YAML
 	return c
-}
-
-// yamlValue does not follow aliases, so a small file cannot unfold into a huge one.
-type yamlValue struct {
-	name string
-	node yaml.Node
-}
-
-func (v yamlValue) Name() string   { return v.name }
-func (v yamlValue) Scalar() string { return v.node.Value }
-
-func (v yamlValue) Get(name string) yamlValue {
-	for member := range v.Members() {
-		if member.name == name {
-			return member
-		}
-	}
-	return yamlValue{}
-}
-
-func (v yamlValue) Members() iter.Seq[yamlValue] {
-	return func(yield func(yamlValue) bool) {
-		for pairs := v.node.Content; v.node.Kind == yaml.MappingNode && len(pairs) >= 2; pairs = pairs[2:] {
-			if !yield(yamlValue{pairs[0].Value, *pairs[1]}) {
-				return
-			}
-		}
-	}
-}
-
-func (v yamlValue) Elements() iter.Seq[yamlValue] {
-	return func(yield func(yamlValue) bool) {
-		for _, element := range v.node.Content {
-			if v.node.Kind != yaml.SequenceNode || !yield(yamlValue{node: *element}) {
-				return
-			}
-		}
-	}
 }

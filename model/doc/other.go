@@ -1,7 +1,6 @@
 package doc
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 
@@ -10,18 +9,19 @@ import (
 	"github.com/cardwalk/cardwalk/model/trust"
 )
 
+// KindOther is whatever no other kind is.
+const KindOther Kind = "other"
+
+func otherKind() descriptor {
+	return descriptor{kind: KindOther, tag: "other", phrase: "another kind of document", item: "link"}
+}
+
 // ErrorBody is what a JSON object resembles when it only says that a request failed.
 const ErrorBody = "an error message in JSON"
 
 const maxOfferedLinks = 200
 
 var errorMembers = []string{"error", "errors", "message", "msg", "detail", "status", "statusCode", "code", "path", "timestamp", "ok", "success"}
-
-func isRPCAnswer(v jsondoc.Value) bool { return v.Has("jsonrpc") && v.Has("error", "result") }
-
-func readRPCAnswer(v jsondoc.Value) *Content {
-	return &Content{Kind: KindEndpoint, Summary: Summary{Description: v.Get("error").Get("message").Text()}}
-}
 
 // readOther shows what it can of an unknown shape: its name, and the links in it.
 func readOther(v jsondoc.Value) *Content {
@@ -49,9 +49,4 @@ func readOther(v jsondoc.Value) *Content {
 		c.readings = map[Kind]*Content{KindServerCard: readServerCard(v), KindAgentCard: readAgentCard(v)}
 	}
 	return c
-}
-
-// RefusesAsEndpoint reports whether the body of an error is what the MCP SDKs answer to a plain GET.
-func RefusesAsEndpoint(body []byte) bool {
-	return len(body) < sniffBytes && (bytes.Contains(body, []byte("text/event-stream")) || bytes.Contains(body, []byte("Mcp-Session-Id")) || bytes.Contains(body, []byte("requires an active session")))
 }

@@ -2,6 +2,19 @@ package doc
 
 import "github.com/cardwalk/cardwalk/model/jsondoc"
 
+// KindRegistry is an ARD registry, which is searched and never fetched.
+const KindRegistry Kind = "registry"
+
+// TypeRegistry declares the base URL of a registry.
+const TypeRegistry = "application/ai-registry+json"
+
+func registryKind() descriptor {
+	return descriptor{
+		kind: KindRegistry, tag: "registry", phrase: "a registry", item: "result",
+		types: []string{TypeRegistry, "application/ai-registry"},
+	}
+}
+
 // Result is one answer of a registry: an entry, or a referral to another registry.
 type Result struct {
 	*Entry

@@ -8,7 +8,31 @@ import (
 
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
 )
+
+// KindServerCard is an MCP server card, in any dialect.
+const KindServerCard Kind = "mcp-server-card"
+
+// A server card's media type, and the one that it once had.
+const (
+	TypeServerCard    = "application/mcp-server-card+json"
+	typeOldServerCard = "application/mcp-server+json"
+)
+
+func serverCardKind() descriptor {
+	return descriptor{
+		kind: KindServerCard, tag: "MCP", phrase: "an MCP server card", item: "tool", role: "server",
+		types: []string{TypeServerCard, typeOldServerCard},
+		guesses: []string{
+			"application/mcp+json", "application/mcp-card+json", "application/mcp-server-card",
+			"mcp", "mcp_server", "mcp-server", "mcp-server-card",
+		},
+		paths: []string{"/.well-known/mcp-server-card.json", "/.well-known/mcp/server-card.json", "/.well-known/mcp.json"},
+		limit: limits.DocumentBytes,
+		is:    namesServerDialect, resembles: resemblesServerCard, read: readServerCard,
+	}
+}
 
 // The dialects of MCP server cards.
 const (

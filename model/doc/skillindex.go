@@ -5,9 +5,22 @@ import (
 
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/text"
 )
+
+// KindSkillIndex is the list of Agent Skills discovery.
+const KindSkillIndex Kind = "skill-index"
+
+func skillIndexKind() descriptor {
+	return descriptor{
+		kind: KindSkillIndex, tag: "skills", phrase: "a skill index", item: "skill", role: "skills",
+		types: []string{"application/agent-skills+json"},
+		limit: limits.DocumentBytes,
+		is:    isSkillIndex, read: readSkillIndex,
+	}
+}
 
 const skillIndexSchema = "https://schemas.agentskills.io/discovery/0.2.0/schema.json"
 
