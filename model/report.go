@@ -3,6 +3,7 @@ package model
 import (
 	"time"
 
+	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/rules"
 )
 
@@ -30,7 +31,8 @@ type Report struct {
 // Finding is a fault with its owner.
 type Finding struct {
 	rules.Fault
-	Node     *Node // nil if it is about the whole site
+	Node     *Node      // nil if it is about the whole site
+	Entry    *doc.Entry // in whose text it lies; nil if it is elsewhere
 	Document string
 	In       *Document // nil if Document was not obtained
 	External bool

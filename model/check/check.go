@@ -22,7 +22,7 @@ func Run(t *tree.Tree) []Placed {
 	for _, check := range checks {
 		check(t, out)
 	}
-	return out.All
+	return foldTwins(t, out.All)
 }
 
 // Placed is a finding on a node that shows it: its own, or a later one that has the same document.
@@ -40,7 +40,11 @@ type Findings struct {
 // add records faults in document in, on node n.
 func (out *Findings) add(n *model.Node, in *model.Document, terms model.Terms, faults ...rules.Fault) {
 	for _, fault := range faults {
-		out.record(&model.Finding{Fault: fault, Node: n, In: in, Document: in.Name(), External: terms.External}, terms)
+		f := &model.Finding{Fault: fault, Node: n, In: in, Document: in.Name(), External: terms.External}
+		if in == n.ListedIn && n.Entry.Holds(fault.At) {
+			f.Entry = n.Entry
+		}
+		out.record(f, terms)
 	}
 }
 

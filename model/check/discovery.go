@@ -67,7 +67,7 @@ func deadPointers(t *tree.Tree, out *Findings) (reported bool) {
 			fault = rules.DeadPointer.At(f.At, "dead pointer").Fixf("%s", m.Hint).
 				Sayf("There is no catalog at %s, which is named by %s: %s.", f.Document.Asked, text.List(pointers), m.Cause)
 		}
-		out.record(&model.Finding{Fault: fault, Document: f.Lookup.URL, In: f.In}, model.Terms{})
+		out.record(&model.Finding{Fault: fault.In(f.Ref.URL), Document: f.Lookup.URL, In: f.In}, model.Terms{})
 		reported = reported || fault.Severity == rules.Error
 	}
 	return reported

@@ -41,7 +41,11 @@ func endpoint(t *tree.Tree, out *Findings, n *model.Node, v model.EndpointView) 
 		bySpelling = unfetchedAddress(t, in, v.Ref.URL, v.At)
 	}
 	if len(bySpelling) > 0 {
-		out.once(n, v.At, func() { out.inBody(n, bySpelling...) })
+		out.once(n, v.At, func() {
+			for _, fault := range bySpelling {
+				out.inBody(n, fault.In(v.URL))
+			}
+		})
 	}
 	if v.Probe == nil || v.Probe.Liveness != model.NoAnswer {
 		return
@@ -52,11 +56,11 @@ func endpoint(t *tree.Tree, out *Findings, n *model.Node, v model.EndpointView) 
 	}
 	switch {
 	case m.State == model.Dead:
-		out.add(n, in, n.Listing(), rules.DeadEndpoint.At(v.At, "endpoint is dead").
+		out.add(n, in, n.Listing(), rules.DeadEndpoint.At(v.At, "endpoint is dead").In(v.URL).
 			Sayf("Nothing speaks %s at %s: %s.", v.Ref.Protocol, v.Ref.URL, m.Cause).
 			Fixf("Start the server, or correct the endpoint's URL and transport."))
 	case m.Rule != nil && (m.Rule != rules.PrivateAddress || len(bySpelling) == 0):
-		out.add(n, in, n.Listing(), m.Fault(v.At, v.Ref.URL))
+		out.add(n, in, n.Listing(), m.Fault(v.At, v.Ref.URL).In(v.URL))
 	}
 }
 
@@ -76,11 +80,11 @@ func drift(n *model.Node, live *model.Probe) (faults []rules.Fault) {
 		clauses = append(clauses, "lacks "+text.List(removed)+", which the card lists")
 	}
 	if clauses != nil {
-		faults = append(faults, rules.CardDrift.At(card.ItemsAt, "tools differ from the server's").
+		faults = append(faults, rules.CardDrift.At(card.ItemsAt, "tools differ from the server's").Of("tools").
 			Sayf("The server %s.", strings.Join(clauses, ", and ")).Fixf(hint))
 	}
 	if card.Version != "" && live.Version != "" && !sameVersion(card.Version, live.Version) {
-		faults = append(faults, rules.CardDrift.At(card.VersionAt, "server is "+live.Version).
+		faults = append(faults, rules.CardDrift.At(card.VersionAt, "server is "+live.Version).Of("version").
 			Sayf("The card says version %s, and the server says %s.", card.Version, live.Version).Fixf(hint))
 	}
 	return faults

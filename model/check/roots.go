@@ -14,40 +14,8 @@ import (
 
 func roots(t *tree.Tree, out *Findings) {
 	for _, r := range t.Roots {
-		switch {
-		case r.Node == nil || r.Content == nil:
-		case r.Twin:
-			twin(t, out, r)
-		default:
+		if r.Node != nil && r.Content != nil {
 			out.inBody(r.Node, RootFaults(t, r)...)
-		}
-	}
-}
-
-// twin reports what is wrong with an equal catalog, beyond what the one that is shown has wrong too.
-func twin(t *tree.Tree, out *Findings, r *tree.Root) {
-	addNew := func(n *model.Node, shown, faults []rules.Fault) {
-		for _, fault := range faults {
-			if !slices.ContainsFunc(shown, func(f rules.Fault) bool { return f.Rule == fault.Rule && f.Label == fault.Label }) {
-				out.add(n, r.Document, model.Terms{ARD: r.FollowsARD()}, fault)
-			}
-		}
-	}
-	first := t.Roots[slices.IndexFunc(t.Roots, func(other *tree.Root) bool { return other.Node == r.Node })]
-	addNew(r.Node, RootFaults(t, first), RootFaults(t, r))
-	if r.Content.Catalog == nil {
-		return
-	}
-	nodes := map[[2]string][]*model.Node{}
-	for _, n := range r.Node.Children {
-		key := [2]string{n.Entry.Identifier, n.Entry.Version}
-		nodes[key] = append(nodes[key], n)
-	}
-	for _, e := range r.Content.Catalog.Entries {
-		key := [2]string{e.Identifier, e.Version}
-		if same := nodes[key]; len(same) > 0 {
-			addNew(same[0], same[0].Entry.Faults, e.Faults)
-			nodes[key] = same[1:]
 		}
 	}
 }

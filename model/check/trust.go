@@ -37,6 +37,6 @@ func signatures(t *tree.Tree, out *Findings) {
 		if seal.Outweighed {
 			fault = fault.As(rules.Note)
 		}
-		out.add(seal.Node, seal.In, seal.Terms, fault.Sayf("The signature %s.", seal.Reason))
+		out.add(seal.Node, seal.In, seal.Terms, fault.In(seal.Signer).Sayf("The signature %s.", seal.Reason))
 	}
 }

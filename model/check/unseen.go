@@ -32,11 +32,11 @@ func unseen(t *tree.Tree, out *Findings) {
 	}
 	for _, m := range misses {
 		unseen := urls[m.Label]
-		out.onSite(unseen[0], rules.Unverified.Whole(m.Label).Fixf("%s", m.Hint).
+		out.onSite(unseen[0], rules.Unverified.Whole(m.Label).Of("route").Fixf("%s", m.Hint).
 			Sayf("Discovery could not read %s, so a catalog there would be missed: %s.", text.List(unseen), m.Cause))
 	}
 	if i := slices.IndexFunc(t.Lookups, func(l model.Lookup) bool { return l.Unanswered }); i >= 0 {
-		out.onSite(siteName(t), rules.Unverified.Whole("no answer from DNS").As(rules.Note).
+		out.onSite(siteName(t), rules.Unverified.Whole("no answer from DNS").Of("dns").As(rules.Note).
 			Sayf("Discovery got no answer from DNS about %s, so a record there would be missed.", t.Lookups[i].URL).
 			Fixf("Name a DNS server that answers, with --dns-server."))
 	}
@@ -67,7 +67,7 @@ func wholeWalk(t *tree.Tree, out *Findings) {
 			Fixf("Check the nested catalogs one at a time, and that none of them generates catalogs without end."))
 	}
 	if sign := t.Causes.OurOwn(); sign != nil && !t.Unreachable() {
-		out.onSite(siteName(t), rules.Unverified.Whole("our network failed").
+		out.onSite(siteName(t), rules.Unverified.Whole("our network failed").Of("network").
 			Sayf("Some documents could not be asked for, through no fault of the site: %s.", sign.Detail).Fixf(cause.CheckOurNetwork))
 	}
 }

@@ -36,7 +36,7 @@ func (c *card) essential(name string) {
 
 func (c *card) wrongf(v jsondoc.Value, fix, format string, args ...any) {
 	if len(c.Faults) < maxValueFaults {
-		c.add(rules.InvalidCard.At(v.Place(), "invalid "+cmp.Or(v.Name(), v.Parent().Name())).Sayf(format, args...).Fixf("%s", fix))
+		c.add(rules.InvalidCard.On(v, "invalid "+cmp.Or(v.Name(), v.Parent().Name())).Sayf(format, args...).Fixf("%s", fix))
 	}
 }
 

@@ -54,6 +54,19 @@ func (e *Entry) Place(member string) jsondoc.Place {
 	return jsondoc.Place{Pointer: e.At.Pointer + "/" + member, Position: jsondoc.Position{Offset: int(at.offset), Line: int(at.line), Column: int(at.column)}}
 }
 
+// Key is what the entry is known by from one walk to the next.
+func (e *Entry) Key() string {
+	if rest, old := strings.CutPrefix(e.Identifier, "urn:ai:"); old {
+		return "urn:air:" + rest
+	}
+	return cmp.Or(e.Identifier, e.URL, e.Name)
+}
+
+// Holds reports whether a place in the entry's document lies in the entry.
+func (e *Entry) Holds(at jsondoc.Place) bool {
+	return at.Line > 0 && e.At.Offset <= at.Offset && at.Offset < e.End
+}
+
 // Publisher returns the domain in a urn:air identifier, or "".
 func (e *Entry) Publisher() string {
 	publisher, _ := e.urnParts()

@@ -42,7 +42,7 @@ func (j *Judge) Report(g *model.Graph) *model.Report {
 	}
 	t := tree.Resolve(g, j.verified)
 	r := &model.Report{
-		Site: g.Site, Roots: t.Top, Nodes: t.Nodes, Discovery: t.Attempts(), Verdicts: verdicts(t),
+		Site: g.Site, Roots: t.Top, Nodes: t.Visible, Discovery: t.Attempts(), Verdicts: verdicts(t),
 		Done: t.Done, Interrupted: g.Ended.Interrupted, Unreachable: t.Unreachable(),
 	}
 	for _, placed := range check.Run(t) {

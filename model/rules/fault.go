@@ -2,7 +2,9 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/text"
@@ -40,6 +42,8 @@ type Fault struct {
 	ARD      Severity // the severity under ARD, where it differs
 	Breaks   Readers  // who refuses a root catalog that has this fault
 	At       jsondoc.Place
+	Variant  string // which of the rule's cases it is, where one member can have several; a baseline outlives no change to it
+	Element  string // names the array elements that At lies in, since their positions change
 	Label    string // a few words for a row of the tree
 	Message  string
 	Hint     string
@@ -48,6 +52,34 @@ type Fault struct {
 // At starts a fault with the rule's usual severity.
 func (r *Rule) At(place jsondoc.Place, label string) Fault {
 	return Fault{Rule: r, Severity: r.Severity, ARD: r.ARD, At: place, Label: label}
+}
+
+// On starts a fault in a value.
+func (r *Rule) On(v jsondoc.Value, label string) Fault {
+	return r.At(v.Place(), label).In(elementsAround(v))
+}
+
+// elementsAround names the array elements that a value lies in, below its catalog entry.
+func elementsAround(v jsondoc.Value) (names string) {
+	for ; v.Parent().Raw() != nil && v.Parent().Name() != "entries"; v = v.Parent() {
+		if v.Parent().Is(jsondoc.Array) {
+			name := cmp.Or(v.First("id", "name", "url", "uri", "contributor", "sourceId").Scalar(), v.Scalar())
+			names = strings.TrimSpace(text.Clip(name, 200) + " " + names)
+		}
+	}
+	return names
+}
+
+// Of sets the variant.
+func (f Fault) Of(variant string) Fault {
+	f.Variant = variant
+	return f
+}
+
+// In sets the element.
+func (f Fault) In(element string) Fault {
+	f.Element = element
+	return f
 }
 
 // Whole starts a fault that has no one place in its document.

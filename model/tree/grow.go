@@ -23,10 +23,10 @@ func (t *Tree) grow() {
 	expanded := map[string]*model.Node{}
 	for _, r := range t.Roots {
 		if r.Node != nil && r.InPage == nil {
-			expanded[r.Document.URL] = r.Node
+			expanded[r.Document.URL] = t.Shown(r.Node)
 		}
 	}
-	queue := slices.Clone(t.Top)
+	queue := slices.Concat(t.Top, t.twins)
 	for _, r := range t.Roots {
 		if r.Expect == doc.KindRegistry {
 			r.Node = t.rootNode(r)
@@ -45,6 +45,11 @@ func (t *Tree) grow() {
 	}
 	t.addUnlistedCards()
 	t.number(t.Top)
+	t.Visible = slices.Clip(t.Nodes)
+	t.number(t.twins)
+	for _, twin := range t.twins {
+		t.pair(twin, t.shownAs[twin])
+	}
 }
 
 // claim reports whether n is the node under which its catalog's entries stand.
@@ -88,7 +93,7 @@ func (t *Tree) addChildren(parent *model.Node, room int) {
 		for i := range nodes {
 			n, e := &nodes[i], entries[i]
 			*n = model.Node{Parent: parent, Depth: parent.Depth + 1, Entry: e, ListedIn: in, External: parent.Terms.External}
-			key := keyOf(cmp.Or(e.Identifier, e.URL))
+			key := keyOf(e.Key())
 			n.Key = key + seen[key]
 			seen[key]++
 			t.attach(n)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
@@ -15,8 +14,8 @@ import (
 type Root struct {
 	model.Find
 	Routes []model.Find
-	Node   *model.Node // shared with an equal catalog that came first
-	Twin   bool
+	Node   *model.Node // nil if an entry lists it
+	Twin   bool        // an equal catalog came first, and is shown in its place
 }
 
 // FollowsARD reports whether the root was reached only in ARD's ways.
@@ -58,47 +57,15 @@ func (t *Tree) chooseRoots() {
 		if catalog := r.Content.Catalog; catalog != nil && t.Form != model.Remote {
 			t.home = append(t.home, address.Host(address.OfIdentity(catalog.HostIdentifier)))
 		}
-		if first := slices.IndexFunc(t.Roots[:i], func(earlier *Root) bool { return equalCatalogs(earlier, r) }); first >= 0 {
-			r.Node, r.Twin = t.Roots[first].Node, true
-			r.Node.Twins = append(r.Node.Twins, r.Document)
-		} else {
-			r.Node = t.rootNode(r)
+		first := slices.IndexFunc(t.Roots[:i], func(earlier *Root) bool { return equalCatalogs(earlier, r) })
+		r.Twin = first >= 0
+		r.Node = t.rootNode(r)
+		if r.Twin {
+			shown := t.Roots[first].Node
+			shown.Twins, t.shownAs[r.Node] = append(shown.Twins, r.Document), shown
 		}
 	}
 	t.Roots = append(t.Roots, cards...)
-}
-
-// equalCatalogs reports whether two roots list the same identifiers with the same links,
-// so that walking the second could show nothing new.
-func equalCatalogs(a, b *Root) bool {
-	if a.Content.Catalog == nil || b.Content.Catalog == nil {
-		return !a.Document.Cut && slices.Equal(a.Document.Sums, b.Document.Sums)
-	}
-	links := func(r *Root) (all []string) {
-		for _, e := range r.Content.Catalog.Entries {
-			target, _ := r.Document.Target(e)
-			all = append(all, e.Identifier+" "+target.URL+" "+e.Type.Meant()+" "+e.Version+string(e.Digest)+inlineLinks(e))
-		}
-		slices.Sort(all)
-		return all
-	}
-	return len(a.Content.Catalog.Entries) == len(b.Content.Catalog.Entries) && slices.Equal(links(a), links(b))
-}
-
-func inlineLinks(e *doc.Entry) string {
-	if e.Inline == nil {
-		return ""
-	}
-	var b strings.Builder
-	for _, fault := range e.Inline.Faults {
-		b.WriteString(fault.Message)
-	}
-	if e.Inline.Catalog != nil {
-		for _, inner := range e.Inline.Catalog.Entries {
-			b.WriteString(inner.Identifier + inner.URL + inlineLinks(inner))
-		}
-	}
-	return b.String()
 }
 
 func (t *Tree) rootNode(r *Root) *model.Node {
@@ -115,6 +82,10 @@ func (t *Tree) rootNode(r *Root) *model.Node {
 	}
 	n.Key = keyOf(n.URL)
 	n.Terms, n.Expanded = model.Terms{ARD: r.FollowsARD()}, true
-	t.Top = append(t.Top, n)
+	if r.Twin {
+		t.twins = append(t.twins, n)
+	} else {
+		t.Top = append(t.Top, n)
+	}
 	return n
 }

@@ -12,20 +12,24 @@ type Tree struct {
 	Causes *cause.Explainer
 	Done   bool
 
-	Finds []model.Find
-	Roots []*Root
-	Top   []*model.Node
-	Nodes []*model.Node // each before its children
+	Finds   []model.Find
+	Roots   []*Root
+	Top     []*model.Node
+	Nodes   []*model.Node // each before its children: the visible ones, then those of twins
+	Visible []*model.Node
 
 	Seals   []Seal        // the signatures that do not hold
 	Digests []DigestClaim // the digests that do not
 
-	home []string // the hosts whose catalogs are the publisher's own
+	twins   []*model.Node
+	shownAs map[*model.Node]*model.Node
+	home    []string // the hosts whose catalogs are the publisher's own
 }
 
 // Resolve returns the tree of a graph as it stands.
 func Resolve(g *model.Graph, verified Verified) *Tree {
 	t := &Tree{Graph: g, Causes: cause.New(g), Done: !g.Ended.At.IsZero(), Finds: g.Finds()}
+	t.shownAs = map[*model.Node]*model.Node{}
 	t.chooseRoots()
 	t.grow()
 	t.markCycles()

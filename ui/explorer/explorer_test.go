@@ -244,3 +244,24 @@ func TestIdleExplorerSetsNoTimer(t *testing.T) {
 	_, whenDone := m.Update(m.spinner.Tick())
 	Equal(t, "timers while busy and when done", fmt.Sprint(whileBusy != nil, whenDone != nil), "true false")
 }
+
+func TestEditLoopCountsOnlyWhatChanged(t *testing.T) {
+	s := NewSite(t)
+	broken := Entry("a", doc.TypeServerCard, At("gone")).Set("displayName", nil, "tags", "fruit")
+	other := s.Card("b").Set("updatedAt", "today")
+	m := detached(t, 120, 30)
+	for _, step := range []struct {
+		entries []JSON
+		want    string
+	}{
+		{[]JSON{broken.Set("identifier", "urn:ai:orchard.example:a"), other}, ""},
+		{[]JSON{other, broken}, "1 fixed, 0 new"},
+		{[]JSON{other, broken.Set("identifier", "urn:air:orchard.example:apples")}, "Checked again: 0 fixed, 0 new"},
+		{[]JSON{other.Set("updatedAt", nil, "tags", "fruit"), broken.Set("identifier", "urn:air:orchard.example:apples")}, "1 fixed, 1 new"},
+	} {
+		s.List(step.entries...)
+		m.site().reloaded = true
+		m.arrive(s.Check())
+		Equal(t, "notice", m.notice.String(), step.want)
+	}
+}

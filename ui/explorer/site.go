@@ -22,8 +22,8 @@ type site struct {
 	watching bool
 	needs    columns
 	tree     tree
-	known    map[problemKey]int // the problems of the last finished walk
-	reloaded bool               // the person is waiting to hear what a reload changed
+	known    model.Problems // the problems of the last finished walk
+	reloaded bool           // the person is waiting to hear what a reload changed
 }
 
 // columns is the room that the longest name, with its indent, and the longest fault need.
@@ -35,14 +35,7 @@ type arrival struct {
 	fetch.Update
 	haystacks []string
 	needs     columns
-	problems  map[problemKey]int
-}
-
-// problemKey recognises a problem after its file was edited and its position has changed.
-type problemKey struct {
-	rule            *rules.Rule
-	node            uint64
-	document, label string
+	problems  model.Problems
 }
 
 func (m *Model) open(target fetch.Target, options fetch.Options) tea.Cmd {
@@ -90,15 +83,7 @@ func prepare(s *site, update fetch.Update) arrival {
 		}
 	}
 	if update.Done {
-		a.problems = map[problemKey]int{}
-		for _, f := range update.Findings {
-			if key := (problemKey{rule: f.Rule, document: f.Document, label: f.Label}); f.Severity >= rules.Warning {
-				if f.Node != nil {
-					key.node = f.Node.Key
-				}
-				a.problems[key]++
-			}
-		}
+		a.problems = model.ProblemsOf(update.Report)
 	}
 	return a
 }
@@ -127,7 +112,7 @@ func (s *site) compare(a arrival) paint.Line {
 	}
 	before, asked := s.known, s.reloaded
 	s.known, s.reloaded = a.problems, false
-	fixed, added := surplus(before, s.known), surplus(s.known, before)
+	fixed, added := s.known.Since(before)
 	switch {
 	case before == nil && a.Trouble != "":
 		return paint.Warning.Line(a.Trouble)
@@ -139,11 +124,4 @@ func (s *site) compare(a arrival) paint.Line {
 		return paint.Good.Line(fmt.Sprintf("%d fixed, 0 new", fixed))
 	}
 	return paint.Faint.Line("Checked again: 0 fixed, 0 new")
-}
-
-func surplus(a, b map[problemKey]int) (total int) {
-	for key, n := range a {
-		total += max(0, n-b[key])
-	}
-	return total
 }

@@ -1,0 +1,55 @@
+package check
+
+import (
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/tree"
+)
+
+// foldTwins moves the findings of a twin to the nodes that are shown. One that both have stands once, at its worse severity.
+func foldTwins(t *tree.Tree, all []Placed) []Placed {
+	if len(t.Visible) == len(t.Nodes) {
+		return all
+	}
+	var kept, hidden []Placed
+	onNode := map[*model.Node][]*model.Finding{}
+	for _, f := range all {
+		switch {
+		case t.Shown(f.On) == f.On:
+			kept, onNode[f.On] = append(kept, f), append(onNode[f.On], f.Finding)
+		case f.On == f.Node:
+			hidden = append(hidden, f)
+		}
+	}
+	for len(hidden) > 0 {
+		run := 1
+		for run < len(hidden) && hidden[run].On == hidden[0].On {
+			run++
+		}
+		shown := t.Shown(hidden[0].On)
+		kept, hidden = append(kept, foldInto(shown, onNode[shown], hidden[:run])...), hidden[run:]
+	}
+	return kept
+}
+
+// foldInto returns those of a hidden node's findings that the shown node does not have.
+func foldInto(shown *model.Node, own []*model.Finding, hidden []Placed) (added []Placed) {
+	alike := map[model.Fingerprint][]*model.Finding{}
+	for _, f := range own {
+		mark := f.Fingerprint()
+		alike[mark] = append(alike[mark], f)
+	}
+	for _, f := range hidden {
+		f.Node, f.On = shown, shown
+		mark := f.Fingerprint()
+		same := alike[mark]
+		if len(same) == 0 {
+			added = append(added, f)
+			continue
+		}
+		alike[mark] = same[1:]
+		if f.Severity > same[0].Severity {
+			*same[0] = *f.Finding
+		}
+	}
+	return added
+}
