@@ -25,6 +25,7 @@ const (
 type Headers struct {
 	Type        doc.MediaType
 	AllowOrigin string
+	Encoding    string // a Content-Encoding that is still on the body
 	Location    string
 	ETag        string
 	Links       []string
@@ -54,6 +55,7 @@ func ReadHeaders(h http.Header) Headers {
 	read := Headers{
 		Type:        doc.MediaType(h.Get("Content-Type")),
 		AllowOrigin: strings.Join(h["Access-Control-Allow-Origin"], ", "),
+		Encoding:    h.Get("Content-Encoding"),
 		Location:    h.Get("Location"),
 		ETag:        h.Get("Etag"),
 		Links:       h["Link"],

@@ -3,6 +3,7 @@ package model
 
 import (
 	"net/http"
+	"regexp"
 	"time"
 
 	"github.com/cardwalk/cardwalk/model/address"
@@ -72,6 +73,14 @@ func (r *Response) MayBeLoad() bool {
 		return MayBeLoad(r.Status)
 	}
 	return r.Failed(TimedOut) || r.Failed(Dropped) || r.Failed(Refused) || r.Failed(Unreachable) || r.Failed(LookupFailed)
+}
+
+var compression = regexp.MustCompile(`(?i)\b(br|zstd|deflate|compress|gzip|dcb|dcz)\b`)
+
+// Compressed reports whether the body is unreadable for a Content-Encoding that was not asked for.
+func (r *Response) Compressed() bool {
+	c := r.Content
+	return r.Encoding != "" && c != nil && c.Kind == doc.KindOther && (c.Syntax != nil || c.Format != doc.JSON) && compression.MatchString(r.Encoding)
 }
 
 // Unanswered reports whether the server was not reached, or put the request off.

@@ -58,8 +58,8 @@ func gather(ctx context.Context, t fetch.Target, o fetch.Options) (resources []a
 		case g.Content == nil && !d.Absent():
 			remarks = append(remarks, fmt.Sprintf("Left out %s: it answers %d.", d.Name(), d.Status))
 		case g.Content == nil:
-		case g.Content.Syntax != nil && g.Content.Format == doc.JSON:
-			remarks = append(remarks, "Left out "+d.Name()+": "+g.Content.Syntax.Message)
+		case g.Content.Format == doc.JSON && g.Content.SyntaxError().Rule != nil:
+			remarks = append(remarks, "Left out "+d.Name()+": "+g.Content.SyntaxError().Message)
 		case g.Content.Kind.Role() != "" && !seen[d.Sums.Of(trust.SHA256)]:
 			seen[d.Sums.Of(trust.SHA256)] = !d.Cut
 			resources = append(resources, author.Resource{URL: o.Origin + g.Path, Content: g.Content})

@@ -21,7 +21,7 @@ func addresses(t *tree.Tree, out *Findings) {
 		case d == nil && n.Kind == doc.KindRegistry:
 			out.inEntry(n, unfetchedAddress(t, n.ListedIn, n.URL, e.Place("url"))...)
 		case d != nil && !d.Failed(model.PrivateAddress) && !d.Failed(model.LinkLocalAddress):
-			out.inEntry(n, spelling(t, n.ListedIn, n.URL, e.Place("url"), n.State != model.Dead)...)
+			out.inEntry(n, schemeAndHost(t, n.ListedIn, n.URL, e.Place("url"), n.State != model.Dead)...)
 		}
 	}
 }
@@ -40,14 +40,14 @@ func unfetchedAddress(t *tree.Tree, in *model.Document, url string, at jsondoc.P
 	host := address.Host(url)
 	scope := address.ScopeOfHost(host)
 	if scope == address.Public || t.AllowPrivate || in.Private && scope != address.LinkLocal {
-		return spelling(t, in, url, at, true)
+		return schemeAndHost(t, in, url, at, true)
 	}
 	return []rules.Fault{rules.PrivateAddress.At(at, "private address").
 		Sayf("A public document names %s, and %s is a %s address.", url, host, scope).Fixf(cause.PublishAddress)}
 }
 
-// spelling judges a URL's scheme and, if it is not already blamed for a dead link, its host's name.
-func spelling(t *tree.Tree, in *model.Document, url string, at jsondoc.Place, byName bool) (faults []rules.Fault) {
+// schemeAndHost judges a URL's scheme and, if it is not already blamed for a dead link, its host's name.
+func schemeAndHost(t *tree.Tree, in *model.Document, url string, at jsondoc.Place, byName bool) (faults []rules.Fault) {
 	host, isStaging := address.Host(url), t.Causes.IsStaging
 	if rest, plain := strings.CutPrefix(url, "http://"); plain && address.ScopeOfHost(host) != address.Loopback {
 		faults = append(faults, rules.InsecureURL.At(at, "plain http").

@@ -8,7 +8,6 @@ import (
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/cause"
 	"github.com/cardwalk/cardwalk/model/doc"
-	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/model/tree"
@@ -35,7 +34,7 @@ func bodies(t *tree.Tree, out *Findings) {
 		case model.Unparsable:
 			terms := n.Listing()
 			terms.External = terms.External || n.Declared() == doc.KindCatalog && t.IsStrangers(d)
-			out.once(n, jsondoc.Place{}, func() { out.add(n, d, terms, *n.Content.Syntax) })
+			out.once(n, inSpelling, func() { out.add(n, d, terms, unparsable(d, n.Content)...) })
 		case model.OtherKind:
 			out.inEntry(n, kindMismatch(n))
 		default:

@@ -6,14 +6,13 @@ import (
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
-	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/tree"
 )
 
 // A row shows the first of its worst findings, so what became of the link comes first.
 var checks = []func(*tree.Tree, *Findings){
-	differingRoots, discovery, roots, links, bodies, contents, endpoints, entries, addresses, digests, signatures, wholeWalk,
+	differingRoots, discovery, roots, links, bodies, spelling, contents, endpoints, entries, addresses, digests, signatures, wholeWalk,
 }
 
 // Run runs every check.
@@ -77,13 +76,22 @@ func (out *Findings) record(f *model.Finding, terms model.Terms) {
 
 type sharedKey struct {
 	content  *doc.Content
-	offset   int
+	part     part
 	external bool
 }
 
-// once runs check for the first node that has a place in a content. Later ones show its findings, which count once.
-func (out *Findings) once(n *model.Node, at jsondoc.Place, check func()) {
-	key := sharedKey{n.Content, at.Offset, n.External}
+// part is a part of a document: one of these, or else the offset of a value.
+type part int
+
+const (
+	inHeaders part = -1 - iota
+	inSpelling
+	inContent
+)
+
+// once runs check for the first node that has a part of a content. Later ones show its findings, which count once.
+func (out *Findings) once(n *model.Node, p part, check func()) {
+	key := sharedKey{n.Content, p, n.External}
 	if shared, done := out.shared[key]; done {
 		for _, first := range shared {
 			out.All = append(out.All, Placed{first.Finding, n})

@@ -5,7 +5,6 @@ import (
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
-	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/tree"
@@ -20,7 +19,7 @@ func contents(t *tree.Tree, out *Findings) {
 		case model.Nests(n.Entry, c):
 			nested(out, n)
 		case c.Kind.IsCard() || c.Kind == doc.KindSkillIndex:
-			out.once(n, jsondoc.Place{}, func() { content(t, out, n) })
+			out.once(n, inContent, func() { content(t, out, n) })
 			out.inEntry(n, versionDrift(n)...)
 		}
 	}

@@ -41,7 +41,7 @@ func endpoint(t *tree.Tree, out *Findings, n *model.Node, v model.EndpointView) 
 		bySpelling = unfetchedAddress(t, in, v.Ref.URL, v.At)
 	}
 	if len(bySpelling) > 0 {
-		out.once(n, v.At, func() {
+		out.once(n, part(v.At.Offset), func() {
 			for _, fault := range bySpelling {
 				out.inBody(n, fault.In(v.URL))
 			}

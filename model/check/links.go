@@ -3,13 +3,9 @@ package check
 import (
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/cause"
-	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/tree"
 )
-
-// inHeaders is the place of a fault that lies before a document's first byte.
-var inHeaders = jsondoc.Place{Position: jsondoc.Position{Offset: -1}}
 
 // links reports what became of each entry's link.
 func links(t *tree.Tree, out *Findings) {

@@ -29,14 +29,14 @@ func RootFaults(t *tree.Tree, r *tree.Root) (faults []rules.Fault) {
 	case c.Kind == doc.KindHTML:
 		return []rules.Fault{rules.HTMLResponse.Whole("HTML page, not JSON").Breaking(rules.EveryReader).
 			Sayf("The file is an HTML page, not JSON.").Fixf("Save the JSON document itself.")}
-	case c.Syntax != nil:
-		return []rules.Fault{*c.Syntax}
+	case c.Syntax != nil || d.Compressed():
+		return unparsable(d, c)
 	case !r.IsCatalog() && r.Lookup.Route != model.Given:
 		faults = append(faults, unlisted(t, r)...)
 	case r.IsCatalog() && c.Catalog == nil:
-		return []rules.Fault{notACatalog(c)}
+		return append(slices.Clone(c.Spelling), notACatalog(c))
 	}
-	faults = append(faults, c.Faults...)
+	faults = slices.Concat(faults, c.Spelling, c.Faults)
 	if d.Path != "" || r.InPage != nil {
 		return faults
 	}

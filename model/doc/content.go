@@ -20,8 +20,10 @@ type Content struct {
 	Signatures []*trust.Signature // a card's or a catalog's own
 	Keys       *trust.KeySet
 
-	// Syntax is why the body is not JSON. That is a fault only where JSON was promised.
-	Syntax *rules.Fault
+	// Syntax is why the body cannot be read as JSON, the worst last. It is a fault only where JSON was promised.
+	Syntax []rules.Fault
+	// Spelling is what is wrong with how JSON was written down that could be read all the same.
+	Spelling []rules.Fault
 	// Members names the top-level members of a JSON object of no known kind.
 	Members []string
 	// Resembles describes a body of no known kind that is certainly no card.

@@ -83,7 +83,7 @@ func TestEachKindAndDialect(t *testing.T) {
 		for _, item := range c.Items {
 			items = append(items, item.Name)
 		}
-		for _, f := range c.Faults {
+		for _, f := range slices.Concat(c.Faults, c.Spelling) {
 			if f.Severity >= rules.Warning {
 				faults = append(faults, f.Label)
 			}
@@ -102,10 +102,7 @@ func allFaults(c *doc.Content) []rules.Fault {
 	if c == nil {
 		return nil
 	}
-	faults := slices.Concat(c.Faults, c.As(doc.KindServerCard).Faults, c.As(doc.KindAgentCard).Faults)
-	if c.Syntax != nil {
-		faults = append(faults, *c.Syntax)
-	}
+	faults := slices.Concat(c.Faults, c.Syntax, c.Spelling, c.As(doc.KindServerCard).Faults, c.As(doc.KindAgentCard).Faults, c.As(doc.KindSkill).Faults)
 	if c.Catalog != nil {
 		for _, e := range c.Catalog.Entries {
 			faults = slices.Concat(faults, e.Faults, allFaults(e.Inline))

@@ -7,13 +7,11 @@ import (
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/limits"
-	"github.com/cardwalk/cardwalk/model/rules"
-	"github.com/cardwalk/cardwalk/model/text"
 )
 
 var (
 	// What a JSON file starts with when a tool or a person has got it wrong.
-	jsonStart    = regexp.MustCompile("^(?:[{\\[“]|//|/\\*|```(?:json\\w*)?\\s*[{\\[])")
+	jsonStart    = regexp.MustCompile("^(?:[{\\[“]|//|/\\*|(?:```|~~~)(?i:json\\w*)?\\s*[{\\[/])")
 	openAPIStart = regexp.MustCompile(`(?m)(?:^|")(?:openapi|swagger)"?\s*:\s*["']?\d`)
 )
 
@@ -33,20 +31,31 @@ func Read(raw []byte, whole bool) (*Content, []byte) {
 	if !whole {
 		return readText(decoded, start), decoded
 	}
-	tree, syntax := jsondoc.Parse(decoded)
-	if syntax != nil {
+	tree, errors := parse(decoded, start)
+	if tree == nil {
 		c := readText(decoded, start)
-		fault := syntaxFault(syntax)
-		c.Syntax = &fault
+		for _, e := range errors {
+			c.Syntax = append(c.Syntax, syntaxFault(e))
+		}
 		return c, decoded
 	}
 	c := ReadValue(tree.Root())
-	for _, reading := range []*Content{c, c.readings[KindServerCard], c.readings[KindAgentCard]} {
-		if reading != nil {
-			reading.addSpelling(tree, marked)
-		}
+	c.addSpelling(tree, marked)
+	for _, reading := range c.readings {
+		reading.Spelling = c.Spelling
 	}
 	return c, decoded
+}
+
+func parse(text, start []byte) (*jsondoc.Tree, []*jsondoc.SyntaxError) {
+	if jsonStart.Match(start) {
+		return jsondoc.ParseLoosely(text)
+	}
+	tree, e := jsondoc.Parse(text)
+	if e != nil {
+		return nil, []*jsondoc.SyntaxError{e}
+	}
+	return tree, nil
 }
 
 // Worth returns how many bytes to read of a body that begins with start, when wanted were asked for.
@@ -63,34 +72,6 @@ func Worth(start []byte, wanted int64) int64 {
 		return min(wanted, limits.PreviewBytes)
 	}
 	return wanted
-}
-
-func syntaxFault(e *jsondoc.SyntaxError) rules.Fault {
-	if e.OverLimit {
-		return rules.OverLimit.At(e.At, "over the limit").Sayf("The JSON is past the limit of %s.", e.Cause).Fixf("%s", e.Fix)
-	}
-	return rules.InvalidJSON.At(e.At, "invalid JSON").Sayf("The document is not valid JSON: it has %s.", e.Cause).Fixf("%s", e.Fix).Breaking(rules.EveryReader)
-}
-
-// addSpelling adds the faults that lie in how the JSON was written down.
-func (c *Content) addSpelling(tree *jsondoc.Tree, marked bool) {
-	if marked {
-		c.add(rules.ByteOrderMark.At(jsondoc.Place{Position: jsondoc.Position{Line: 1, Column: 1}}, "byte-order mark").
-			Sayf("The file starts with a byte-order mark, which many JSON parsers refuse.").Fixf("Save it as UTF-8 without a BOM."))
-	}
-	if e := tree.BadEncoding(); e != nil {
-		c.add(syntaxFault(e))
-	}
-	for _, repeat := range tree.Duplicates {
-		name := text.Quote(repeat.Name())
-		fault := rules.DuplicateKey.At(repeat.Place(), "repeats "+name).
-			Sayf("The member %s stands twice in one object; cardwalk reads the last.", name).Fixf("Keep one %s.", name)
-		if entry := c.Catalog.entryAround(fault.At.Offset); entry != nil {
-			entry.add(fault)
-		} else {
-			c.add(fault)
-		}
-	}
 }
 
 // ReadValue classifies and reads a JSON value, such as an entry's inline data.

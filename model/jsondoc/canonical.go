@@ -25,7 +25,7 @@ func (v Value) appendKept(out []byte, drop func(Value) bool) []byte {
 			out = append(out, ',')
 		}
 		if n := child.node(); n.nameEnd > 0 {
-			out = append(append(out, v.tree.source.Text[n.name:n.nameEnd]...), ':')
+			out = append(append(out, v.tree.text[n.name:n.nameEnd]...), ':')
 		}
 		out = child.appendKept(out, drop)
 	}

@@ -99,6 +99,7 @@ func FuzzParse(f *testing.F) {
 		f.Add([]byte(text))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
+		jsondoc.ParseLoosely(text)
 		tree, e := jsondoc.Parse(text)
 		switch {
 		case e == nil && json.Valid(text):
@@ -107,6 +108,55 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("encoding/json disagrees: %v", e)
 		case e.At.Offset > len(text) || e.At.Line < 1 || e.At.Column < 1:
 			t.Fatalf("%v lies outside the text", e.At)
+		}
+	})
+}
+
+func TestSlipsAreReadPast(t *testing.T) {
+	for text, want := range map[string]string{
+		"{\"a\": [1,\r\n ], \"b\": \",]\",}":                `1:9 trailing-comma 2:14 trailing-comma {"a":[1],"b":",]"}`,
+		"// é\n{\"a\": \"//x\", /* \"} */ # y\n}":           `1:1 comment 2:12 trailing-comma 2:14 comment 2:23 comment {"a":"//x"}`,
+		"```json\n{\"a\": \"```\"}\n```\n":                  "1:1 fence {\"a\":\"```\"}",
+		"{“a”: “the “best”, they say”, „b“: [“c”,“d”]}":     `1:2 curly-quotes {"a":"the “best”, they say","b":["c","d"]}`,
+		"{\"a\": \"b”,\n\"c\": \"d”, \"e\": \"“f”, 1\"}":    `1:9 curly-quotes {"a":"b","c":"d","e":"“f”, 1"}`,
+		"{\"a\": [1,], \"b\": 1 \"c\": 2, /* unreached */}": "1:9 a trailing comma 1:20 a missing comma",
+		"[1 x,]": "1:4 a syntax error",
+	} {
+		tree, errors := jsondoc.ParseLoosely([]byte(text))
+		var got []string
+		for _, e := range errors {
+			cause, _, _ := strings.Cut(e.Cause, " (")
+			got = append(got, fmt.Sprintf("%d:%d %s", e.At.Line, e.At.Column, cause))
+		}
+		if tree != nil {
+			for _, e := range tree.Slips {
+				got = append(got, fmt.Sprintf("%d:%d %s", e.At.Line, e.At.Column, e.Slip))
+			}
+			form, _ := tree.Root().Canonical(nil)
+			got = append(got, string(form))
+		}
+		Equal(t, fmt.Sprintf("%q", text), strings.Join(got, " "), want)
+	}
+}
+
+func TestSlipsChangeNoValue(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		clean, _ := json.MarshalIndent(rapid.MapOfN(rapid.String(), anyJSON(3), 1, 5).Draw(t, "object"), "", " ")
+		lines := strings.Split(string(clean), "\n")
+		for i := range len(lines) - 1 {
+			if next := strings.TrimSpace(lines[i+1]); (next[0] == '}' || next[0] == ']') && rapid.Bool().Draw(t, "comma") {
+				lines[i] += ","
+			}
+			lines[i] += rapid.SampledFrom([]string{"", " // \"it's\", ]", "/* é\n{ */"}).Draw(t, "comment")
+		}
+		want, _ := jsondoc.Parse(clean)
+		got, errors := jsondoc.ParseLoosely([]byte("```json\n" + strings.Join(lines, "\n") + "\n```"))
+		if errors != nil {
+			t.Fatal(errors[len(errors)-1])
+		}
+		a, _ := want.Root().Canonical(nil)
+		if b, _ := got.Root().Canonical(nil); !bytes.Equal(a, b) {
+			t.Fatalf("%s was read as %s", a, b)
 		}
 	})
 }

@@ -14,8 +14,11 @@ import (
 type Tree struct {
 	// Duplicates are members that repeat an earlier name of their object.
 	Duplicates []Value
+	// Slips are the mistakes that ParseLoosely has read past.
+	Slips []*SyntaxError
 
 	source       *Source
+	text         []byte // the source's, with any slips blanked
 	nodes        []node
 	escapedNames bool
 }
@@ -42,7 +45,7 @@ func Parse(text []byte) (*Tree, *SyntaxError) {
 
 // Parse reads part of the text, such as a script in a page, as one JSON value.
 func (s *Source) Parse(from, to int) (*Tree, *SyntaxError) {
-	t := &Tree{source: s, nodes: make([]node, 0, min((to-from)/20+4, limits.JSONValues))}
+	t := &Tree{source: s, text: s.Text, nodes: make([]node, 0, min((to-from)/20+4, limits.JSONValues))}
 	text := s.Text[:to]
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(text[from:]), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	scratch := make([]Value, 0, 16)

@@ -14,6 +14,7 @@ import (
 type SyntaxError struct {
 	At         Place
 	Cause, Fix string
+	Slip       Slip // empty unless it is one
 	OverLimit  bool // Cause names a limit; the text may well be valid
 }
 
@@ -32,10 +33,10 @@ var telltales = []struct {
 	starts     []string
 	cause, fix string
 }{
-	{[]string{"//", "/*", "#"}, "a comment", "Remove the comment: JSON has none."},
-	{[]string{"“", "”", "„", "‘", "’"}, "curly quotes", `Retype them as straight double quotes (").`},
+	{[]string{"//", "/*", "#"}, slipWords[Comment].cause, slipWords[Comment].fix},
+	{[]string{"“", "”", "„", "‘", "’"}, slipWords[CurlyQuotes].cause, slipWords[CurlyQuotes].fix},
 	{[]string{"'"}, "single quotes", `Use double quotes (").`},
-	{[]string{"```", "~~~"}, "a Markdown fence", "Remove the fence lines around the JSON."},
+	{[]string{"```", "~~~"}, slipWords[Fence].cause, slipWords[Fence].fix},
 	{[]string{"\u00a0"}, "a no-break space", "Retype it as an ordinary space."},
 	{[]string{"<<<<<<<"}, "a merge conflict marker", "Resolve the conflict."},
 	{[]string{"---"}, "front matter", "The site generator did not process this file; publish its output."},
@@ -73,7 +74,7 @@ func (s *Source) explain(syntax *jsontext.SyntacticError, from, to int) *SyntaxE
 	next := to - len(bytes.TrimLeft(bytes.TrimPrefix(s.Text[at:to], []byte(",")), whitespace))
 	before := bytes.TrimRight(s.Text[from:next], whitespace)
 	if next < to && bytes.HasSuffix(before, []byte(",")) && (s.Text[next] == '}' || s.Text[next] == ']') {
-		return s.syntaxError(from+len(before)-1, "a trailing comma", "Remove the comma after the last item.")
+		return s.syntaxError(from+len(before)-1, slipWords[TrailingComma].cause, slipWords[TrailingComma].fix)
 	}
 	detail := syntax.Err.Error()
 	if strings.Contains(detail, "in string") {
@@ -97,7 +98,7 @@ func (s *Source) diagnoseTail(offset, to int) *SyntaxError {
 
 // BadEncoding reports the first byte that is not UTF-8. The tree is usable all the same.
 func (t *Tree) BadEncoding() *SyntaxError {
-	text := t.source.Text
+	text := t.text
 	if utf8.Valid(text) {
 		return nil
 	}

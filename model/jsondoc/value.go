@@ -40,7 +40,7 @@ func (v Value) Raw() []byte {
 		return nil
 	}
 	n := v.node()
-	return v.tree.source.Text[n.start:n.end]
+	return v.tree.text[n.start:n.end]
 }
 
 // Kind returns the value's JSON type.
@@ -48,7 +48,7 @@ func (v Value) Kind() Kind {
 	if v.tree == nil {
 		return Absent
 	}
-	switch v.tree.source.Text[v.node().start] {
+	switch v.tree.text[v.node().start] {
 	case '{':
 		return Object
 	case '[':
@@ -172,6 +172,12 @@ func (v Value) children(kind Kind) iter.Seq[Value] {
 	}
 }
 
+// Quote returns a text as a JSON string.
+func Quote(s string) string {
+	quoted, _ := jsontext.AppendQuote(nil, s) // a byte that is not UTF-8 becomes U+FFFD
+	return string(quoted)
+}
+
 // Name returns a member's name, and "" for an element or the root.
 func (v Value) Name() string { return string(v.name()) }
 
@@ -180,7 +186,7 @@ func (v Value) name() []byte {
 	if n.nameEnd == 0 {
 		return nil
 	}
-	return unquote(v.tree.source.Text[n.name:n.nameEnd])
+	return unquote(v.tree.text[n.name:n.nameEnd])
 }
 
 func unquote(quoted []byte) []byte {

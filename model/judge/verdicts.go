@@ -90,7 +90,7 @@ func (r reader) verdict(t *tree.Tree) (best model.Result, reasons []string) {
 // accepts judges a root that the reader would find.
 func (r reader) accepts(t *tree.Tree, candidate *tree.Root) (model.Result, []string) {
 	d, c := candidate.Document, candidate.Content
-	if tree.TooLarge(d, c) || c.Syntax != nil && c.Syntax.Rule == rules.OverLimit {
+	if tree.TooLarge(d, c) || c.SyntaxError().Rule == rules.OverLimit {
 		return model.Unknown, []string{"The catalog is past a limit, and was not read."}
 	}
 	var objections tally

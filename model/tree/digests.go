@@ -22,7 +22,7 @@ func sumsOf(n *model.Node) (trust.Sums, bool) {
 	case n.Kind == doc.KindHTML && n.Entry.Type.Format() == doc.JSON: // a page answered in its place, which has its own finding
 		return nil, false
 	case n.Document != nil:
-		return n.Document.Sums, true
+		return n.Document.Sums, !n.Document.Compressed()
 	}
 	return n.Entry.InlineSums, n.Entry.InlineSums != nil
 }

@@ -52,6 +52,8 @@ func fitOf(n *model.Node) model.Fit {
 		return model.RepositoryPage
 	case c.Kind == doc.KindHTML && d != nil && promisesJSON:
 		return model.PageForJSON
+	case d != nil && d.Compressed() && promisesJSON:
+		return model.Unparsable
 	case declared.IsCore() && TooLarge(d, c):
 		return model.TooLarge
 	case c.Syntax != nil && c.Kind == doc.KindOther && promisesJSON && triesToBeJSON(n):

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/fetch"
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
@@ -105,7 +106,7 @@ func (s *site) compare(a arrival) paint.Line {
 	}
 	// A file that is half written, or a server that is restarting, hides the other problems without fixing them.
 	for _, f := range a.Findings {
-		if a.Watched && (a.Unreachable || f.Rule == rules.InvalidJSON && f.Node != nil && f.Node.Parent == nil) {
+		if a.Watched && (a.Unreachable || f.Rule == rules.InvalidJSON && f.Node != nil && f.Node.Parent == nil && f.Node.Kind == doc.KindOther) {
 			s.reloaded = true
 			return paint.Error.Line(f.Message)
 		}

@@ -1,0 +1,50 @@
+package doc
+
+import (
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/text"
+)
+
+func syntaxFault(e *jsondoc.SyntaxError) rules.Fault {
+	if e.OverLimit {
+		return rules.OverLimit.At(e.At, "over the limit").Sayf("The JSON is past the limit of %s.", e.Cause).Fixf("%s", e.Fix)
+	}
+	return rules.InvalidJSON.At(e.At, "invalid JSON").Of(string(e.Slip)).Breaking(rules.EveryReader).
+		Sayf("The document is not valid JSON: it has %s.", e.Cause).Fixf("%s", e.Fix)
+}
+
+// addSpelling adds the faults that lie in how the JSON was written down.
+func (c *Content) addSpelling(tree *jsondoc.Tree, marked bool) {
+	for _, slip := range tree.Slips {
+		c.Spelling, c.Keys = append(c.Spelling, syntaxFault(slip)), nil // no client gets a key out of it
+	}
+	if marked {
+		c.Spelling = append(c.Spelling, rules.ByteOrderMark.At(jsondoc.Start, "byte-order mark").
+			Sayf("The file starts with a byte-order mark, which many JSON parsers refuse.").Fixf("Save it as UTF-8 without a BOM."))
+	}
+	if e := tree.BadEncoding(); e != nil {
+		c.Spelling = append(c.Spelling, syntaxFault(e).Of("encoding"))
+	}
+	for _, repeat := range tree.Duplicates {
+		name := text.Quote(repeat.Name())
+		fault := rules.DuplicateKey.On(repeat, "repeats "+name).
+			Sayf("The member %s stands twice in one object; cardwalk reads the last.", name).Fixf("Keep one %s.", name)
+		if entry := c.Catalog.entryAround(fault.At.Offset); entry != nil {
+			entry.add(fault)
+		} else {
+			c.Spelling = append(c.Spelling, fault)
+		}
+	}
+}
+
+// SyntaxError returns why a strict reader cannot parse the body as JSON. It is the zero Fault if one can.
+func (c *Content) SyntaxError() rules.Fault {
+	switch {
+	case c.Syntax != nil:
+		return c.Syntax[len(c.Syntax)-1]
+	case c.Spelling != nil && c.Spelling[0].Rule == rules.InvalidJSON:
+		return c.Spelling[0]
+	}
+	return rules.Fault{}
+}
