@@ -1,6 +1,7 @@
 package address
 
 import (
+	"net/netip"
 	"regexp"
 	"slices"
 	"strings"
@@ -50,4 +51,23 @@ func RawFile(link string) string {
 		}
 	}
 	return ""
+}
+
+// IsDomain reports whether a host is a public name, and no address.
+func IsDomain(host string) bool {
+	_, err := netip.ParseAddr(host)
+	return err != nil && strings.Contains(host, ".") && ScopeOfHost(host) == Public
+}
+
+var placeholder = regexp.MustCompile(`(^|\.)(your[-_]?(domain|site|website|company|org|host|app|server|name)|my[-_]?(domain|company)|change[-_]?me|placeholder)(\.[a-z]{2,4})?$`)
+
+// IsPlaceholder reports whether a host is what a template has in place of one, such as your-domain.com.
+func IsPlaceholder(host string) bool { return placeholder.MatchString(host) }
+
+// IsExample reports whether a host is one that RFC 2606 keeps for examples.
+func IsExample(host string) bool {
+	host = "." + host
+	return slices.ContainsFunc([]string{".example", ".example.com", ".example.org", ".example.net"}, func(reserved string) bool {
+		return strings.HasSuffix(host, reserved)
+	})
 }

@@ -4,7 +4,6 @@ package author
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -168,12 +167,6 @@ func (c Card) writeCommunity() ([]byte, error) {
 	}{c.Name, c.Description, c.Version, c.Author, c.Repository, c.Website, c.Tools, c.Categories, c.Pricing, c.AuthRequired, c.Transport, endpoints{c.URL}})
 }
 
-var unsafeInName = regexp.MustCompile(`[^a-z0-9._]+`)
-
-func slug(name string) string {
-	return strings.Trim(unsafeInName.ReplaceAllString(strings.ToLower(name), "-"), "-.")
-}
-
 // QualifiedName returns a server's own name in the current dialect's form, taking the namespace from its public URL.
 // It returns "" if there is nothing to take it from.
 func QualifiedName(name, url string) string {
@@ -181,11 +174,11 @@ func QualifiedName(name, url string) string {
 		return name
 	}
 	labels := strings.Split(address.Host(url), ".")
-	if len(labels) < 2 || slug(name) == "" {
+	if len(labels) < 2 || text.Slug(name) == "" {
 		return ""
 	}
 	slices.Reverse(labels)
-	return strings.Join(labels, ".") + "/" + slug(name)
+	return strings.Join(labels, ".") + "/" + text.Slug(name)
 }
 
 func encode[T any](document T) ([]byte, error) {

@@ -41,12 +41,12 @@ func Catalog(origin, name string, resources []Resource) ([]byte, error) {
 	for _, r := range resources {
 		c := r.Content
 		file := strings.TrimSuffix(path.Base(r.URL), path.Ext(r.URL))
-		identifier := fmt.Sprintf("urn:air:%s:%s:%s", domain, c.Kind.Role(), cmp.Or(slug(path.Base(c.Name)), slug(file), c.Kind.Role()))
+		identifier := fmt.Sprintf("urn:air:%s:%s:%s", domain, c.Kind.Role(), cmp.Or(text.Slug(path.Base(c.Name)), text.Slug(file), c.Kind.Role()))
 		if taken[identifier]++; taken[identifier] > 1 {
 			identifier += fmt.Sprint("~", taken[identifier]) // no slug has a tilde, so this is free
 		}
 		entries = append(entries, entry{
-			identifier, cmp.Or(strings.TrimSpace(c.Name), strings.TrimPrefix(address.Path(r.URL), "/")), mediaType(c, r.URL), r.URL,
+			identifier, cmp.Or(strings.TrimSpace(c.Name), strings.TrimPrefix(address.Path(r.URL), "/")), c.MediaType(), r.URL,
 			text.Clip(strings.TrimSpace(c.Description), 500), c.Version, c.Tags, examples(c),
 		})
 	}
@@ -55,18 +55,6 @@ func Catalog(origin, name string, resources []Resource) ([]byte, error) {
 		Host        host    `json:"host"`
 		Entries     []entry `json:"entries"`
 	}{"1.0", host{cmp.Or(strings.TrimSpace(name), domain), domain}, entries})
-}
-
-func mediaType(c *doc.Content, url string) string {
-	switch {
-	case c.Kind == doc.KindOpenAPI && c.Format == doc.YAML:
-		return "application/vnd.oai.openapi"
-	case c.Format == doc.Archive && strings.HasSuffix(url, ".zip"):
-		return "application/agent-skills+zip"
-	case c.Format == doc.Archive:
-		return "application/agent-skills+gzip"
-	}
-	return c.Kind.MediaType()
 }
 
 // examples takes up to five, from each skill in turn.

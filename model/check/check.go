@@ -2,7 +2,9 @@
 package check
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -17,7 +19,7 @@ var checks = []func(*tree.Tree, *Findings){
 
 // Run runs every check.
 func Run(t *tree.Tree) []Placed {
-	out := &Findings{shared: map[sharedKey][]Placed{}}
+	out := &Findings{tree: t, shared: map[sharedKey][]Placed{}}
 	for _, check := range checks {
 		check(t, out)
 	}
@@ -33,6 +35,7 @@ type Placed struct {
 // Findings gathers what the checks find.
 type Findings struct {
 	All    []Placed
+	tree   *tree.Tree
 	shared map[sharedKey][]Placed
 }
 
@@ -69,9 +72,13 @@ func (out *Findings) record(f *model.Finding, terms model.Terms) {
 	if terms.Nested && f.Rule == rules.MissingHost {
 		f.Severity = rules.Note
 	}
-	if f.Severity != rules.Silent {
-		out.All = append(out.All, Placed{f, f.Node})
+	if f.Severity == rules.Silent {
+		return
 	}
+	if strings.Contains(f.Hint, rules.YourDomain) {
+		f.Hint = strings.ReplaceAll(f.Hint, rules.YourDomain, cmp.Or(out.tree.DomainOf(f.In), rules.YourDomain))
+	}
+	out.All = append(out.All, Placed{f, f.Node})
 }
 
 type sharedKey struct {

@@ -27,6 +27,9 @@ func readArchive(raw []byte, whole bool) *Content {
 		a.readTar(raw)
 	}
 	a.Format, a.Items = Archive, a.files
+	if a.Kind == KindSkill {
+		a.Type = map[bool]string{true: "application/agent-skills+zip", false: "application/agent-skills+gzip"}[zipped]
+	}
 	if a.Kind == KindOther { // its SKILL.md may lie beyond what was read
 		a.readings = map[Kind]*Content{KindSkill: {Kind: KindSkill, Format: Archive, Summary: a.Summary}}
 	}

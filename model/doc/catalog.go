@@ -2,7 +2,6 @@ package doc
 
 import (
 	"cmp"
-	"regexp"
 	"sort"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
@@ -36,79 +35,72 @@ func catalogKind() descriptor {
 // Catalog is a list of entries, in any revision of either specification.
 type Catalog struct {
 	SpecVersion    string
+	Revision       rules.Readers // of AI Catalog, by which it is judged
 	HostIdentifier string
+	HostAt         jsondoc.Place
 	Entries        []*Entry
 	Manifests      []Manifest // the host's
 }
 
-// newestRevision is the specVersion of the latest AI Catalog draft, which came after those marked "1.0".
-const newestRevision = "0.9"
-
 const shownPastLimit = 1000
-
-var familiarVersion = regexp.MustCompile(`^(0\.9|1\.\d+)$`)
 
 func isCatalog(v jsondoc.Value) bool { return v.Get("entries").Is(jsondoc.Array) }
 
 func readCatalog(v jsondoc.Value) *Content {
-	catalog := &Catalog{}
+	catalog := &Catalog{SpecVersion: v.Get("specVersion").Scalar(), Revision: revisionOf(v)}
 	c := &Content{Kind: KindCatalog, Catalog: catalog}
-	c.readVersion(v)
-	c.readHost(v)
+	newShape(c.add, catalog.Revision).object(v, catalogLayout)
+	c.describeCatalog(v)
 	if s := trust.OfCatalog(v); s != nil {
 		c.Signatures = append(c.Signatures, s)
 	}
-	listed := shape{c.add, rules.EveryReader}.list(v, "entries", jsondoc.Object)
-	if len(listed) > limits.Entries {
-		c.add(rules.OverLimit.At(listed[limits.Entries].Place(), "too many entries").
-			Sayf("The catalog has %d entries, and the limit is %d; only the first %d are shown.", len(listed), limits.Entries, shownPastLimit).Fixf("Publish a registry that can be searched instead."))
-		listed = listed[:shownPastLimit]
+	entries := v.Get("entries")
+	most := entries.Len()
+	if size := sizeOf(v); size > limits.Entries {
+		most = shownPastLimit
+		c.add(rules.OverLimit.At(entries.Place(), "too many entries").
+			Sayf("The catalog has %d entries, and the limit is %d; only the first %d are shown.", size, limits.Entries, shownPastLimit).
+			Fixf("Publish a registry that can be searched instead."))
 	}
-	for _, value := range listed {
-		catalog.Entries = append(catalog.Entries, readEntry(value, catalog.SpecVersion))
+	for value := range entries.Elements() {
+		if value.Is(anObject) && len(catalog.Entries) < most {
+			catalog.Entries = append(catalog.Entries, readEntry(value, catalog.Revision))
+		}
 	}
 	catalog.findDuplicates()
 	c.readCollections(v.Get("collections"))
-	if len(catalog.Entries) == 0 && v.Get("entries").Empty() {
-		c.add(rules.EmptyCatalog.At(v.Get("entries").Place(), "empty").Breaking(rules.AgentReady).
+	if len(catalog.Entries) == 0 && entries.Empty() {
+		c.add(rules.EmptyCatalog.At(entries.Place(), "empty").Breaking(rules.AgentReady).
 			Sayf("The catalog lists nothing.").Fixf("List what the site offers, or remove the file."))
 	}
 	return c
 }
 
-func (c *Content) readVersion(v jsondoc.Value) {
-	const readers = rules.AICatalog | rules.AgentReady
-	version := shape{c.add, readers}.text(v, "specVersion")
-	c.Catalog.SpecVersion, c.Dialect = version, "AI Catalog "+text.Clip(version, 20)
-	switch member := v.Get("specVersion"); {
-	case len(missing(v, "", "specVersion")) > 0:
-		c.Dialect = "no specVersion"
-		c.add(rules.MissingSpecVersion.At(v.Place(), "no specVersion").Breaking(readers).
-			Sayf(`The catalog has no "specVersion", which AI Catalog requires.`).Fixf(`Add "specVersion": "1.0".`))
-	case member.Is(jsondoc.String) && !familiarVersion.MatchString(version):
-		c.add(rules.MissingSpecVersion.At(member.Place(), "unfamiliar specVersion").As(rules.Note).
-			Sayf(`No AI Catalog revision has the "specVersion" %s.`, text.Quote(version)).Fixf(`Most catalogs say "1.0"; the newest draft says "0.9".`))
-	}
-}
+func sizeOf(catalog jsondoc.Value) int { return catalog.Get("entries").Len() }
 
-func (c *Content) readHost(v jsondoc.Value) {
-	check := shape{c.add, rules.AICatalog | rules.AgentReady}
-	host := check.typed(v, "host", jsondoc.Object)
-	if !v.Has("host") {
-		c.add(rules.MissingHost.At(v.Place(), "no host").Breaking(rules.AgentReady).
-			Sayf(`The catalog has no "host", so nothing says whose it is.`).Fixf(`Add "host": {"displayName": …, "identifier": your domain}.`))
+func (c *Content) describeCatalog(v jsondoc.Value) {
+	host := v.Get("host")
+	c.Dialect = "AI Catalog " + text.Clip(c.Catalog.SpecVersion, 20)
+	if isBlank(v.Get("specVersion")) {
+		c.Dialect = "no specVersion"
 	}
-	check.require(host, "host", "displayName")
-	if host.Exists() && len(missing(host, "", "identifier")) > 0 {
-		c.add(rules.MissingField.At(host.Place(), "").As(rules.Silent).Breaking(rules.AgentReady).Sayf(`The host has no "identifier".`))
-	}
-	c.Name = cmp.Or(check.text(host, "displayName"), v.Get("host").Text(), v.Get("name").Text())
+	c.Name = cmp.Or(host.Get("displayName").Scalar(), host.Text(), v.Get("name").Text())
 	c.Description = cmp.Or(host.Get("description").Text(), v.Get("description").Text())
-	c.Catalog.HostIdentifier = check.text(host, "identifier")
-	c.Catalog.Manifests = readManifests(check.only(rules.AICatalog), host, jsondoc.Value{})
+	c.Catalog.HostIdentifier, c.Catalog.HostAt = host.Get("identifier").Scalar(), host.Get("identifier").Place()
+	c.Catalog.Manifests = readManifests(host, jsondoc.Value{}, c.add)
 	c.note("host", c.Catalog.HostIdentifier)
 	c.note("docs", host.Get("documentationUrl").Text())
 	c.Facts = append(c.Facts, customData(v)...)
+}
+
+func lacksHost(s shape, catalog, stray jsondoc.Value) {
+	if stray.Exists() {
+		s.add(misspelt(stray, "host").Breaking(scanners))
+		return
+	}
+	s.add(rules.MissingHost.On(catalog, "no host").Breaking(scanners).
+		Sayf(`The catalog has no "host", so nothing says whose it is.`).
+		Set("host", party(cmp.Or(catalog.Get("name").Text(), rules.YourDomain), rules.YourDomain)))
 }
 
 // readCollections reads the first draft's links to child catalogs as entries.
@@ -117,7 +109,7 @@ func (c *Content) readCollections(collections jsondoc.Value) {
 		return
 	}
 	c.add(rules.OutdatedSpelling.At(collections.Place(), "collections").
-		Sayf(`"collections" is from the first draft, and current readers ignore it.`).Fixf(`Move each into "entries", with "type": %q.`, TypeCatalog))
+		Sayf(`"collections" is from the first draft, and current readers ignore it.`).Fixf(`Move each into "entries", with an "identifier" and "type": %q.`, TypeCatalog))
 	for v := range collections.Elements() {
 		if v.Get("url").Is(jsondoc.String) && len(c.Catalog.Entries) < limits.Entries {
 			e := describeEntry(v)
@@ -130,11 +122,11 @@ func (c *Content) readCollections(collections jsondoc.Value) {
 
 func (c *Catalog) findDuplicates() {
 	type release struct{ identifier, version string }
-	first, releases := make(map[string]*Entry, len(c.Entries)), map[release]*Entry{}
+	firsts, releases := make(map[string]*Entry, len(c.Entries)), map[release]*Entry{}
 	for _, e := range c.Entries {
-		earlier := first[e.Identifier]
+		earlier := firsts[e.Identifier]
 		if earlier == nil || e.Identifier == "" {
-			first[e.Identifier] = e
+			firsts[e.Identifier] = e
 			continue
 		}
 		if e.Version != "" && earlier.Version != "" && e.Version != earlier.Version {
@@ -144,7 +136,7 @@ func (c *Catalog) findDuplicates() {
 				continue
 			}
 		}
-		e.add(rules.DuplicateIdentifier.At(e.Place("identifier"), "duplicate identifier").Breaking(rules.AICatalog|rules.ARD).
+		e.add(rules.DuplicateIdentifier.At(e.Place("identifier"), "duplicate identifier").Breaking(c.Revision|ard).
 			Sayf("The entry at line %d already has the identifier %s.", earlier.At.Line, text.Quote(e.Identifier)).
 			Fixf(`Give each entry its own identifier or, if they are releases of one thing, its own "version".`))
 	}

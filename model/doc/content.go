@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ type Content struct {
 	Kind   Kind
 	Format Format
 	Summary
+	Type       string // that declares it, where that is not its kind's usual one
 	Catalog    *Catalog
 	Faults     []rules.Fault
 	Signatures []*trust.Signature // a card's or a catalog's own
@@ -87,6 +89,9 @@ func (c *Content) As(declared Kind) *Content {
 	}
 	return c
 }
+
+// MediaType returns the type that an entry should declare for the content, or "" if its kind has none.
+func (c *Content) MediaType() string { return cmp.Or(c.Type, c.Kind.MediaType()) }
 
 // Phrase names what the content is in a sentence.
 func (c *Content) Phrase() string {

@@ -10,7 +10,7 @@ import (
 // ReadInPage gathers the ARD entries in a page's JSON-LD scripts into a catalog.
 // Each script is a pair of offsets into page. It returns nil if there are none.
 func ReadInPage(page []byte, scripts [][2]int) *Content {
-	source, catalog := &jsondoc.Source{Text: page}, &Catalog{}
+	source, catalog := &jsondoc.Source{Text: page}, &Catalog{Revision: v10}
 	for _, script := range scripts {
 		tree, syntax := source.Parse(script[0], script[1])
 		if syntax != nil {
@@ -19,7 +19,7 @@ func ReadInPage(page []byte, scripts [][2]int) *Content {
 		taken := 0
 		for v := range tree.Root().All() {
 			if v.End() > taken && isInPageEntry(v) && len(catalog.Entries) < limits.Entries {
-				catalog.Entries, taken = append(catalog.Entries, readEntry(v, "")), v.End()
+				catalog.Entries, taken = append(catalog.Entries, readEntry(v, v10)), v.End()
 			}
 		}
 	}

@@ -22,68 +22,124 @@ type Manifest struct {
 }
 
 // readManifests reads the manifests on holder, which is entry or, if that is absent, a host.
-func readManifests(check shape, holder, entry jsondoc.Value) (all []Manifest) {
-	if single := check.typed(holder, "trustManifest", jsondoc.Object); single.Exists() {
-		all = append(all, readManifest(check, single, entry, "identity"))
+func readManifests(holder, entry jsondoc.Value, add func(rules.Fault)) (all []Manifest) {
+	if single := holder.Get("trustManifest"); single.Is(anObject) {
+		all = append(all, readManifest(single, entry))
 	}
-	check = check.only(rules.AICatalog)
-	for _, v := range check.list(holder, "trustManifests", jsondoc.Object) {
+	for v := range holder.Get("trustManifests").Elements() {
 		if len(all) == limits.Signatures {
-			check.add(rules.OverLimit.At(v.Place(), "too many manifests").
-				Sayf("There are more trust manifests here than the limit of %d; the rest are not checked.", limits.Signatures).Fixf("Keep each contributor's latest manifest only."))
+			add(rules.OverLimit.At(v.Place(), "too many manifests").
+				Sayf("There are more trust manifests here than the limit of %d; the rest are not checked.", limits.Signatures).
+				Fixf("Keep each contributor's latest manifest only."))
 			break
 		}
-		all = append(all, readManifest(check, v, entry, "contributor"))
+		if v.Is(anObject) {
+			all = append(all, readManifest(v, entry))
+		}
 	}
 	return all
 }
 
-func readManifest(check shape, v, entry jsondoc.Value, who string) Manifest {
+func readManifest(v, entry jsondoc.Value) Manifest {
 	m := Manifest{Identity: v.First("identity", "contributor").Text(), Signature: trust.OfManifest(v, entry)}
-	if check.typed(v, who, jsondoc.String); !v.Has("identity", "contributor") {
-		check.require(v, "trust manifest", who)
-	}
-	for _, a := range check.list(v, "attestations", jsondoc.Object) {
-		check.require(a, "attestation", "type", "uri")
+	for a := range v.Get("attestations").Elements() {
 		m.Claims = append(m.Claims, Fact{"attestation", a.Get("type").Text() + "  " + text.Clip(a.Get("uri").Text(), 200)})
 	}
-	for _, p := range check.list(v, "provenance", jsondoc.Object) {
-		check.require(p, "provenance link", "relation", "sourceId")
+	for p := range v.Get("provenance").Elements() {
 		m.Claims = append(m.Claims, Fact{"provenance", p.Get("relation").Text() + "  " + p.Get("sourceId").Text()})
 	}
 	if schema := v.Get("trustSchema"); schema.Exists() {
 		m.Claims = append(m.Claims, Fact{"trust schema", cmp.Or(schema.Get("identifier").Text(), "unnamed")})
 	}
-	if entry.Exists() {
-		digest := v.Get("subject").Get("digest")
-		m.Digest, _ = trust.ParseDigest(digest.Text()) // if it matters, the signature reports it
+	if digest := v.Get("subject").Get("digest"); entry.Exists() && digest.Exists() {
+		m.Digest, _ = trust.ParseDigest(digest.Text()) // its layout reports one that is unusable
 		m.DigestAt = digest.Place()
-		checkAlignment(check, v.Get("identity"), entry)
 	}
 	return m
 }
 
-func checkAlignment(check shape, identity, entry jsondoc.Value) {
-	publisher := (&Entry{Identifier: entry.Get("identifier").Text()}).Publisher()
+// checkManifest checks the one manifest that an entry or a host has in every revision but 0.9.
+func checkManifest(s shape, v jsondoc.Value) {
+	s.object(v, manifestLayout)
+	checkSubstance(s.only(v10), v, false)
+	entry := v.Parent()
+	if entry.Name() == "host" {
+		return
+	}
+	if v.Get("signature").Text() != "" {
+		requireForSigning(s.only(v10), v, "subject", subjectExample)
+		requireForSigning(s.only(v10), v, "issuedAt", timeExample)
+	}
+	checkSubject(s.only(v10), v, entry, "identifier", "type", "version", "url")
+	checkAlignment(s, v.Get("identity"), entry)
+}
+
+// checkNewerManifest checks one of the manifests of 0.9.
+func checkNewerManifest(s shape, v jsondoc.Value) {
+	s.object(v, newerManifestLayout)
+	checkSubstance(s, v, !v.Get("extensions").Empty())
+	entry := v.Parent().Parent()
+	if v.Has("signature") {
+		requireForSigning(s, v, "subject", subjectExample)
+		requireForSigning(s, entry, "digest", `"sha256:…"`)
+	}
+	checkSubject(s, v, entry, "identifier", "type", "version", "digest")
+}
+
+func checkSubstance(s shape, v jsondoc.Value, extended bool) {
+	if extended || v.Has("signature", "trustSchema") || !v.Get("attestations").Empty() || !v.Get("provenance").Empty() {
+		return
+	}
+	s.remark(rules.MissingField.On(v, "manifest proves nothing").Of("manifest.substance").
+		Sayf(`The trust manifest only names someone: it needs a signature, a "trustSchema", an attestation or a provenance link.`).
+		Fixf("Add one of them, or remove the manifest."))
+}
+
+func requireForSigning(s shape, object jsondoc.Value, name, example string) {
+	if isBlank(object.Get(name)) {
+		s.remark(rules.MissingField.On(object, "signed without "+name).Of("signed."+name).
+			Sayf("A signed trust manifest needs %q here.", name).Fixf("Add it, as in %q: %s, and sign again.", name, example))
+	}
+}
+
+// checkSubject checks that a manifest's subject is its entry, in the named members.
+func checkSubject(s shape, manifest, entry jsondoc.Value, names ...string) {
+	subject := manifest.Get("subject")
+	if !subject.Is(anObject) {
+		return
+	}
+	for _, name := range names {
+		stated, own := subject.Get(name).Scalar(), entry.Get(name).Scalar()
+		// The subject has a version exactly if the entry has; the earliest subjects had neither it nor an identifier.
+		bound := name == "version" && subject.Has("identifier") || stated != "" && (own != "" || name == "version" || name == "url")
+		if !bound || stated == own {
+			continue
+		}
+		fault := rules.WrongValue.On(subject, "subject is another entry").Of("subject."+name).Set(name, jsondoc.Quote(own)).
+			Sayf("The manifest's subject is not this entry: its %s is %s, the entry's is %s.", name, text.Quote(stated), text.Quote(own))
+		if own == "" {
+			fault = fault.Remove(name)
+		}
+		if manifest.Has("signature") {
+			fault = fault.And("Then sign again.")
+		}
+		s.remark(fault)
+	}
+}
+
+func checkAlignment(s shape, identity, entry jsondoc.Value) {
+	identifier := entry.Get("identifier").Text()
+	if identifier != "" && identity.Text() != "" && identity.Text() != identifier {
+		s.only(first).remark(rules.IdentityMismatch.On(identity, "identity is not the entry").Of("first-draft").
+			Sayf(`In the draft that has "mediaType", a manifest's identity must be the entry's identifier.`).
+			Fixf(`Move to today's revision, with "type" in place of "mediaType".`))
+	}
+	publisher := (&Entry{Identifier: identifier}).Publisher()
 	domain := address.Host(address.OfIdentity(identity.Text()))
 	if !strings.Contains(publisher, ".") || domain == "" || address.Related(domain, publisher) {
 		return
 	}
-	check.add(rules.IdentityMismatch.At(identity.Place(), "identity of "+domain).Breaking(rules.AICatalog|rules.ARD).
+	s.only(v10 | ard).report(rules.IdentityMismatch.On(identity, "identity of "+domain).
 		Sayf("The manifest's identity is of %s, and the identifier names the publisher %s.", domain, publisher).
 		Fixf("Use an identity on %s, or name %s in the identifier.", publisher, domain))
-}
-
-// digest reads an object's digest member.
-func (s shape) digest(object jsondoc.Value) trust.Digest {
-	member := s.typed(object, "digest", jsondoc.String)
-	if !member.Exists() {
-		return ""
-	}
-	digest, err := trust.ParseDigest(member.Text())
-	if err != nil {
-		s.report(rules.WrongValue.At(member.Place(), "unusable digest").
-			Sayf("The digest %s cannot be checked: %v.", text.Quote(member.Text()), err).Fixf(`Write "sha256:" and the 64 hex digits of the document's SHA-256.`))
-	}
-	return digest
 }

@@ -84,6 +84,6 @@ func readOpenAPIText(text []byte) *Content {
 		return nil
 	}
 	c := readOpenAPI(root)
-	c.Format = YAML
+	c.Format, c.Type = YAML, "application/vnd.oai.openapi"
 	return c
 }

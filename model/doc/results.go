@@ -29,8 +29,12 @@ func ReadResults(root jsondoc.Value) (results []Result, pageToken string) {
 				continue
 			}
 			e := describeEntry(v)
-			check := shape{add: e.add}
-			e.Manifests, e.Digest = readManifests(check, v, v), check.digest(v)
+			if digest := v.Get("digest"); digest.Exists() && e.Digest == "" {
+				e.add(digestFault(digest))
+			}
+			if manifest := v.Get("trustManifest"); manifest.Is(anObject) {
+				checkManifest(newShape(e.add, v10), manifest)
+			}
 			if e.Referral = list == "referrals"; e.Referral {
 				e.Type = TypeRegistry
 			}

@@ -8,6 +8,7 @@ import (
 	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/text"
+	"github.com/cardwalk/cardwalk/model/trust"
 )
 
 // KindSkillIndex is the list of Agent Skills discovery.
@@ -49,9 +50,10 @@ func readSkillIndex(v jsondoc.Value) *Content {
 	}
 	for skill := range v.Get("skills").Elements() {
 		item := Item{Name: skill.Get("name").Text(), Description: skill.Get("description").Text()}
+		digest, _ := trust.ParseDigest(skill.Get("digest").Text())
 		link, kind := skill.Get("url"), skill.Get("type").Text()
 		if _, err := address.Parse(link.Text()); err == nil && link.Text() != "" && (kind == "" || kind == "skill-md" || kind == "archive") {
-			item.Link = &Link{URL: link.Text(), At: link.Place(), Digest: shape{c.add, rules.ARD}.digest(skill), DigestAt: skill.Get("digest").Place()}
+			item.Link = &Link{URL: link.Text(), At: link.Place(), Digest: digest, DigestAt: skill.Get("digest").Place()}
 		}
 		if item.Name != "" {
 			c.Items = append(c.Items, item)

@@ -130,6 +130,14 @@ func (v Value) Elements() iter.Seq[Value] { return v.children(Array) }
 // Members iterates over an object, in the order written.
 func (v Value) Members() iter.Seq[Value] { return v.children(Object) }
 
+// Len returns how many members or elements the value has.
+func (v Value) Len() (count int) {
+	for i, beyond := v.index+1, v.node().beyond; i < beyond; i = v.tree.nodes[i].beyond {
+		count++
+	}
+	return count
+}
+
 // Strings returns the strings of an array, or a lone string.
 func (v Value) Strings() (all []string) {
 	if v.Is(String) {

@@ -95,12 +95,8 @@ func (r reader) accepts(t *tree.Tree, candidate *tree.Root) (model.Result, []str
 	}
 	var objections tally
 	objections.add(check.RootFaults(t, candidate), r.bit)
-	if c.Catalog != nil {
-		for _, e := range c.Catalog.Entries {
-			objections.add(e.Faults, r.bit)
-		}
-	}
-	reasons := objections.reasons()
+	objections.addEntries(c.Catalog, r.bit)
+	reasons := objections.reasons(r.bit)
 	if r.bit == rules.AgentReady && d.Path == "" && d.Type.Essence() != "application/json" && c.Kind == doc.KindCatalog {
 		reasons = append(reasons, "It is served "+check.ServedPhrase(d)+", and the scanner asks for application/json.")
 	}
@@ -124,7 +120,7 @@ func (t *tally) add(faults []rules.Fault, reader rules.Readers) {
 		if fault.Breaks&reader == 0 {
 			continue
 		}
-		if i := slices.IndexFunc(t.first, func(f rules.Fault) bool { return f.Rule == fault.Rule }); i >= 0 {
+		if i := slices.IndexFunc(t.first, func(f rules.Fault) bool { return f.Rule == fault.Rule && f.Variant == fault.Variant }); i >= 0 {
 			t.counts[i]++
 		} else {
 			t.first, t.counts = append(t.first, fault), append(t.counts, 1)
@@ -132,14 +128,32 @@ func (t *tally) add(faults []rules.Fault, reader rules.Readers) {
 	}
 }
 
-func (t *tally) reasons() (reasons []string) {
-	for i, fault := range t.first {
-		reason := fault.Message
-		if fault.At.Pointer != "" {
-			reason = fmt.Sprintf("Line %d: %s", fault.At.Line, reason)
+// addEntries adds the faults of a catalog's entries, and of the catalogs that stand inline in them. c may be nil.
+func (t *tally) addEntries(c *doc.Catalog, reader rules.Readers) {
+	if c == nil {
+		return
+	}
+	for _, e := range c.Entries {
+		t.add(e.Faults, reader)
+		if model.Nests(e, e.Inline) && reader != rules.AgentReady { // a scanner opens none
+			t.add(e.Inline.Faults, reader)
+			t.addEntries(e.Inline.Catalog, reader)
 		}
+	}
+}
+
+func (t *tally) reasons(reader rules.Readers) (reasons []string) {
+	for i, fault := range t.first {
+		var where []string
+		if reader != rules.AgentReady {
+			where = append(where, (fault.Breaks & reader).Name())
+		}
+		if fault.At.Line > 0 {
+			where = append(where, fmt.Sprint("line ", fault.At.Line))
+		}
+		reason := strings.TrimPrefix(strings.Join(where, ", ")+": "+fault.Message, ": ")
 		if t.counts[i] > 1 {
-			reason += fmt.Sprintf(" (%s ×%d)", fault.Rule.ID, t.counts[i])
+			reason += fmt.Sprintf(" (and %d more like it)", t.counts[i]-1)
 		}
 		reasons = append(reasons, reason)
 	}

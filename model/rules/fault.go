@@ -23,18 +23,6 @@ const (
 
 func (s Severity) String() string { return [...]string{"", "", "note", "warning", "error"}[s] }
 
-// Readers is a set of the readers on whose behalf a verdict is given.
-type Readers uint8
-
-// The readers.
-const (
-	AICatalog Readers = 1 << iota
-	ARD
-	AgentReady
-
-	EveryReader = AICatalog | ARD | AgentReady
-)
-
 // Fault is something wrong at one place, before it is known whose document that is.
 type Fault struct {
 	Rule     *Rule

@@ -79,31 +79,35 @@ var (
 		When:   "A catalog lists nothing.",
 		Why:    "It is valid, but costs every agent a request and gives it nothing.",
 		Before: `"entries": []`, After: `"entries": [{"identifier": "urn:air:example.com:weather", …}]`})
-	MissingField = define(Rule{ID: "missing-field", Severity: Error, Source: bothSpecs,
+	MissingField = define(Rule{ID: "missing-field", Severity: Error, Varies: "a note for what only a validator misses in a trust manifest", Source: bothSpecs,
 		When:   "`identifier`, `type` or another required member is absent.",
 		Why:    "A validating reader drops the entry, or the whole catalog. cardwalk still follows it.",
 		Before: `{"identifier": …, "url": …}`, After: `{"identifier": …, "type": "application/mcp-server-card+json", "url": …}`})
-	MissingDisplayName = define(Rule{ID: "missing-display-name", Severity: Warning, ARD: Error, Varies: "a note with `specVersion` 0.9", Source: "ARD and the first AI Catalog revision",
+	MissingDisplayName = define(Rule{ID: "missing-display-name", Severity: Warning, ARD: Error, Varies: "a note with `specVersion` 0.9, or where an inline card has a title", Source: "ARD and the first AI Catalog revision",
 		When:   "An entry has no `displayName`.",
 		Why:    "ARD requires it. Later AI Catalog revisions take the name from the card instead.",
 		Before: `{"identifier": …}`, After: `{"identifier": …, "displayName": "Weather"}`})
+	MisspeltMember = define(Rule{ID: "misspelt-member", Severity: Warning, Source: ours,
+		When:   "A catalog has a near miss of a known member, and lacks that member. If it is required, the finding is `missing-field`.",
+		Why:    "Readers ignore members that they do not know, so the value is lost without a word.",
+		Before: `"descripton": "Forecasts."`, After: `"description": "Forecasts."`})
 	URLOrData = define(Rule{ID: "url-or-data", Severity: Error, Source: bothSpecs,
 		When:   "An entry has both `url` and `data`, or neither.",
 		Why:    "With neither there is nothing to use. With both, readers disagree on which one counts.",
 		Before: `{"url": "https://example.com/card.json", "data": {…}}`, After: `{"url": "https://example.com/card.json"}`})
-	WrongValue = define(Rule{ID: "wrong-value", Severity: Error, Varies: "a warning for a time that is not RFC 3339; a note for a scheme such as `oci:` on what is no card", Source: bothSpecs,
-		When:   "A value has the wrong JSON type, or a URL is not http, https or relative.",
+	WrongValue = define(Rule{ID: "wrong-value", Severity: Error, Varies: "a warning for a time, a registry's URL or an API catalog; a note for what only a validator minds, and for a scheme such as `oci:` on what is no card", Source: bothSpecs,
+		When:   "A value has the wrong JSON type or form, a URL is not http, https or relative, a registry's URL ends in `/search`, or an API catalog has no usable relation.",
 		Why:    "Typed readers fail on the whole catalog when one member has the wrong type.",
 		Before: `"tags": "weather"`, After: `"tags": ["weather"]`})
 	DuplicateIdentifier = define(Rule{ID: "duplicate-identifier", Severity: Error, Source: bothSpecs,
 		When:   "Two entries of one catalog share an identifier, with no versions to tell them apart.",
 		Why:    "Registries key on the identifier, so one entry replaces the other.",
 		Before: `{"identifier": "urn:air:example.com:api"}, {"identifier": "urn:air:example.com:api"}`, After: `{"identifier": "urn:air:example.com:api"}, {"identifier": "urn:air:example.com:docs"}`})
-	IdentifierFormat = define(Rule{ID: "identifier-format", Severity: Note, ARD: Warning, Source: "ARD, appendix C",
-		When:   "An identifier is not of the form `urn:air:DOMAIN:NAME`.",
+	IdentifierFormat = define(Rule{ID: "identifier-format", Severity: Note, ARD: Warning, Varies: "always a note for too many parts", Source: "ARD, appendix C",
+		When:   "An identifier is not of the form `urn:air:DOMAIN:NAME`, with at most one more part.",
 		Why:    "ARD registries read the publisher from the identifier. AI Catalog only prefers the form.",
 		Before: `"identifier": "weather"`, After: `"identifier": "urn:air:example.com:weather"`})
-	OutdatedSpelling = define(Rule{ID: "outdated-spelling", Severity: Warning, Source: bothSpecs,
+	OutdatedSpelling = define(Rule{ID: "outdated-spelling", Severity: Warning, Varies: "a note for `mediaType` beside an equal `type`", Source: bothSpecs,
 		When:   "A catalog uses `mediaType`, `inline`, `collections`, `urn:ai:` or `mcp-server+json`.",
 		Why:    "These come from earlier drafts. cardwalk reads them; current clients do not.",
 		Before: `"mediaType": "application/mcp-server+json"`, After: `"type": "application/mcp-server-card+json"`})

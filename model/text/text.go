@@ -4,6 +4,7 @@ package text
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -124,4 +125,11 @@ func Size(n int64) string {
 		unit, scale = "MiB", 1<<20
 	}
 	return strings.TrimSuffix(fmt.Sprintf("%.1f", float64(n)/scale), ".0") + " " + unit
+}
+
+var unsafeInName = regexp.MustCompile(`[^a-z0-9._]+`)
+
+// Slug returns a name in the letters that any identifier may have.
+func Slug(name string) string {
+	return strings.Trim(unsafeInName.ReplaceAllString(strings.ToLower(name), "-"), "-.")
 }

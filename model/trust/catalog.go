@@ -110,7 +110,7 @@ func (s *Signature) bind(subject, entry jsondoc.Value) {
 		if name == "type" {
 			listed = cmp.Or(listed, entry.Get("mediaType").Text())
 		}
-		optional := signed == "" && (!s.strict || name == "url") || !s.strict && name == "digest" && listed == ""
+		optional := signed == "" && !s.strict || s.strict && name == "url" || !s.strict && name == "digest" && listed == ""
 		if signed != listed && !optional {
 			s.settlef(Failed, "has a subject that is not this entry: its %s is %s, the entry's is %s", name, text.Quote(signed), text.Quote(listed))
 		}

@@ -71,19 +71,33 @@ func (s *Signature) settlef(outcome Outcome, format string, args ...any) {
 }
 
 func (s *Signature) readJWS(compact string) {
-	s.compact = compact
+	var flaw string
+	s.header, flaw = parseJWS(compact)
+	s.compact, s.algorithm, s.kid = compact, s.header.Get("alg").Text(), s.header.Get("kid").Text()
+	if flaw != "" {
+		s.settlef(Failed, "%s", flaw)
+	}
+}
+
+// FlawOfJWS completes "The signature …" for one that no key could make good, and is else "".
+func FlawOfJWS(compact string) string {
+	_, flaw := parseJWS(compact)
+	return flaw
+}
+
+// parseJWS returns a header if the text has the form of a detached JWS.
+func parseJWS(compact string) (header jsondoc.Value, flaw string) {
 	parts := strings.Split(compact, ".")
 	raw, err := base64.RawURLEncoding.DecodeString(parts[0])
 	tree, syntax := jsondoc.Parse(raw)
 	if len(parts) != 3 || parts[1] != "" || err != nil || syntax != nil {
-		s.settlef(Failed, "is not a detached JWS (header..signature)")
-		return
+		return header, "is not a detached JWS (header..signature)"
 	}
-	s.header = tree.Root()
-	s.algorithm, s.kid = s.header.Get("alg").Text(), s.header.Get("kid").Text()
-	if !slices.Contains(accepted, jose.SignatureAlgorithm(s.algorithm)) {
-		s.settlef(Failed, "uses the refused algorithm %s", text.Quote(s.algorithm))
+	header = tree.Root()
+	if algorithm := header.Get("alg").Text(); !slices.Contains(accepted, jose.SignatureAlgorithm(algorithm)) {
+		return header, "uses the refused algorithm " + text.Quote(algorithm)
 	}
+	return header, ""
 }
 
 func (s *Signature) addPayload(signed jsondoc.Value, drop func(jsondoc.Value) bool, form, uncovered string) {

@@ -1,0 +1,72 @@
+package doc
+
+import (
+	"strings"
+
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/text"
+)
+
+var separators = strings.NewReplacer("_", "", "-", "", " ", "")
+
+// isNearMiss reports whether a member's name is a slip of the pen for a known one.
+func isNearMiss(written, known string) bool {
+	if len(written) > 2*len(known)+4 {
+		return false
+	}
+	written, known = strings.ToLower(separators.Replace(written)), strings.ToLower(known)
+	edits := 2
+	switch {
+	case written == known || written+"s" == known || written == known+"s":
+		return true
+	case len(known) <= 4: // "date" is no slip for "data", so only two letters may have changed places
+		return isSwap(written, known)
+	case len(known) < 9:
+		edits = 1
+	}
+	_, near := text.Nearest(written, []string{known}, edits)
+	return near || isSwap(written, known)
+}
+
+func isSwap(a, b string) bool {
+	for i := 0; i+1 < len(a) && len(a) == len(b); i++ {
+		if a[i] != b[i] {
+			return a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
+		}
+	}
+	return false
+}
+
+// retype says how a value of the wrong JSON type is to be written. example shows the right one, and may be empty.
+func retype(fault rules.Fault, v jsondoc.Value, kind jsondoc.Kind, example string) rules.Fault {
+	switch written := v.Scalar(); {
+	case kind == jsondoc.Array && v.Is(jsondoc.String) && !strings.HasPrefix(example, "[{"):
+		items := []string{written}
+		if v.Name() != "representativeQueries" && v.Name() != "examples" { // those are sentences
+			items = strings.Split(written, ",")
+		}
+		return fault.Write(stringArray(items))
+	case kind == jsondoc.Array && v.Is(jsondoc.Object) && strings.HasPrefix(example, "[{"):
+		return fault.Fixf("Make it an array of objects, as in %s.", example)
+	case kind == jsondoc.String && (v.Is(jsondoc.Number) || v.Is(jsondoc.Bool)):
+		return fault.Write(jsondoc.Quote(written))
+	case kind == jsondoc.Bool && (written == "true" || written == "false"):
+		return fault.Write(written)
+	case kind == jsondoc.Bool:
+		return fault.Fixf("Make it true or false.")
+	case example != "":
+		return fault.Fixf("Make it %s, as in %s.", kind, example)
+	}
+	return fault.Fixf("Make it %s.", kind)
+}
+
+func stringArray(items []string) string {
+	var quoted []string
+	for _, item := range items {
+		if trimmed := strings.TrimSpace(item); trimmed != "" {
+			quoted = append(quoted, jsondoc.Quote(trimmed))
+		}
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}

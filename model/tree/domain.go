@@ -1,0 +1,24 @@
+package tree
+
+import (
+	"strings"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
+)
+
+// DomainOf returns the public domain on which a document is or will be published, or "" if that is unknown.
+func (t *Tree) DomainOf(in *model.Document) string {
+	hosts := []string{address.Host(t.Origin), address.Host(t.URL)}
+	if in != nil && !in.Local && address.IsWeb(in.Asked) && t.IsStrangers(in) {
+		hosts = []string{address.Host(in.Asked)}
+	} else if len(t.Roots) > 0 && t.Roots[0].Content != nil && t.Roots[0].Content.Catalog != nil {
+		hosts = append(hosts, address.Host(address.OfIdentity(t.Roots[0].Content.Catalog.HostIdentifier)))
+	}
+	for _, host := range hosts {
+		if address.IsDomain(host) && !address.IsCodeHost(host) && !address.IsPlaceholder(host) {
+			return strings.TrimPrefix(host, "www.")
+		}
+	}
+	return ""
+}
