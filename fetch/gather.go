@@ -14,8 +14,8 @@ import (
 )
 
 var (
-	// Where sites keep what is neither a card nor a catalog.
-	customaryPaths = []string{"/.well-known/agent-skills/index.json", "/.well-known/skills/index.json", "/.well-known/api-catalog", "/openapi.json", "/openapi.yaml", "/llms.txt"}
+	// Where sites keep what discovery does not ask for.
+	customaryPaths = []string{"/.well-known/skills/index.json", "/openapi.json", "/openapi.yaml", "/llms.txt"}
 
 	describingExtensions = []string{".json", ".yaml", ".yml", ".zip", ".gz"}
 	describingNames      = []string{"SKILL.md", "llms.txt", "api-catalog", "server-card"}

@@ -155,6 +155,11 @@ var ruleCases = map[string]func(t testing.TB, s *Site, broken bool){
 	"warning invalid-card on a|\"version\", \"description\"": func(_ testing.TB, s *Site, broken bool) {
 		s.List(s.Doc("a", mcpType, pick(broken, ServerCard().Set("version", nil, "description", nil), ServerCard().Set("remotes", nil))))
 	},
+	"error invalid-skill on a|front matter": func(_ testing.TB, s *Site, broken bool) {
+		const skillType = "application/agent-skills+md"
+		s.Put(At("a"), skillType, pick(broken, "", "---\nname: graft\ndescription: Joins trees.\n---\n")+"# Graft")
+		s.List(Entry("a", skillType, At("a")))
+	},
 	"error dead-endpoint on a|/mcp": func(_ testing.TB, s *Site, broken bool) {
 		s.Options.Probe = true
 		s.Handle(Home+"/mcp", Reply(pick(broken, 404, 401), "text/plain", ""))

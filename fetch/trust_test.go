@@ -190,11 +190,11 @@ func TestDigestsOfInlineDataAndSkills(t *testing.T) {
 	const skill = "---\nname: graft\ndescription: Grafts.\n---\n"
 	s.Put(Home+"/files/graft/SKILL.md", "text/markdown", skill)
 	item := func(name, url, digest string) JSON {
-		return JSON{"name": name, "type": "skill-md", "url": url, "digest": digest}
+		return JSON{"name": name, "description": "Grafts.", "type": "skill-md", "url": url, "digest": digest}
 	}
 	s.List(Inline("inline", mcpType, ServerCard()).Set("digest", fmt.Sprintf("sha512:%x", sha512.Sum512(compact(ServerCard())))),
 		Inline("edited", mcpType, ServerCard()).Set("digest", digestOf(ServerCard().String())), s.Card("weak").Set("digest", "md5:00"),
-		s.Doc("skills", "application/agent-skills+json", JSON{"skills": []JSON{
+		s.Doc("skills", "application/agent-skills+json", JSON{"$schema": "https://schemas.agentskills.io/discovery/0.2.0/schema.json", "skills": []JSON{
 			item("same", "graft/SKILL.md", digestOf(skill)), item("changed", "graft/SKILL.md", digestOf("old")), item("gone", "gone.md", digestOf(skill))}}))
 	Expect(t, s.Check(), "error digest-mismatch on edited", "error wrong-value on weak|sha256", "error digest-mismatch on skills|/skills/1/digest|changed", "error dead-url on skills|/skills/2/url")
 }

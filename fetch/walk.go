@@ -58,6 +58,9 @@ func (w *walk) run(ctx context.Context) {
 	defer l.End()
 	w.discovery = discover.Start(w.plan, l, w.standIn, &w.graph)
 	w.serve(ctx)
+	if w.graph.Form == model.Folder && w.graph.WebRoots == nil && ctx.Err() == nil {
+		w.graph.Apply(model.Swept{Strays: w.plan.Folder.Strays(&w.graph)})
+	}
 	if w.site.options.Probe && ctx.Err() == nil {
 		w.probeAll()
 		w.serve(ctx)

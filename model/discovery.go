@@ -1,6 +1,7 @@
 package model
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -91,7 +92,16 @@ func (f Find) Found() bool { return f.Content != nil || f.Expect == doc.KindRegi
 
 // IsCatalog reports whether the find stands where a root catalog should, sound or not.
 func (f Find) IsCatalog() bool {
-	return f.Content != nil && f.Expect == doc.KindCatalog && (f.Lookup.Route != Given || !f.Content.Kind.IsCard())
+	return f.Content != nil && f.Expect == doc.KindCatalog && (f.Lookup.Route != Given || !f.isLoneDocument())
+}
+
+// isLoneDocument reports whether what was given is a document of another kind, and not in a catalog's place.
+func (f Find) isLoneDocument() bool {
+	kind := f.Content.Kind
+	if kind.IsCard() {
+		return true
+	}
+	return kind.IsDocument() && kind != doc.KindCatalog && !f.Content.Doubtful && doc.KindAt(address.Path(f.Ref.URL)) != doc.KindCatalog
 }
 
 // Finds says what each lead has led to so far.
@@ -141,9 +151,12 @@ func (f *Find) read(catchAll []trust.Digest) *doc.Content {
 	found := false
 	switch {
 	case f.Lookup.Route == Given:
-		found = c.Kind.IsCore() || f.Document.Path != "" || attempt && LooksLikeDocument(f.Ref.URL)
+		found = c.Kind.IsDocument() || f.Document.Path != "" || attempt && LooksLikeDocument(f.Ref.URL)
 	case f.Expect.IsCard():
-		found = guessable && (c.Kind.IsCard() || attempt && c.Syntax != nil)
+		c = f.atCardPath(c)
+		found = guessable && (c.Kind.IsCard() || attempt && c.Syntax != nil || c.Format == doc.JSON && len(c.Members) > 0)
+	case f.Expect != doc.KindCatalog:
+		found = guessable && (c.Kind == f.Expect && c.Dialect != doc.SkillMetadata || c.Format == doc.JSON && c.Syntax != nil)
 	case f.Guessed:
 		found = c.Kind == doc.KindCatalog || guessable && (attempt || c.Format == doc.JSON && c.Kind != doc.KindEndpoint)
 	default:
@@ -153,6 +166,15 @@ func (f *Find) read(catchAll []trust.Digest) *doc.Content {
 		return nil
 	}
 	return c
+}
+
+// atCardPath returns what stands at a card's path. Other formats use two of them, so there nothing is assumed to be a card.
+func (f *Find) atCardPath(asCard *doc.Content) *doc.Content {
+	name := path.Base(f.Ref.URL)
+	if name == "agent.json" || name == "mcp.json" && len(asCard.Endpoints) == 0 {
+		return f.Document.Content
+	}
+	return asCard
 }
 
 // catchAllBodies returns the bodies that stand at well-known paths of different kinds: they are the site's answer to anything.

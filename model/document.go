@@ -53,7 +53,13 @@ func (d *Document) Read(declared doc.Kind) *doc.Content {
 	if d == nil || !d.OK() || d.Challenge {
 		return nil
 	}
-	return d.Content.As(cmp.Or(doc.KindNamed(address.Path(d.Asked)), declared))
+	if d.Content.Kind == doc.KindHTML && d.Type.Format() == doc.HTML {
+		return d.Content // only its label tells a page from Markdown that opens with a tag
+	}
+	if !declared.IsDocument() {
+		declared = cmp.Or(doc.KindNamed(address.Path(d.Asked)), declared)
+	}
+	return d.Content.As(declared)
 }
 
 // Responses returns every response that went into the document, in order. d may be nil.

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/trust"
 )
 
 // Form is what sort of thing a target is.
@@ -42,6 +43,7 @@ type Graph struct {
 	Documents map[Ref]*Document
 	Probes    map[ProbeRef]*Probe
 	Searches  map[string]*Search // by search endpoint
+	Strays    []Stray
 	Requests  []*Response
 	Retrying  map[string]bool // the URLs, as linked, whose first try failed
 	Limit     string          // the limit of the whole walk that was reached
@@ -142,6 +144,19 @@ type Searched struct {
 }
 
 func (e Searched) apply(g *Graph) { g.Searches[e.Endpoint] = e.Search }
+
+// Stray is a card, skill or catalog in a web-root folder that the walk was not led to.
+type Stray struct {
+	Path, URLPath string
+	Kind          doc.Kind
+	Name          string
+	Sum           trust.Digest
+}
+
+// Swept is the end of a search for strays.
+type Swept struct{ Strays []Stray }
+
+func (e Swept) apply(g *Graph) { g.Strays = e.Strays }
 
 // Limited says that the walk has reached one of its limits, and leaves the rest unasked.
 type Limited struct{ Limit string }

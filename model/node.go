@@ -42,10 +42,12 @@ const (
 	LiveEndpoint
 	RepositoryPage
 	PageForJSON
+	PageForFile
 	TooLarge
 	TooDeep
 	Unparsable
 	OtherKind
+	OtherFormat
 )
 
 // Node is a root document or an entry.

@@ -155,9 +155,9 @@ func WantEntry(e *doc.Entry) Want {
 	return w
 }
 
-// WantSkill returns what checking the digest of a skill in an index takes.
+// WantSkill returns what checking a skill in an index takes.
 func WantSkill(link *doc.Link) Want {
-	return Want{Type: "text/markdown", Bytes: limits.PreviewBytes, Hashes: link.Digest.Algorithm()}
+	return Want{Type: "text/markdown", Bytes: doc.KindSkill.Limit(), Hashes: link.Digest.Algorithm()}
 }
 
 // WantKeys is what reading a DID document or a JWK Set takes.

@@ -99,7 +99,7 @@ func TestWhateverCatalogIsWrittenIsSound(t *testing.T) {
 			files = append(files, rapid.SampledFrom([][]string{
 				{dir + "a.json", AgentCard().Set("name", name, "version", dir).String()},
 				{dir + "b.json", ServerCard().Set("title", name, "description", dir).String()},
-				{dir + "SKILL.md", fmt.Sprintf("---\nname: %q\ndescription: %q\n---\n", name, dir)},
+				{dir + "SKILL.md", fmt.Sprintf("---\nname: same\ndescription: %q\n---\n", name+dir)},
 				{dir + "api.yaml", fmt.Sprintf("openapi: 3.1.0\ninfo: {title: %q, version: %q}\n", name, dir)},
 				{dir + "llms.txt", "# " + name + "\n> " + dir},
 			}).Draw(r, "file")...)

@@ -99,7 +99,7 @@ func (c *Crawl) visit(in *model.Document, e *doc.Entry, depth int) {
 		c.loadKeys(in, m.Signature)
 	}
 	if ref, fetchable := in.Target(e); fetchable && e.Type.Kind() != doc.KindRegistry {
-		c.loadInto(ref, model.WantEntry(e), func(d *model.Document) { c.open(e, d, d.Read(e.Type.Kind()), depth) })
+		c.loadInto(ref, model.WantEntry(e), func(d *model.Document) { c.open(e, d, d.Read(e.Type.Reading()), depth) })
 	} else {
 		c.open(e, in, e.Inline, depth)
 	}
@@ -121,7 +121,7 @@ func (c *Crawl) loadKeys(in *model.Document, signatures ...*trust.Signature) {
 
 func (c *Crawl) loadSkills(in *model.Document, items []doc.Item) {
 	for _, item := range items {
-		if item.Link == nil || item.Link.Digest == "" {
+		if item.Link == nil {
 			continue
 		}
 		if ref, ok := in.Link(item.Link.URL); ok {

@@ -2,12 +2,15 @@ package check
 
 import (
 	"cmp"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/cause"
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/model/tree"
@@ -22,13 +25,17 @@ func bodies(t *tree.Tree, out *Findings) {
 	for n := range t.Entries {
 		switch d := n.Document; n.Fit {
 		case model.LiveEndpoint:
-			if n.Declared().IsCore() {
+			if n.Declared().IsDocument() {
 				out.inEntry(n, endpointMismatch(n))
 			}
 		case model.RepositoryPage:
 			out.inEntry(n, repositoryPage(n))
 		case model.PageForJSON:
 			out.inEntry(n, htmlResponse(n))
+		case model.PageForFile:
+			out.inEntry(n, pageForFile(rules.ServedType.At(n.Entry.Place("type"), ""), n))
+		case model.OtherFormat:
+			out.inEntry(n, formatMismatch(n))
 		case model.TooLarge:
 			out.inEntry(n, overSize(rules.OverLimit.At(n.Entry.Place("url"), n.Why), d))
 		case model.Unparsable:
@@ -38,7 +45,9 @@ func bodies(t *tree.Tree, out *Findings) {
 		case model.OtherKind:
 			out.inEntry(n, kindMismatch(n))
 		default:
-			if n.Content != nil && d != nil && d.Path == "" && n.Entry.Type.Valid() {
+			if isUndeclared(t, n) {
+				out.inEntry(n, undeclared(n))
+			} else if n.Content != nil && d != nil && d.Path == "" && n.Entry.Type.Valid() {
 				out.inEntry(n, servedType(n)...)
 			}
 		}
@@ -61,10 +70,53 @@ func kindMismatch(n *model.Node) rules.Fault {
 		label = "is not " + n.Declared().Phrase()
 	}
 	fault := rules.ContentMismatch.At(n.Entry.Place("type"), label).Sayf("The entry promises %s, and the document is %s.", n.Declared().Phrase(), c.Phrase())
-	if fitting := c.Kind.MediaType(); fitting != "" {
-		return fault.Fixf(`Set "type" to %q, or link the right document.`, fitting)
+	if fitting := c.MediaType(); fitting != "" {
+		return retyped(fault, n, fitting).And("Or link the right document.")
 	}
 	return fault.Fixf(`Link %s, or set "type" to what the document is.`, n.Declared().Phrase())
+}
+
+func retyped(fault rules.Fault, n *model.Node, mediaType string) rules.Fault {
+	fault = fault.Set(path.Base(n.Entry.Place("type").Pointer), jsondoc.Quote(mediaType))
+	// A root may be served as plain JSON, and so may much else, but a card or a nested catalog needs its own type.
+	if d := n.Document; d != nil && d.Path == "" && n.Kind.IsCore() && d.Type.Essence() != mediaType {
+		fault = fault.And("Serve it as that type too.")
+	}
+	return fault
+}
+
+func formatMismatch(n *model.Node) rules.Fault {
+	c := n.Content
+	fault := rules.ContentMismatch.At(n.Entry.Place("type"), "is "+string(c.Format)).Of("format").
+		Sayf("The entry promises %s as %s, and it comes as %s.", c.Kind.Phrase(), n.Entry.Type.Format(), c.Format)
+	return retyped(fault, n, c.MediaType())
+}
+
+// isUndeclared reports whether a card or catalog is listed under a type that hides what it is.
+func isUndeclared(t *tree.Tree, n *model.Node) bool {
+	c := n.Content
+	if c == nil || !c.Kind.IsCore() || !n.Entry.Type.IsPlain() {
+		return false
+	}
+	// To nest a catalog that is in the tree already would only make a cycle.
+	for above := n.Parent; above != nil; above = above.Parent {
+		if above.Content == c {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(t.Roots, func(r *tree.Root) bool { return r.IsCatalog() && r.Content == c })
+}
+
+func undeclared(n *model.Node) rules.Fault {
+	fault := rules.ContentMismatch.At(n.Entry.Place("type"), "is "+n.Kind.Phrase()).Of("plain").As(rules.Warning).
+		Sayf("The document is %s, and the entry declares only %s, so agents that look for one pass it by.", n.Kind.Phrase(), n.Entry.Type.Essence())
+	return retyped(fault, n, n.Content.MediaType())
+}
+
+func pageForFile(fault rules.Fault, n *model.Node) rules.Fault {
+	fault.Label = "HTML page, not the file"
+	return fault.Sayf("The entry declares %s, and %s is an HTML page.", n.Entry.Type.Essence(), cmp.Or(n.URL, "its data")).
+		Fixf("Link to the file itself, or declare the page as text/html. If a catch-all route answered, deploy the file.")
 }
 
 func repositoryPage(n *model.Node) rules.Fault {
@@ -86,6 +138,8 @@ func htmlResponse(n *model.Node) rules.Fault {
 	d := n.Document
 	fault := rules.HTMLResponse.At(n.Entry.Place("url"), "HTML page, not JSON").Sayf("%s answers with an HTML page, and the entry promises JSON.", n.URL)
 	switch {
+	case d == nil:
+		return fault.Sayf(`The entry promises JSON, and its "data" is an HTML page.`).Fixf(`Put the document itself into "data".`)
 	case cause.LocaleRedirect(d):
 		return fault.Fixf("%s", cause.LocaleAdvice(d))
 	case len(d.Hops) > 0:
@@ -109,8 +163,7 @@ func servedType(n *model.Node) []rules.Fault {
 	case isFair(d.Type, declared, n.Content):
 		fault = fault.As(rules.Note).Fixf("That is a fair type for it, so only a strict reader will mind.")
 	case n.Kind == doc.KindHTML:
-		fault.Label = "HTML page, not the file"
-		fault = fault.Fixf("Link to the file itself, or declare the page as text/html. If a catch-all route answered, deploy the file.")
+		fault = pageForFile(fault, n)
 	}
 	return []rules.Fault{fault}
 }

@@ -14,7 +14,7 @@ import (
 
 // A row shows the first of its worst findings, so what became of the link comes first.
 var checks = []func(*tree.Tree, *Findings){
-	differingRoots, discovery, roots, links, bodies, spelling, contents, endpoints, entries, addresses, digests, signatures, wholeWalk,
+	differingRoots, discovery, strays, roots, links, bodies, spelling, contents, endpoints, entries, addresses, digests, signatures, wholeWalk,
 }
 
 // Run runs every check.
@@ -94,6 +94,7 @@ const (
 	inHeaders part = -1 - iota
 	inSpelling
 	inContent
+	inStrictContent
 )
 
 // once runs check for the first node that has a part of a content. Later ones show its findings, which count once.

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
@@ -18,19 +19,39 @@ func contents(t *tree.Tree, out *Findings) {
 		case c == nil || n.Fit != model.Fits && n.Fit != model.TooDeep:
 		case model.Nests(n.Entry, c):
 			nested(out, n)
-		case c.Kind.IsCard() || c.Kind == doc.KindSkillIndex:
-			out.once(n, inContent, func() { content(t, out, n) })
+		case c.Catalog == nil:
+			out.once(n, contentPart(n), func() { content(t, out, n) })
 			out.inEntry(n, versionDrift(n)...)
 		}
 	}
 }
 
+// contentPart keeps apart the entries whose types hold one document to different standards.
+func contentPart(n *model.Node) part {
+	if n.Kind == doc.KindSkill && n.Entry.Type.IsAgentSkills() {
+		return inStrictContent
+	}
+	return inContent
+}
+
 func content(t *tree.Tree, out *Findings, n *model.Node) {
-	out.inBody(n, n.Content.Faults...)
+	out.inBody(n, faultsAs(n.Entry.Type, n.Content)...)
 	if d := n.Document; n.Kind == doc.KindServerCard && d != nil && d.Path == "" && d.AllowOrigin != "*" && !d.RefusesBrowsers() {
 		out.inBody(n, missingCORS(d))
 	}
 	linkedItems(t, out, n)
+}
+
+// faultsAs returns a content's faults, for a reader that came for the given type.
+func faultsAs(declared doc.MediaType, c *doc.Content) []rules.Fault {
+	if c.Kind != doc.KindSkill || declared.IsAgentSkills() {
+		return c.Faults
+	}
+	faults := slices.Clone(c.Faults) // nothing has promised that it follows Agent Skills
+	for i := range faults {
+		faults[i].Severity = min(faults[i].Severity, rules.Warning)
+	}
+	return faults
 }
 
 func versionDrift(n *model.Node) []rules.Fault {

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -101,6 +102,9 @@ func noCatalog(t *tree.Tree) rules.Fault {
 			hint += " If you have, a catch-all route answers in its place: check that the hidden folder .well-known was deployed."
 		}
 	}
+	if i := slices.IndexFunc(t.Strays, func(s model.Stray) bool { return s.Kind == doc.KindCatalog }); i >= 0 {
+		hint = "There is one at " + t.Strays[i].Path + ": move it to " + filepath.Join(t.Path, model.AICatalogPath) + "."
+	}
 	if len(t.WebRoots) > 0 {
 		hint = "This looks like a project, not a web root. There is a .well-known in " + text.List(t.WebRoots) + ": give that folder as the target."
 	}
@@ -131,10 +135,24 @@ func emptyPaths(t *tree.Tree, out *Findings) {
 		served := slices.IndexFunc(paths, func(other model.Find) bool {
 			return other.Found() && other.Lookup.Route == model.WellKnown && other.Lookup.Below == paths[i].Lookup.Below
 		})
-		if served >= 0 && t.Inconclusive(f) == nil {
-			out.onSite(paths[served].Document.Name(), rules.SinglePath.Whole("one path only").
-				Sayf("%s is served, and %s is not.", address.Path(paths[served].Ref.URL), address.Path(f.Ref.URL)).
-				Fixf("Serve the same file at both, so that clients of either specification find it."))
+		if served >= 0 && t.Inconclusive(f) == nil && paths[served].Content.Catalog != nil {
+			out.onSite(paths[served].Document.Name(), singlePath(paths[served], f))
 		}
 	}
+}
+
+func singlePath(served, absent model.Find) rules.Fault {
+	fault := rules.SinglePath.Whole("one path only").
+		Sayf("%s is served, and %s is not.", address.Path(served.Ref.URL), address.Path(absent.Ref.URL)).
+		Fixf("Serve the same file at both, so that clients of either specification find it.")
+	reader, verdict := rules.AICatalog, "ai-catalog"
+	if strings.HasSuffix(absent.Ref.URL, model.ARDPath) {
+		reader, verdict = rules.ARD, "ard"
+	}
+	for own := range served.Content.FaultsWithin {
+		if own.Breaks&reader != 0 {
+			return fault.And("The " + verdict + " verdict will then need this mended too: " + own.Message)
+		}
+	}
+	return fault
 }

@@ -2,30 +2,66 @@ package check
 
 import (
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/model/tree"
 )
 
-// linkedItems judges the files that an index vouches for.
+// linkedItems judges the skills that an index lists. Their findings belong to the index's node.
 func linkedItems(t *tree.Tree, out *Findings, n *model.Node) {
-	for _, skill := range n.Content.Items {
-		link := skill.Link
-		if link == nil || link.Digest == "" {
+	index := n.Holder()
+	judged := map[*model.Document]bool{}
+	for _, item := range n.Content.Items {
+		if item.Link == nil {
 			continue
 		}
-		ref, _ := n.Holder().Link(link.URL)
-		d := t.Fetched(ref, model.WantSkill(link))
+		ref, _ := index.Link(item.Link.URL)
+		d := t.Fetched(ref, model.WantSkill(item.Link))
 		if d == nil {
 			continue
 		}
-		m, actual := t.Causes.Explain(d, nil), d.Sums.Of(link.Digest.Algorithm())
-		switch {
-		case m != nil && m.Rule != nil:
-			fault := m.Fault(link.At, ref.URL)
-			fault.Label = skill.Name + ": " + fault.Label
-			out.inBody(n, fault)
-		case m == nil && actual != link.Digest:
-			out.inBody(n, wrongDigest(link.Digest, actual, link.DigestAt, "The skill "+text.Quote(skill.Name)))
+		add := func(in *model.Document, faults []rules.Fault) {
+			for _, fault := range faults {
+				fault.Label = text.Clip(item.Name, 40) + ": " + fault.Label
+				out.add(n, in, n.Listing(), fault.In(item.Name))
+			}
+		}
+		inIndex, inSkill := linkedSkill(t, item, ref.URL, d)
+		add(index, inIndex)
+		if !judged[d] {
+			judged[d] = true
+			add(d, inSkill)
 		}
 	}
+}
+
+func linkedSkill(t *tree.Tree, item doc.Item, url string, d *model.Document) (inIndex, inSkill []rules.Fault) {
+	link := item.Link
+	if m := t.Causes.Explain(d, nil); m != nil {
+		if m.Rule != nil {
+			inIndex = append(inIndex, m.Fault(link.At, url))
+		}
+		return inIndex, nil
+	}
+	c := d.Read(doc.KindSkill)
+	wrong := rules.InvalidSkill.At(link.At, "is no skill").Of("link")
+	switch isArchive := c.Format == doc.Archive; {
+	case d.Compressed():
+		return nil, unparsable(d, c)
+	case c.Kind == doc.KindHTML && address.RawFile(url) != "":
+		return []rules.Fault{wrong.Sayf("%s is a code host's HTML page, not the skill.", url).Write(jsondoc.Quote(address.RawFile(url)))}, nil
+	case c.Kind != doc.KindSkill:
+		return []rules.Fault{wrong.Sayf("%s is %s, not a skill.", url, c.Phrase()).
+			Fixf("Link to the skill's SKILL.md or archive. If a catch-all route answered, deploy the file.")}, nil
+	case link.Type != "" && isArchive != (link.Type.Format() == doc.Archive):
+		right := map[bool]string{true: `"archive"`, false: `"skill-md"`}[isArchive]
+		inIndex = append(inIndex, wrong.Of("type").Sayf("%s comes as %s, which is not what its item says.", url, c.Format).Set("type", right))
+	}
+	if actual := d.Sums.Of(link.Digest.Algorithm()); actual != link.Digest {
+		inIndex = append(inIndex, wrongDigest(link.Digest, actual, link.DigestAt, "The skill "+text.Quote(item.Name)))
+	}
+	return inIndex, c.Faults
 }

@@ -16,6 +16,9 @@ func roots(t *tree.Tree, out *Findings) {
 	for _, r := range t.Roots {
 		if r.Node != nil && r.Content != nil {
 			out.inBody(r.Node, RootFaults(t, r)...)
+			if !r.IsCatalog() {
+				linkedItems(t, out, r.Node)
+			}
 		}
 	}
 }
@@ -29,34 +32,36 @@ func RootFaults(t *tree.Tree, r *tree.Root) (faults []rules.Fault) {
 	case c.Kind == doc.KindHTML:
 		return []rules.Fault{rules.HTMLResponse.Whole("HTML page, not JSON").Breaking(rules.EveryReader).
 			Sayf("The file is an HTML page, not JSON.").Fixf("Save the JSON document itself.")}
-	case c.Syntax != nil || d.Compressed():
+	case c.Syntax != nil && (r.IsCatalog() || !c.Kind.IsDocument()) || d.Compressed():
 		return unparsable(d, c)
+	case r.Expect.IsCard() && c.Kind == doc.KindOther && r.Lookup.Route != model.Given:
+		return []rules.Fault{anotherFormat(r)}
+	case !r.IsCatalog() && !c.Kind.IsDocument():
+		return []rules.Fault{rules.ContentMismatch.At(jsondoc.Start, "is not "+r.Expect.Phrase()).
+			Sayf("This is the place of %s, and the document is %s.", r.Expect.Phrase(), c.Phrase()).Fixf("Put %s here.", r.Expect.Phrase())}
 	case !r.IsCatalog() && r.Lookup.Route != model.Given:
 		faults = append(faults, unlisted(t, r)...)
 	case r.IsCatalog() && c.Catalog == nil:
 		return append(slices.Clone(c.Spelling), notACatalog(c))
 	}
-	faults = slices.Concat(faults, c.Spelling, c.Faults)
+	faults = slices.Concat(faults, c.Spelling, faultsAs("", c))
 	if d.Path != "" || r.InPage != nil {
 		return faults
 	}
 	if r.IsCatalog() && d.AllowOrigin != "*" || d.RefusesBrowsers() {
 		faults = append(faults, missingCORS(d).Breaking(rules.AgentReady))
 	}
-	if d.Type.Format() != doc.JSON {
+	if c.Format == doc.JSON && d.Type.Format() != doc.JSON && c.Kind.IsCore() {
 		faults = append(faults, servedAs(rules.ServedType.Whole(""), d, "application/json").
 			Sayf("%s is served %s, and readers expect a JSON type.", d.URL, ServedPhrase(d)))
 	}
 	return faults
 }
 
-func unlisted(t *tree.Tree, r *tree.Root) []rules.Fault {
-	if !t.Done {
-		return nil
-	}
-	return []rules.Fault{rules.UnlistedCard.Whole("not listed").
-		Sayf("There is %s at %s that no entry lists.", r.Content.Kind.Phrase(), address.Path(r.Ref.URL)).
-		Fixf("Add an entry for it to the catalog; `cardwalk new catalog` writes one.")}
+func anotherFormat(r *tree.Root) rules.Fault {
+	return rules.InvalidCard.At(jsondoc.Start, "another format").Of("format").As(rules.Note).
+		Sayf("Clients look for %s at %s, and this is %s.", r.Expect.Phrase(), address.Path(r.Ref.URL), r.Content.Phrase()).
+		Fixf("If it is meant for another reader, nothing need change.")
 }
 
 func notACatalog(c *doc.Content) rules.Fault {

@@ -11,6 +11,9 @@ import (
 
 // unparsable says why a document that should be JSON cannot be read.
 func unparsable(d *model.Document, c *doc.Content) []rules.Fault {
+	if d.Compressed() && c.Kind == doc.KindSkill {
+		return []rules.Fault{compressed(rules.InvalidSkill, d)}
+	}
 	if d.Compressed() {
 		return []rules.Fault{compressed(rules.InvalidJSON, d).Breaking(rules.EveryReader)}
 	}

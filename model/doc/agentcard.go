@@ -25,7 +25,7 @@ func agentCardKind() descriptor {
 		},
 		paths: []string{"/.well-known/agent-card.json", "/.well-known/agent.json"},
 		limit: limits.DocumentBytes,
-		is:    isAgentCard, read: readAgentCard,
+		is:    isAgentCard, read: readAgentCard, assume: readAgentCard,
 	}
 }
 
@@ -38,6 +38,7 @@ func readAgentCard(v jsondoc.Value) *Content {
 	c := &card{Content: &Content{Kind: KindAgentCard, Format: JSON, Signatures: trust.OfAgentCard(v)}, root: v}
 	c.Name, c.Description = v.Get("name").Text(), v.Get("description").Text()
 	c.setVersion(v.Get("version"))
+	c.Doubtful = !v.Has("supportedInterfaces", "defaultInputModes", "capabilities", "protocolVersion")
 	protocol := v.Get("protocolVersion").Scalar()
 	current := v.Has("supportedInterfaces") || !v.Has("url") && protocol == ""
 	switch {

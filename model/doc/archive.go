@@ -7,8 +7,11 @@ import (
 	"compress/gzip"
 	"io"
 	"path"
+	"strings"
 
+	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/rules"
 )
 
 const maxArchiveFiles = 1000
@@ -19,26 +22,41 @@ func isArchive(start []byte) bool {
 
 // readArchive lists a zip or tar.gz in memory. Nothing is unpacked to disk.
 func readArchive(raw []byte, whole bool) *Content {
-	zipped := raw[0] == 'P'
-	a := archive{Content: &Content{Kind: KindOther, Resembles: "an archive"}}
-	if zipped && whole {
+	a := archive{}
+	mediaType := "application/agent-skills+gzip"
+	if raw[0] == 'P' {
+		mediaType = "application/agent-skills+zip"
 		a.readZip(raw)
-	} else if !zipped {
+	} else {
 		a.readTar(raw)
 	}
-	a.Format, a.Items = Archive, a.files
-	if a.Kind == KindSkill {
-		a.Type = map[bool]string{true: "application/agent-skills+zip", false: "application/agent-skills+gzip"}[zipped]
+	skill := a.skill
+	if skill == nil {
+		skill = &Content{Kind: KindSkill}
 	}
-	if a.Kind == KindOther { // its SKILL.md may lie beyond what was read
-		a.readings = map[Kind]*Content{KindSkill: {Kind: KindSkill, Format: Archive, Summary: a.Summary}}
+	skill.Format, skill.Type, skill.Dialect, skill.Items = Archive, mediaType, "skill archive", a.files
+	for i := range skill.Faults {
+		skill.Faults[i].At = jsondoc.Start // there is no line of an archive to point at
 	}
-	return a.Content
+	fault := rules.InvalidSkill.At(jsondoc.Start, "no "+skillFile).Of("archive").Fixf("Pack the skill's files themselves, with %s at the top.", skillFile)
+	switch {
+	case a.nested:
+		skill.add(fault.As(rules.Note).Sayf("The archive has its %s inside a folder, where discovery clients do not look.", skillFile))
+	case a.skill == nil && whole && len(a.files) < maxArchiveFiles: // else it may lie beyond what was read
+		skill.add(fault.Sayf("The archive holds no %s.", skillFile))
+	}
+	if a.skill != nil {
+		return skill
+	}
+	c := &Content{Kind: KindOther, Format: Archive, Resembles: "an archive", Summary: Summary{Items: a.files}}
+	c.canBe(KindSkill, skill)
+	return c
 }
 
 type archive struct {
-	*Content
-	files []Item
+	skill  *Content
+	nested bool // the skill lies in a folder
+	files  []Item
 }
 
 func (a *archive) readZip(raw []byte) {
@@ -68,11 +86,11 @@ func (a *archive) readTar(raw []byte) {
 
 func (a *archive) addFile(name string, content io.Reader) {
 	a.files = append(a.files, Item{Name: name})
-	if path.Clean(name) != "SKILL.md" {
+	folder, file := path.Split(path.Clean(name))
+	if file != skillFile || strings.Count(folder, "/") > 1 || a.skill != nil && (folder != "" || !a.nested) {
 		return
 	}
 	start, _ := io.ReadAll(io.LimitReader(content, limits.PreviewBytes))
-	if skill := readSkill(start); skill != nil {
-		a.Content, skill.Dialect = skill, "skill archive"
-	}
+	text, _ := jsondoc.Decode(start)
+	a.skill, a.nested = readSkill(text), folder != ""
 }

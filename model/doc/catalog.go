@@ -2,6 +2,7 @@ package doc
 
 import (
 	"cmp"
+	"slices"
 	"sort"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
@@ -67,6 +68,7 @@ func readCatalog(v jsondoc.Value) *Content {
 			catalog.Entries = append(catalog.Entries, readEntry(value, catalog.Revision))
 		}
 	}
+	c.Doubtful = catalog.SpecVersion == "" && !slices.ContainsFunc(catalog.Entries, func(e *Entry) bool { return e.Publisher() != "" })
 	catalog.findDuplicates()
 	c.readCollections(v.Get("collections"))
 	if len(catalog.Entries) == 0 && entries.Empty() {
@@ -153,6 +155,20 @@ func (c *Catalog) Size() (size int) {
 		}
 	}
 	return size
+}
+
+// FaultsWithin iterates over a content's faults, those of its entries, and those of the catalogs that stand inline in them.
+func (c *Content) FaultsWithin(yield func(rules.Fault) bool) { c.eachFault(yield) }
+
+func (c *Content) eachFault(yield func(rules.Fault) bool) bool {
+	stops := func(f rules.Fault) bool { return !yield(f) }
+	if slices.ContainsFunc(c.Faults, stops) {
+		return false
+	}
+	return c.Catalog == nil || !slices.ContainsFunc(c.Catalog.Entries, func(e *Entry) bool {
+		nests := e.Inline != nil && e.Inline.Catalog != nil && e.Type.Kind() == KindCatalog
+		return slices.ContainsFunc(e.Faults, stops) || nests && !e.Inline.eachFault(yield)
+	})
 }
 
 // entryAround returns the innermost entry whose text holds offset.

@@ -31,6 +31,9 @@ type Content struct {
 	// Resembles describes a body of no known kind that is certainly no card.
 	Resembles string
 
+	// Doubtful says that the kind was told from thin evidence, so that under a plain type it is of none.
+	Doubtful bool
+
 	readings map[Kind]*Content
 }
 
@@ -69,6 +72,7 @@ func (i Item) Links() bool { return i.Link != nil }
 // Link is a file that an index vouches for.
 type Link struct {
 	URL          string
+	Type         MediaType // what the index says that it is
 	Digest       trust.Digest
 	At, DigestAt jsondoc.Place
 }
@@ -102,10 +106,26 @@ func (c *Content) Phrase() string {
 		return c.Kind.Phrase()
 	case len(c.Members) > 0:
 		return "a JSON object with " + text.QuotedList(c.Members)
-	case c.Format == JSON:
+	case c.Format == JSON && c.Syntax == nil:
 		return "JSON of another kind"
+	case c.Format == Binary:
+		return "binary data"
+	case c.Format == Text:
+		return "plain text"
 	}
 	return "not JSON"
+}
+
+// canBe gives the content a reading as a declared kind, unless that is nil.
+func (c *Content) canBe(kind Kind, reading *Content) {
+	if reading == nil {
+		return
+	}
+	if c.readings == nil {
+		c.readings = map[Kind]*Content{}
+	}
+	reading.Format = cmp.Or(reading.Format, c.Format)
+	c.readings[kind] = reading
 }
 
 func (c *Content) add(f rules.Fault) { c.Faults = append(c.Faults, f) }

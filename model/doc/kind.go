@@ -24,7 +24,7 @@ type descriptor struct {
 	guesses []string               // what people write who know the kind and not its type
 	paths   []string               // at which every site is asked for one
 	file    func(name string) bool // whether a file's name declares it; may be nil
-	limit   int64                  // of bytes that are read
+	limit   int64                  // of bytes that are read; 0 for what is no document of its own
 
 	// is and resembles say that JSON is of the kind; resembles counts only if no kind's is does. Both may be nil.
 	is, resembles func(jsondoc.Value) bool
@@ -32,6 +32,10 @@ type descriptor struct {
 	read func(jsondoc.Value) *Content
 	// readText is for what is not JSON. It returns nil if the text is of another kind, and may be nil.
 	readText func([]byte) *Content
+	// assume and assumeText read what is of no known kind as this one, for an entry that declares it so.
+	// They return nil if it plainly is not, and may be nil.
+	assume     func(jsondoc.Value) *Content
+	assumeText func([]byte) *Content
 }
 
 var (
@@ -83,6 +87,12 @@ func (k Kind) MediaType() string {
 		return types[0]
 	}
 	return ""
+}
+
+// IsDocument reports whether the kind is one that cardwalk reads and judges.
+func (k Kind) IsDocument() bool {
+	d := byKind[k]
+	return d.limit > 0
 }
 
 // IsCard reports whether the kind is an MCP server card or an A2A agent card.

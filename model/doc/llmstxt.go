@@ -48,6 +48,6 @@ func readLLMsTxt(text []byte) *Content {
 	c.note("sections", sections...)
 	named := *c
 	named.Kind = KindLLMsTxt
-	c.readings = map[Kind]*Content{KindLLMsTxt: &named}
+	c.canBe(KindLLMsTxt, &named)
 	return c
 }

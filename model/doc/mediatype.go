@@ -58,6 +58,26 @@ func (m MediaType) Kind() Kind {
 	return knownTypes[m.Essence()]
 }
 
+var plainTypes = []string{"application/json", "text/json", "text/plain", "text/markdown", "text/html"}
+
+// IsPlain reports whether the type names a common format, and nothing of what is in it.
+func (m MediaType) IsPlain() bool {
+	return !m.Kind().IsDocument() && slices.Contains(plainTypes, m.Essence())
+}
+
+// Reading returns the kind as which a document of the type is read, where its bytes leave that open.
+func (m MediaType) Reading() Kind {
+	if m.IsPlain() {
+		return KindOther
+	}
+	return m.Kind()
+}
+
+// IsAgentSkills reports whether the type promises the format of the Agent Skills specification.
+func (m MediaType) IsAgentSkills() bool {
+	return strings.Contains(strings.ToLower(string(m)), "agent-skills")
+}
+
 // Valid reports whether the type has the form of a media type.
 func (m MediaType) Valid() bool { return m.known() || mediaTypeSyntax.MatchString(m.Essence()) }
 

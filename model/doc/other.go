@@ -25,7 +25,7 @@ var errorMembers = []string{"error", "errors", "message", "msg", "detail", "stat
 
 // readOther shows what it can of an unknown shape: its name, and the links in it.
 func readOther(v jsondoc.Value) *Content {
-	c := &Content{Kind: KindOther, Members: v.Names(), Keys: trust.ReadKeys(v)}
+	c := &Content{Kind: KindOther, Format: JSON, Members: v.Names(), Keys: trust.ReadKeys(v)}
 	c.Name, c.Description = v.First("name", "title", "displayName").Text(), v.Get("description").Text()
 	for value := range v.All() {
 		if link := value.Text(); address.IsWeb(link) && value.Name() != "$schema" && value.Name() != "@context" {
@@ -39,14 +39,11 @@ func readOther(v jsondoc.Value) *Content {
 	case !v.Is(jsondoc.Object):
 		c.Resembles = string(v.Kind()) + ", not an object"
 	case v.Has("mcpServers"):
-		c.Resembles = "an MCP client's configuration"
+		c.Resembles = `an MCP client's configuration, with "mcpServers"`
 	case !v.Has("name") && v.Has("servers", "serverCards"):
 		c.Resembles = "a list of MCP servers"
-	default:
-		if len(c.Members) > 0 && !slices.ContainsFunc(c.Members, func(name string) bool { return !slices.Contains(errorMembers, name) }) {
-			c.Resembles = ErrorBody
-		}
-		c.readings = map[Kind]*Content{KindServerCard: readServerCard(v), KindAgentCard: readAgentCard(v)}
+	case len(c.Members) > 0 && !slices.ContainsFunc(c.Members, func(name string) bool { return !slices.Contains(errorMembers, name) }):
+		c.Resembles = ErrorBody
 	}
 	return c
 }

@@ -26,14 +26,14 @@ func Read(raw []byte, whole bool) (*Content, []byte) {
 	decoded, marked := jsondoc.Decode(raw)
 	start := bytes.TrimSpace(decoded[:min(len(decoded), sniffBytes)])
 	if isPage(start) {
-		return readPage(decoded), decoded
+		return assumed(readPage(decoded), decoded), decoded
 	}
 	if !whole {
-		return readText(decoded, start), decoded
+		return assumed(readText(decoded, start), decoded), decoded
 	}
 	tree, errors := parse(decoded, start)
 	if tree == nil {
-		c := readText(decoded, start)
+		c := assumed(readText(decoded, start), decoded)
 		for _, e := range errors {
 			c.Syntax = append(c.Syntax, syntaxFault(e))
 		}
@@ -76,22 +76,42 @@ func Worth(start []byte, wanted int64) int64 {
 
 // ReadValue classifies and reads a JSON value, such as an entry's inline data.
 func ReadValue(v jsondoc.Value) *Content {
-	read := readOther
 	at := slices.IndexFunc(kinds, func(d descriptor) bool { return d.is != nil && d.is(v) })
 	if at < 0 {
 		at = slices.IndexFunc(kinds, func(d descriptor) bool { return d.resembles != nil && d.resembles(v) })
 	}
 	if at >= 0 {
-		read = kinds[at].read
+		c := kinds[at].read(v)
+		c.Format = JSON
+		if c.Doubtful {
+			c.canBe(KindOther, readOther(v))
+		}
+		return c
 	}
-	c := read(v)
-	c.Format = JSON
+	c := readOther(v)
+	for i := range kinds {
+		if d := &kinds[i]; d.assume != nil && (c.Resembles == "" || c.Resembles == ErrorBody) {
+			c.canBe(d.kind, d.assume(v))
+		}
+	}
+	return c
+}
+
+// assumed gives a text of no known kind the readings that an entry may declare.
+func assumed(c *Content, text []byte) *Content {
+	for i := range kinds {
+		if d := &kinds[i]; d.assumeText != nil && !c.Kind.IsDocument() {
+			c.canBe(d.kind, d.assumeText(text))
+		}
+	}
 	return c
 }
 
 // readText reads what is not JSON. start is its first bytes, less white space.
 func readText(text, start []byte) *Content {
 	switch {
+	case len(bytes.TrimSpace(text)) == 0:
+		return &Content{Kind: KindOther, Format: Text, Resembles: "empty"}
 	case bytes.IndexByte(start, 0) >= 0:
 		return &Content{Kind: KindOther, Format: Binary}
 	case jsonStart.Match(start):

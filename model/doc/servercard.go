@@ -30,7 +30,7 @@ func serverCardKind() descriptor {
 		},
 		paths: []string{"/.well-known/mcp-server-card.json", "/.well-known/mcp/server-card.json", "/.well-known/mcp.json"},
 		limit: limits.DocumentBytes,
-		is:    namesServerDialect, resembles: resemblesServerCard, read: readServerCard,
+		is:    namesServerDialect, resembles: resemblesServerCard, read: readServerCard, assume: readServerCard,
 	}
 }
 
@@ -94,6 +94,7 @@ func serverDialect(v jsondoc.Value) string {
 func readServerCard(v jsondoc.Value) *Content {
 	c := &card{Content: &Content{Kind: KindServerCard, Format: JSON}, root: v}
 	c.Dialect = serverDialect(v)
+	c.Doubtful = !v.Has("serverInfo", "remotes", "tools", "$schema") || v.Has("$schema") && !namesServerDialect(v) && !v.Has("tools")
 	info := v.First("serverInfo", "server")
 	c.Name = cmp.Or(info.Get("title").Text(), v.First("title", "displayName").Text(), info.Get("name").Text(), v.Get("name").Text())
 	c.Description = cmp.Or(v.Get("description").Text(), info.Get("description").Text())

@@ -1,12 +1,19 @@
 package doc
 
 import (
+	"bytes"
+	"cmp"
 	"regexp"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/text"
 )
 
 // KindSkill is a SKILL.md, or an archive that holds one.
@@ -21,28 +28,134 @@ func skillKind() descriptor {
 		},
 		guesses:  []string{"skill"},
 		limit:    limits.PageBytes,
-		readText: readSkill,
+		file:     func(name string) bool { return name == skillFile },
+		readText: readIfSkill, assumeText: readSkill, assume: readJSONAsSkill,
 	}
 }
 
-var frontMatter = regexp.MustCompile(`(?s)^\s*---[ \t]*\r?\n(.*?)\n---`)
+const (
+	skillFile        = "SKILL.md"
+	skillNameLength  = 64
+	skillAboutLength = 1024
+	frontMatterHint  = "Open the file with these lines:\n---\nname: NAME\ndescription: What it does, and when to use it.\n---"
+)
 
-func readSkill(text []byte) *Content {
-	found := frontMatter.FindSubmatch(text[:min(len(text), limits.PreviewBytes)])
-	var document yaml.Node
-	if found == nil || yaml.Unmarshal(found[1], &document) != nil || len(document.Content) == 0 {
-		return nil
+var (
+	openingLine = regexp.MustCompile(`^\s*---[ \t]*\r?\n`)
+	closingLine = regexp.MustCompile(`(?m)^---[ \t]*\r?$`)
+	skillName   = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
+	// A plain YAML value may hold no ": ", and may not start with a sign that YAML reserves.
+	unquotedValue = regexp.MustCompile("(?m)^([\\w-]+):[ \\t]+((?:[^\"'|>\\[{\\s].*:(?: .*|)|[@`*%].*|\\[.*\\] +\\S.*?))\\r?$")
+	yamlErrorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+)
+
+// readIfSkill takes a text for a skill if its front matter has a name and a description, as a page's seldom has.
+func readIfSkill(text []byte) *Content {
+	if c := readSkill(text); c.Name != "" && c.Description != "" {
+		return c
 	}
-	matter := yamlValue{node: *document.Content[0]}
-	c := &Content{Kind: KindSkill, Format: Text, Summary: Summary{
-		Name: matter.Get("name").Scalar(), Description: strings.TrimSpace(matter.Get("description").Scalar()),
-		Version: matter.Get("metadata").Get("version").Scalar(), Dialect: "SKILL.md",
-	}}
-	if c.Name == "" {
-		return nil
-	}
-	for _, name := range []string{"license", "compatibility", "allowed-tools"} {
-		c.note(name, matter.Get(name).Scalar())
-	}
+	return nil
+}
+
+func readJSONAsSkill(v jsondoc.Value) *Content {
+	c := &Content{Kind: KindSkill, Summary: Summary{Name: v.Get("name").Text(), Description: v.Get("description").Text()}}
+	c.add(rules.InvalidSkill.At(v.Place(), "no front matter").Of("front-matter").
+		Sayf("A skill is Markdown with front matter, and this is JSON.").Fixf(`Link a %s, or set "type" to "application/json".`, skillFile))
 	return c
+}
+
+// skillText reads one SKILL.md.
+type skillText struct {
+	*Content
+	source *jsondoc.Source
+}
+
+func readSkill(whole []byte) *Content {
+	head := whole[:min(len(whole), limits.PreviewBytes)]
+	s := skillText{&Content{Kind: KindSkill, Format: Text, Summary: Summary{Dialect: skillFile}}, &jsondoc.Source{Text: head}}
+	fault := rules.InvalidSkill.At(jsondoc.Start, "no front matter").Of("front-matter").Fixf(frontMatterHint)
+	opening := openingLine.Find(head)
+	switch {
+	case len(bytes.TrimSpace(whole)) == 0:
+		fault.Label = "empty file"
+		s.add(fault.Sayf("The skill is empty."))
+	case isPage(head[:min(len(head), sniffBytes)]):
+		s.add(fault.Sayf("The skill has no front matter: it opens with HTML.").
+			Fixf("If a catch-all route answered, deploy the file. %s", frontMatterHint))
+	case opening == nil:
+		s.add(fault.Sayf("The skill does not open with front matter, from which an agent learns when to use it."))
+	default:
+		s.readFrontMatter(len(opening))
+	}
+	return s.Content
+}
+
+func (s skillText) at(line int) jsondoc.Place {
+	offset := 0
+	for range line - 1 {
+		offset += bytes.IndexByte(s.source.Text[offset:], '\n') + 1
+	}
+	return jsondoc.Place{Position: s.source.Position(offset)}
+}
+
+func (s skillText) readFrontMatter(from int) {
+	closing := closingLine.FindIndex(s.source.Text[from:])
+	if closing == nil {
+		s.add(rules.InvalidSkill.At(jsondoc.Start, "front matter has no end").Of("front-matter").
+			Sayf("The skill's front matter never ends.").Fixf("Close it with a line of three hyphens: ---"))
+		return
+	}
+	matter := s.source.Text[:from+closing[0]]
+	var document yaml.Node
+	if err := yaml.Unmarshal(matter, &document); err != nil {
+		s.add(s.unparsable(matter, err))
+		return
+	}
+	fields := yamlValue{node: *document.Content[0]}
+	s.Name, s.Description = fields.Get("name").Scalar(), strings.TrimSpace(fields.Get("description").Scalar())
+	s.Version = fields.Get("metadata").Get("version").Scalar()
+	for _, name := range []string{"license", "compatibility", "allowed-tools"} {
+		s.note(name, fields.Get(name).Scalar())
+	}
+	s.checkFields(fields)
+}
+
+func (s skillText) unparsable(matter []byte, err error) rules.Fault {
+	fault := rules.InvalidSkill.At(jsondoc.Start, "front matter is no YAML").Of("yaml")
+	if found := unquotedValue.FindSubmatchIndex(matter); found != nil {
+		name, value := matter[found[2]:found[3]], strings.TrimSpace(string(matter[found[4]:found[5]]))
+		fault.At.Position = s.source.Position(found[4])
+		return fault.Sayf("The skill's front matter is not valid YAML: %q needs quotes, since YAML takes a sign in it for its own.", name).
+			Fixf("Put the value in quotes:\n%s: %s", name, jsondoc.Quote(value))
+	}
+	cause := yamlErrorLine.FindStringSubmatch(err.Error())
+	if cause != nil {
+		line, _ := strconv.Atoi(cause[1])
+		fault.At = s.at(line)
+	}
+	return fault.Sayf("The skill's front matter is not valid YAML: %s.", yamlErrorLine.ReplaceAllString(err.Error(), "")).
+		Fixf("Correct the YAML about this line: quote a value that has a colon, and indent with spaces.")
+}
+
+func (s skillText) checkFields(fields yamlValue) {
+	for _, field := range []struct{ name, value, example string }{
+		{"name", s.Name, "NAME"}, {"description", s.Description, "What it does, and when to use it."},
+	} {
+		if field.value == "" {
+			s.add(rules.InvalidSkill.At(s.at(fields.node.Line), "skill has no "+field.name).Of("no-"+field.name).
+				Sayf("The skill's front matter has no %s.", field.name).Fixf("Give it the line:\n%s: %s", field.name, field.example))
+		}
+	}
+	if s.Name != "" && (len(s.Name) > skillNameLength || !skillName.MatchString(s.Name)) {
+		words := strings.FieldsFunc(text.Slug(s.Name), func(r rune) bool { return strings.ContainsRune("-._", r) })
+		proper := strings.Join(words, "-")
+		s.add(rules.InvalidSkill.At(s.at(fields.Get("name").node.Line), "malformed name").Of("name").As(rules.Warning).
+			Sayf("A skill's name is up to %d lower-case letters, digits and single hyphens, and this one is %s.", skillNameLength, text.Quote(s.Name)).
+			Fixf("Change the line to:\nname: %s", cmp.Or(strings.TrimRight(proper[:min(len(proper), skillNameLength)], "-"), "NAME")))
+	}
+	if n := utf8.RuneCountInString(s.Description); n > skillAboutLength {
+		s.add(rules.InvalidSkill.At(s.at(fields.Get("description").node.Line), "long description").Of("length").As(rules.Note).
+			Sayf("The skill's description has %d characters, and the format allows %d.", n, skillAboutLength).
+			Fixf("Shorten it, and say the rest below the front matter."))
+	}
 }

@@ -1,6 +1,10 @@
 package doc
 
 import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model/address"
@@ -18,8 +22,9 @@ func skillIndexKind() descriptor {
 	return descriptor{
 		kind: KindSkillIndex, tag: "skills", phrase: "a skill index", item: "skill", role: "skills",
 		types: []string{"application/agent-skills+json"},
+		paths: []string{"/.well-known/agent-skills/index.json"},
 		limit: limits.DocumentBytes,
-		is:    isSkillIndex, read: readSkillIndex,
+		is:    isSkillIndex, read: readSkillIndex, assume: readSkillMetadata,
 	}
 }
 
@@ -37,27 +42,112 @@ func isSkillIndex(v jsondoc.Value) bool {
 	return !v.Has("name", "url") || strings.Contains(v.Get("$schema").Text(), "agentskills")
 }
 
+// SkillMetadata is the Dialect of what readSkillMetadata reads.
+const SkillMetadata = "one skill's metadata"
+
+// readSkillMetadata reads the other thing that catalogs declare with the index's type: one skill's name and description.
+func readSkillMetadata(v jsondoc.Value) *Content {
+	about := Summary{Name: v.Get("name").Text(), Description: v.Get("description").Text(), Dialect: SkillMetadata}
+	if about.Name == "" || about.Description == "" {
+		return nil
+	}
+	return &Content{Kind: KindSkillIndex, Summary: about}
+}
+
+var skillTypes = map[string]MediaType{"skill-md": "application/agent-skills+md", "archive": "application/agent-skills+gzip"}
+
 func readSkillIndex(v jsondoc.Value) *Content {
-	c := &Content{Kind: KindSkillIndex}
-	schema := v.Get("$schema")
-	switch c.Dialect = "Agent Skills discovery 0.2"; {
-	case !schema.Exists():
+	c := &Content{Kind: KindSkillIndex, Summary: Summary{Dialect: "Agent Skills discovery 0.2"}}
+	schema, skills := v.Get("$schema"), v.Get("skills")
+	older, linked := false, false
+	for skill := range skills.Elements() {
+		older, linked = older || skill.Has("files"), linked || skill.Has("url", "digest")
+	}
+	c.Doubtful = !older && !linked && !schema.Exists()
+	older = !schema.Exists() && !linked
+	switch {
+	case older:
 		c.Dialect = "Agent Skills discovery 0.1"
+	case !schema.Exists():
+		c.add(rules.WrongValue.On(v, "no $schema").As(rules.Warning).Of("schema").Set("$schema", jsondoc.Quote(skillIndexSchema)).
+			Sayf(`The skill index has no "$schema", so clients take it for the older format and ignore its URLs.`))
 	case schema.Text() != skillIndexSchema:
 		c.Dialect = "unknown $schema"
-		c.add(rules.WrongValue.At(schema.Place(), "unknown $schema").As(rules.Warning).
-			Sayf("Clients stop at a skill index whose $schema they do not know, and this one is %s.", text.Quote(schema.Text())).Fixf("Write %q.", skillIndexSchema))
+		c.add(rules.WrongValue.On(schema, "unknown $schema").As(rules.Warning).Write(jsondoc.Quote(skillIndexSchema)).
+			Sayf("Clients stop at a skill index whose $schema they do not know, and this one is %s.", text.Quote(schema.Text())))
 	}
-	for skill := range v.Get("skills").Elements() {
-		item := Item{Name: skill.Get("name").Text(), Description: skill.Get("description").Text()}
-		digest, _ := trust.ParseDigest(skill.Get("digest").Text())
-		link, kind := skill.Get("url"), skill.Get("type").Text()
-		if _, err := address.Parse(link.Text()); err == nil && link.Text() != "" && (kind == "" || kind == "skill-md" || kind == "archive") {
-			item.Link = &Link{URL: link.Text(), At: link.Place(), Digest: digest, DigestAt: skill.Get("digest").Place()}
+	for skill := range skills.Elements() {
+		item := Item{Name: cmp.Or(skill.First("name", "id", "url").Text(), skill.Text()), Description: skill.Get("description").Text()}
+		if older {
+			item.Link = olderSkillLink(skill)
+		} else {
+			item.Link = c.readSkillItem(skill)
 		}
 		if item.Name != "" {
 			c.Items = append(c.Items, item)
 		}
 	}
 	return c
+}
+
+// olderSkillLink returns where 0.1 keeps a skill: in a folder of its name.
+func olderSkillLink(skill jsondoc.Value) *Link {
+	name := skill.Get("name")
+	if !skillName.MatchString(name.Text()) || !slices.Contains(skill.Get("files").Strings(), skillFile) {
+		return nil
+	}
+	return &Link{URL: name.Text() + "/" + skillFile, Type: skillTypes["skill-md"], At: name.Place()}
+}
+
+// readSkillItem judges an item, in one finding, and returns its link if that can be followed.
+func (c *Content) readSkillItem(skill jsondoc.Value) *Link {
+	link, kind, digest := skill.Get("url"), skill.Get("type"), skill.Get("digest")
+	var flaws, fixes []string
+	flaw := func(what, fix string) { flaws, fixes = append(flaws, what), append(fixes, fix) }
+	for _, name := range missing(skill, "", "name", "description") {
+		flaw(fmt.Sprintf("no %q", name), fmt.Sprintf("Copy %q from the skill's front matter.", name))
+	}
+	_, unusable := address.Parse(link.Text())
+	if link.Text() == "" || unusable != nil {
+		flaw(`no usable "url"`, renameOr(skill, "url", `Give it the "url" of its SKILL.md or archive.`, "path", "href", "uri", "link"))
+	}
+	mediaType := skillTypes[kind.Text()]
+	if mediaType == "" {
+		meant := "skill-md"
+		if archiveName.MatchString(link.Text()) {
+			meant = "archive"
+		}
+		flaw(`no "type" that clients know, so they skip it`, fmt.Sprintf(`Set "type" to %q.`, meant))
+	}
+	sum, err := trust.ParseDigest(digest.Text())
+	if err != nil {
+		flaw(`no usable "digest"`, digestAdvice(skill))
+	}
+	if flaws != nil {
+		name := cmp.Or(skill.Get("name").Text(), skill.Text())
+		c.add(rules.InvalidSkill.On(skill, text.Clip(name, 40)+": incomplete item").Of("item").
+			Sayf("The index's item %s has %s.", text.Quote(name), text.List(flaws)).Fixf("%s", strings.Join(fixes, " ")))
+	}
+	if link.Text() == "" || unusable != nil || mediaType == "" && kind.Exists() {
+		return nil
+	}
+	return &Link{URL: link.Text(), Type: mediaType, Digest: sum, At: link.Place(), DigestAt: digest.Place()}
+}
+
+var archiveName = regexp.MustCompile(`\.(zip|tgz|gz)$`)
+
+func renameOr(object jsondoc.Value, name, otherwise string, aliases ...string) string {
+	if stray := object.First(aliases...); stray.Is(aString) && object.Get(name).Raw() == nil {
+		return rules.Fault{}.Rename(stray.Name(), name).Hint
+	}
+	return otherwise
+}
+
+func digestAdvice(skill jsondoc.Value) string {
+	written := skill.First("digest", "sha256", "hash", "checksum").Text()
+	sum, err := trust.ParseDigest("sha256:" + strings.TrimPrefix(written, "sha256:"))
+	if err != nil {
+		return `Give it a "digest": "sha256:" and the 64 hex digits of the file's SHA-256.`
+	}
+	return rules.Fault{}.Set("digest", jsondoc.Quote(string(sum))).Hint
 }

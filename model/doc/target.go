@@ -31,7 +31,7 @@ func (e *Entry) readTarget(s shape, v jsondoc.Value) {
 }
 
 func (e *Entry) readData(data jsondoc.Value) {
-	e.Inline = ReadValue(data).As(e.Type.Kind())
+	e.Inline = ReadValue(data).As(e.Type.Reading())
 	if data.Is(aString) {
 		e.readInlineText(data)
 	}

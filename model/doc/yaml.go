@@ -12,8 +12,14 @@ type yamlValue struct {
 	node yaml.Node
 }
 
-func (v yamlValue) Name() string   { return v.name }
-func (v yamlValue) Scalar() string { return v.node.Value }
+func (v yamlValue) Name() string { return v.name }
+
+func (v yamlValue) Scalar() string {
+	if v.node.Tag == "!!null" {
+		return ""
+	}
+	return v.node.Value
+}
 
 func (v yamlValue) Get(name string) yamlValue {
 	for member := range v.Members() {

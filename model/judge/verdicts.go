@@ -46,7 +46,7 @@ var preference = []model.Result{model.Fail, model.Unknown, model.Pass}
 func (r reader) verdict(t *tree.Tree) (best model.Result, reasons []string) {
 	for _, candidate := range t.Roots {
 		if candidate.Lookup.Route == model.Given && !candidate.IsCatalog() {
-			return model.Unknown, []string{"A lone card has no catalog."}
+			return model.Unknown, []string{"A lone document has no catalog."}
 		}
 		route := slices.IndexFunc(candidate.Routes, func(f model.Find) bool { return f.Lookup.Route == model.Given || r.finds(f) })
 		if !candidate.IsCatalog() || route < 0 {

@@ -9,6 +9,7 @@ const (
 	DocumentBytes = 16 << 20  // any other document that is parsed
 	PageBytes     = 2 << 20   // the part of a page or robots.txt that is searched
 	PreviewBytes  = 64 << 10  // the start of what is neither parsed nor hashed
+	StrayBytes    = 256 << 10 // a file of a folder that nothing links to
 	HashedBytes   = 256 << 20 // an artifact with a digest, which is streamed
 	WalkBytes     = 512 << 20 // all parsed documents of one walk
 )
@@ -27,6 +28,7 @@ const (
 	ToolPages     = 100
 	SearchResults = 500
 	SearchPages   = 50
+	Strays        = 1000 // files of a folder that are opened although nothing links to them
 )
 
 // ClientDepth is how many levels below the root other clients follow.

@@ -28,7 +28,7 @@ var (
 		Why:    "AI Catalog clients ask for ai-catalog.json. ARD clients must ask for ard.json, and need not ask for the other.",
 		Before: "/.well-known/ai-catalog.json", After: "/.well-known/ai-catalog.json\n/.well-known/ard.json"})
 	UnlistedCard = define(Rule{ID: "unlisted-card", Severity: Note, Source: ours,
-		When:   "A card stands at a well-known card path, and no entry lists it.",
+		When:   "No entry lists a card, skill index or API catalog at a well-known path, or a card or skill in a web-root folder.",
 		Why:    "An agent that reads the catalog takes it to be complete.",
 		Before: `"entries": []`, After: `"entries": [{"url": "https://example.com/.well-known/agent-card.json", …}]`})
 	MissingCORS = define(Rule{ID: "missing-cors", Severity: Warning, Source: "the MCP server card proposal (SEP-2127) and ARD's publishing guide",
@@ -44,8 +44,8 @@ var (
 		Why:    "The status says 200, so link checkers pass it, and every agent fails to parse it. A catch-all route is the usual cause.",
 		Before: "GET /cards/weather.json → 200 <!doctype html>", After: `GET /cards/weather.json → 200 {"name": …}`})
 	InvalidJSON = define(Rule{ID: "invalid-json", Severity: Error, Source: "RFC 8259",
-		When:   "A document that should be JSON does not parse.",
-		Why:    "One stray character hides the whole document from every reader.",
+		When:   "A document that should be JSON does not parse. cardwalk reads past trailing commas, comments, a Markdown fence and curly quotes.",
+		Why:    "One stray character hides the whole document from every other reader.",
 		Before: `{"entries": [],}`, After: `{"entries": []}`})
 	ByteOrderMark = define(Rule{ID: "byte-order-mark", Severity: Warning, Source: "RFC 8259, section 8.1",
 		When:   "A JSON document starts with a byte-order mark.",
@@ -168,21 +168,25 @@ var (
 // What a link leads to.
 var (
 	ServedType = define(Rule{ID: "served-type", Severity: Warning, Varies: "a note for other kinds than cards and catalogs, if the served type is a fair one", Source: "AI Catalog",
-		When:   "A document is served as another type than its entry declares. A root catalog, or one at a well-known path, may be any JSON type.",
+		When:   "A document is served as another type than its entry declares, or is a page where a file was promised. A root catalog, or one at a well-known path, may be any JSON type.",
 		Why:    "A reader that dispatches on Content-Type does not recognise it.",
 		Before: "Content-Type: application/json", After: "Content-Type: application/mcp-server-card+json"})
 	RepositoryPage = define(Rule{ID: "repository-page", Severity: Warning, Varies: "a note if no file format was declared", Source: ours,
 		When:   "The link is a code host's HTML page, not the file.",
 		Why:    "An agent gets the page around the file, which it cannot parse.",
 		Before: "https://github.com/example/skills/blob/main/SKILL.md", After: "https://raw.githubusercontent.com/example/skills/main/SKILL.md"})
-	ContentMismatch = define(Rule{ID: "content-mismatch", Severity: Error, Source: bothSpecs,
-		When:   "A card or catalog was declared and the body is another kind, or the URL is a live endpoint where a card was promised.",
+	ContentMismatch = define(Rule{ID: "content-mismatch", Severity: Error, Varies: "a warning for a card or catalog that is declared as plain JSON or text", Source: bothSpecs,
+		When:   "The declared type names one kind of document, and the body is another, or a live endpoint.",
 		Why:    "The agent picks its parser and its protocol from the declared type.",
 		Before: `"type": "application/mcp-server-card+json", "url": "https://example.com/mcp"`, After: `"type": "application/mcp-server-card+json", "url": "https://example.com/mcp/server-card"`})
 	InvalidCard = define(Rule{ID: "invalid-card", Severity: Warning, Varies: "an error if the card has no name, or an agent no endpoint", Source: "the card's own dialect",
 		When:   "A card lacks members or has values that its dialect forbids. A home-made card needs only a name.",
 		Why:    "Clients that validate refuse the card.",
 		Before: `{"name": "com.example/weather"}`, After: `{"name": "com.example/weather", "version": "1.0.0", "description": "Forecasts."}`})
+	InvalidSkill = define(Rule{ID: "invalid-skill", Severity: Error, Varies: "a warning unless it has an `agent-skills` type or stands in an index, and for a malformed name", Source: "Agent Skills, and its discovery proposal",
+		When:   "A skill is empty, has no front matter that parses, or has no name or description; or an item of an index lacks a `url`, a known `type` or a `digest`.",
+		Why:    "An agent chooses a skill by its name and description alone, and skips one where it cannot read them.",
+		Before: "description: Moors a boat: bow line first", After: `description: "Moors a boat: bow line first"`})
 	CardDrift = define(Rule{ID: "card-drift", Severity: Warning, Source: "AI Catalog and the MCP server card proposal (SEP-2127)",
 		When:   "The entry's version differs from the card's; or, when probed, the card's version or tools differ from the running server's.",
 		Why:    "Agents choose by what the catalog and the card say, and then meet something else.",

@@ -52,13 +52,13 @@ func (t *Tree) WhatCameBack(f model.Find) string {
 		return ""
 	case f.Content != nil && f.Content.Catalog != nil:
 		return "a catalog of " + text.Count(len(f.Content.Catalog.Entries), "entry") + viaRedirect(d)
-	case f.Content != nil && f.Content.Syntax != nil:
+	case f.Content != nil && f.Content.Syntax != nil && !f.Content.Kind.IsDocument():
 		return "invalid JSON" + viaRedirect(d)
 	}
 	if m := t.Causes.Explain(d, nil); m != nil {
 		return m.Label + viaRedirect(d)
 	}
-	return d.Content.Phrase() + viaRedirect(d)
+	return cmp.Or(f.Content, d.Content).Phrase() + viaRedirect(d)
 }
 
 func viaRedirect(d *model.Document) string {

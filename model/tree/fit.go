@@ -50,20 +50,35 @@ func fitOf(n *model.Node) model.Fit {
 		return model.LiveEndpoint
 	case c.Kind == doc.KindHTML && d != nil && address.IsCodeHost(address.Host(d.URL)):
 		return model.RepositoryPage
-	case c.Kind == doc.KindHTML && d != nil && promisesJSON:
+	case c.Kind == doc.KindHTML && promisesJSON:
 		return model.PageForJSON
-	case d != nil && d.Compressed() && promisesJSON:
+	case c.Kind == doc.KindHTML && declared.IsDocument():
+		return model.PageForFile
+	case d != nil && d.Compressed() && (promisesJSON || declared.IsDocument()):
 		return model.Unparsable
 	case declared.IsCore() && TooLarge(d, c):
 		return model.TooLarge
 	case c.Syntax != nil && c.Kind == doc.KindOther && promisesJSON && triesToBeJSON(n):
 		return model.Unparsable
-	case declared.IsCore() && c.Kind != declared:
+	case declared.IsDocument() && c.Kind != declared && (declared.IsCore() || c.Kind != doc.KindOther || d == nil || !d.Cut):
 		return model.OtherKind
+	case declared.IsDocument() && c.Kind == declared && !sameFormat(n.Entry.Type.Format(), c.Format):
+		return model.OtherFormat
 	case model.Nests(n.Entry, c) && n.Depth > limits.CatalogDepth:
 		return model.TooDeep
 	}
 	return model.Fits
+}
+
+// sameFormat reports whether a reader of the promised format gets through a body. JSON is YAML too.
+func sameFormat(promised, actual doc.Format) bool {
+	switch promised {
+	case doc.JSON:
+		return actual == doc.JSON
+	case doc.Archive, doc.Text:
+		return (promised == doc.Archive) == (actual == doc.Archive)
+	}
+	return true
 }
 
 func triesToBeJSON(n *model.Node) bool {
@@ -78,7 +93,7 @@ func isEndpoint(d *model.Document, declared doc.MediaType) bool {
 	}
 	switch d.Status {
 	case http.StatusOK, http.StatusBadRequest, http.StatusNotAcceptable:
-		return d.Content.Kind == doc.KindEndpoint && (declared.Kind().IsCore() || declared.Kind() == "")
+		return d.Content.Kind == doc.KindEndpoint && (declared.Kind().IsDocument() || declared.Kind() == "")
 	case http.StatusMethodNotAllowed:
 		return d.Content.Kind == doc.KindEndpoint || strings.Contains(declared.Essence(), "mcp") || d.AllowsPost && declared.Kind().IsCard()
 	}

@@ -136,7 +136,7 @@ func (t *Tree) attach(n *model.Node) {
 		n.Kind, n.Why = doc.KindRegistry, notSearched
 	default:
 		if n.Document = t.Fetched(ref, model.WantEntry(e)); n.Document != nil {
-			n.State, n.Content = model.OK, n.Document.Read(declared)
+			n.State, n.Content = model.OK, n.Document.Read(e.Type.Reading())
 			if !address.IsWeb(n.URL) {
 				n.URL = n.Document.Name()
 			}

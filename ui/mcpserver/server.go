@@ -101,7 +101,7 @@ func (t tools) validate(ctx context.Context, in validateInput, expect doc.Kind) 
 	report := fetch.Check(ctx, target, t.options)
 	if out.siteOutput = bounded(report); len(report.Roots) > 0 {
 		kind := report.Roots[0].Kind
-		out.Kind, out.Valid = string(kind), report.ExitStatus(false) == 0 && kind.IsCard() == expect.IsCard()
+		out.Kind, out.Valid = string(kind), report.ExitStatus(false) == 0 && (kind == expect || kind.IsCard() && expect.IsCard())
 	}
 	return out, nil
 }

@@ -1,0 +1,57 @@
+package check
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/tree"
+	"github.com/cardwalk/cardwalk/model/trust"
+)
+
+const listIt = "Add an entry for it to the catalog; `cardwalk new catalog` writes one."
+
+// unlisted reports a document at a well-known path that no entry lists.
+func unlisted(t *tree.Tree, r *tree.Root) []rules.Fault {
+	if !t.Done {
+		return nil
+	}
+	at := address.Path(r.Ref.URL)
+	fault := rules.UnlistedCard.Whole("not listed").Sayf("There is %s at %s that no entry lists.", r.Content.Kind.Phrase(), at).Fixf(listIt)
+	if folder, older := strings.CutSuffix(at, "/agent.json"); older {
+		fault = fault.And("Since A2A 0.3, clients look for it at " + folder + "/agent-card.json.")
+	}
+	return []rules.Fault{fault}
+}
+
+// strays reports the cards and skills in a web-root folder that no entry lists.
+func strays(t *tree.Tree, out *Findings) {
+	if len(t.Strays) == 0 {
+		return
+	}
+	type identity struct {
+		kind doc.Kind
+		name string
+	}
+	inline, copies, links := map[identity]bool{}, map[trust.Digest]bool{}, map[string][]string{}
+	for _, n := range t.Nodes {
+		if n.Entry != nil && n.Entry.Inline != nil {
+			inline[identity{n.Kind, n.Entry.Inline.Name}] = true
+		}
+	}
+	for ref, d := range t.Documents {
+		link := address.Path(ref.URL)
+		copies[d.Sums.Of(trust.SHA256)], links[path.Base(link)] = true, append(links[path.Base(link)], link)
+	}
+	for _, stray := range t.Strays {
+		// A link under another origin or prefix may well be served from this file.
+		linked := slices.ContainsFunc(links[path.Base(stray.URLPath)], func(link string) bool { return strings.HasSuffix(link, stray.URLPath) })
+		if stray.Kind != doc.KindCatalog && !linked && !copies[stray.Sum] && !inline[identity{stray.Kind, stray.Name}] {
+			out.onSite(stray.Path, rules.UnlistedCard.Whole("not listed").In(stray.URLPath).
+				Sayf("There is %s at %s that no entry lists.", stray.Kind.Phrase(), stray.URLPath).Fixf(listIt))
+		}
+	}
+}
