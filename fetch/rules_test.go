@@ -153,7 +153,7 @@ var ruleCases = map[string]func(t testing.TB, s *Site, broken bool){
 		s.List(s.Doc("a", mcpType, pick(broken, AgentCard(), JSON{"name": "home-made", "serverUrl": Home + "/mcp"})))
 	},
 	"warning invalid-card on a|\"version\", \"description\"": func(_ testing.TB, s *Site, broken bool) {
-		s.List(s.Doc("a", mcpType, pick(broken, ServerCard().Set("version", nil, "description", nil), ServerCard().Set("remotes", nil))))
+		s.List(s.Doc("a", mcpType, pick(broken, ServerCard().Set("version", nil, "description", nil), ServerCard().Set("title", nil, "icons", []JSON{}))))
 	},
 	"error invalid-skill on a|front matter": func(_ testing.TB, s *Site, broken bool) {
 		const skillType = "application/agent-skills+md"

@@ -56,7 +56,7 @@ type EndpointView struct {
 // ViewEndpoint works out where and how an endpoint of a card in document d can be asked.
 func ViewEndpoint(kind doc.Kind, e doc.Endpoint, d *Document) EndpointView {
 	view := EndpointView{Endpoint: e}
-	transport := strings.ToLower(e.Transport)
+	transport := doc.TransportKey(e.Transport)
 	ref, resolved := d.Link(e.URL)
 	switch {
 	case transport == "stdio":
@@ -75,10 +75,12 @@ func ViewEndpoint(kind doc.Kind, e doc.Endpoint, d *Document) EndpointView {
 		view.Ref.Protocol = MCPOverSSE
 	case kind != doc.KindAgentCard:
 		view.Ref.Protocol = MCP
-	case strings.HasPrefix(strings.ReplaceAll(transport, "-", ""), "jsonrpc"):
+	case transport == "jsonrpc":
 		view.Ref.Protocol = A2AJSONRPC
 	case transport == "http+json":
 		view.Ref.Protocol = A2AREST
+	case transport == "":
+		view.Unprobed = "the card names no binding"
 	default:
 		view.Unprobed = "the binding " + e.Transport
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,6 +20,7 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/author"
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/rules"
 )
 
 func TestMain(m *testing.M) {
@@ -47,12 +49,13 @@ func TestSchemasAgreeWithTheRules(t *testing.T) {
 		"server-json": ServerCard().Set("$schema", nil, "packages", []JSON{{"registryType": "npm", "identifier": "a", "transport": JSON{"type": "stdio"}}}),
 		"a2a-0.3":     AgentCard().Set("supportedInterfaces", nil, "url", Home, "protocolVersion", "0.3.0"),
 	}
+	lacks := func(f *model.Finding) bool { return f.Severity >= rules.Warning || f.Variant == "absent" }
 	o := NewSite(t).Start()
 	for _, dialect := range author.Dialects() {
 		for _, without := range []string{"", "version", "description", "specVersion"} {
 			text := samples[dialect].Set(without, nil).String()
 			report := fetch.Check(t.Context(), fetch.TextTarget("-", strings.NewReader(text)), o)
-			Equal(t, dialect+" without "+without+" fits its schema", conforms(dialect, []byte(text)) == nil, report.Counts.Problems() == 0)
+			Equal(t, dialect+" without "+without+" fits its schema", conforms(dialect, []byte(text)) == nil, !slices.ContainsFunc(report.Findings, lacks))
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/tree"
@@ -77,6 +78,9 @@ func (out *Findings) record(f *model.Finding, terms model.Terms) {
 	}
 	if strings.Contains(f.Hint, rules.YourDomain) {
 		f.Hint = strings.ReplaceAll(f.Hint, rules.YourDomain, cmp.Or(out.tree.DomainOf(f.In), rules.YourDomain))
+	}
+	if f.In != nil && address.IsWeb(f.In.Base) {
+		f.Hint = strings.ReplaceAll(f.Hint, rules.ThisOrigin, address.Origin(f.In.Base))
 	}
 	out.All = append(out.All, Placed{f, f.Node})
 }

@@ -91,7 +91,7 @@ func TestEachHintMendsItsFaultAndBreaksNothing(t *testing.T) {
 	for _, rule := range []*rules.Rule{
 		rules.MissingField, rules.MisspeltMember, rules.MissingSpecVersion, rules.MissingHost, rules.MissingDisplayName,
 		rules.URLOrData, rules.WrongValue, rules.IdentifierFormat, rules.OutdatedSpelling, rules.UnknownType,
-		rules.ContentMismatch, rules.InvalidSkill, rules.DigestMismatch,
+		rules.ContentMismatch, rules.InvalidSkill, rules.DigestMismatch, rules.InvalidCard,
 	} {
 		Equal(t, "a hint of "+rule.ID+" was followed", followed[rule], true)
 	}

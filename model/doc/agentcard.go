@@ -2,10 +2,13 @@ package doc
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/model/trust"
 )
 
@@ -35,7 +38,8 @@ func isAgentCard(v jsondoc.Value) bool {
 }
 
 func readAgentCard(v jsondoc.Value) *Content {
-	c := &card{Content: &Content{Kind: KindAgentCard, Format: JSON, Signatures: trust.OfAgentCard(v)}, root: v}
+	c := newCard(KindAgentCard, v)
+	c.Signatures = trust.OfAgentCard(v)
 	c.Name, c.Description = v.Get("name").Text(), v.Get("description").Text()
 	c.setVersion(v.Get("version"))
 	c.Doubtful = !v.Has("supportedInterfaces", "defaultInputModes", "capabilities", "protocolVersion")
@@ -60,6 +64,8 @@ func readAgentCard(v jsondoc.Value) *Content {
 			c.absent = append(c.absent, name+"[0]")
 		}
 	}
+	c.checkSecurity(current)
+	c.checkOtherVersion(current)
 	c.readInterfaces(current)
 	c.readAgentSkills()
 	c.describeAgent()
@@ -70,20 +76,68 @@ func (c *card) readInterfaces(current bool) {
 	v := c.root
 	for _, i := range c.objects(v, "supportedInterfaces") {
 		c.require(i, "supportedInterfaces[].", "url", "protocolBinding", "protocolVersion")
-		c.addEndpoint(i.Get("url"), cmp.Or(i.First("protocolBinding", "transport").Text(), "JSONRPC"), cmp.Or(i.Get("protocolVersion").Scalar(), "1.0"))
+		binding := i.First("protocolBinding", "transport", "binding", "protocol", "type").Text()
+		c.addAgentEndpoint(i.First("url", "endpoint", "uri"), binding, cmp.Or(i.Get("protocolVersion").Scalar(), "1.0"))
 	}
 	version := cmp.Or(v.Get("protocolVersion").Scalar(), "0.2")
-	c.addEndpoint(v.Get("url"), cmp.Or(v.Get("preferredTransport").Text(), "JSONRPC"), version)
+	preferred := v.Get("preferredTransport").Text()
+	if !slices.ContainsFunc(c.Endpoints, func(e Endpoint) bool { return e.URL == v.Get("url").Text() }) {
+		preferred = cmp.Or(preferred, "JSONRPC")
+	}
+	c.addAgentEndpoint(v.Get("url"), preferred, version)
 	for _, i := range c.objects(v, "additionalInterfaces") {
 		c.require(i, "additionalInterfaces[].", "url", "transport")
-		c.addEndpoint(i.Get("url"), i.Get("transport").Text(), version)
+		c.addAgentEndpoint(i.Get("url"), i.First("transport", "protocolBinding", "type").Text(), version)
 	}
 	switch {
 	case len(c.Endpoints) > 0:
+	case current && c.misnamed(v, "", "supportedInterfaces", rules.Error):
 	case current:
 		c.essential("supportedInterfaces[].url")
 	default:
 		c.essential("url")
+	}
+}
+
+func (c *card) addAgentEndpoint(link jsondoc.Value, binding, version string) {
+	c.addEndpoint(link, binding, version)
+	written := link.Text()
+	if written == "" || strings.Contains(written, "://") || strings.HasPrefix(written, "{") || TransportKey(binding) == "grpc" {
+		return
+	}
+	whole := "https://" + written
+	if host, _, _ := strings.Cut(written, "/"); !strings.Contains(strings.Trim(host, "."), ".") {
+		whole = rules.ThisOrigin + "/" + strings.TrimLeft(written, "./")
+	}
+	c.fault(invalid(link).Sayf("An agent's URL must be absolute, and clients do not resolve %s.", text.Quote(written)).Write(jsondoc.Quote(whole)))
+}
+
+// checkOtherVersion reports what a card says only in the terms of a version of A2A that it does not follow.
+func (c *card) checkOtherVersion(current bool) {
+	v := c.root
+	lost := func(member jsondoc.Value, fix string) {
+		c.fault(invalid(member).Of("other-version").Fixf("%s", fix).
+			Sayf("%q belongs to another version of A2A, so a client of %s ignores it.", member.Name(), c.Dialect))
+	}
+	security, requirements, capabilities := v.Get("security"), v.Get("securityRequirements"), v.Get("capabilities")
+	extended, olderExtended := capabilities.Get("extendedAgentCard"), v.Get("supportsAuthenticatedExtendedCard")
+	if !current {
+		if !requirements.Empty() && !security.Exists() {
+			lost(requirements, `Say it in "security", as in [{"NAME": ["SCOPE"]}].`)
+		}
+		if extended.True() && !olderExtended.Exists() {
+			lost(extended, `Say it with "supportsAuthenticatedExtendedCard": true, at the top of the card.`)
+		}
+		return
+	}
+	if !security.Empty() && !requirements.Exists() {
+		lost(security, `Say it in "securityRequirements", as in [{"schemes": {"NAME": {"list": ["SCOPE"]}}}].`)
+	}
+	if olderExtended.True() && !extended.Exists() {
+		lost(olderExtended, `Say it with "extendedAgentCard": true, in "capabilities".`)
+	}
+	if more := v.Get("additionalInterfaces"); !more.Empty() && !v.Has("url") {
+		lost(more, `Move each into "supportedInterfaces", with a "protocolBinding" and a "protocolVersion".`)
 	}
 }
 

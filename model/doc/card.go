@@ -2,6 +2,7 @@ package doc
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,35 +16,77 @@ import (
 // card judges a card by its dialect. It gathers what is absent, so that all of it makes one finding.
 type card struct {
 	*Content
-	root     jsondoc.Value
-	absent   []string
-	unusable bool
-	advice   string
+	root    jsondoc.Value
+	absent  []string
+	lacking rules.Severity // of what is absent
+	advice  string
 }
 
-const maxValueFaults = 20
+const (
+	maxValueFaults = 20
+	maxEndpoints   = 50
+)
+
+func newCard(kind Kind, v jsondoc.Value) *card {
+	return &card{Content: &Content{Kind: kind, Format: JSON}, root: v, lacking: rules.Warning}
+}
 
 func (c *card) require(object jsondoc.Value, prefix string, names ...string) {
-	if object.Is(jsondoc.Object) {
-		c.absent = append(c.absent, missing(object, prefix, names...)...)
+	if !object.Is(jsondoc.Object) {
+		return
 	}
+	for _, name := range missing(object, "", names...) {
+		if !c.misnamed(object, prefix, name, c.lacking) {
+			c.absent = append(c.absent, prefix+name)
+		}
+	}
+}
+
+// misnamed reports a member that stands under another name, and whether there is one.
+func (c *card) misnamed(object jsondoc.Value, prefix, name string, severity rules.Severity) bool {
+	if object.Get(name).Raw() != nil {
+		return false
+	}
+	compound := c.example(name) != ""
+	for v := range object.Members() {
+		written := v.Name()
+		if isBlank(v) || compound != (v.Is(anArray) || v.Is(anObject)) || !isNearMiss(written, name) && !slices.Contains(cardAliases[prefix+name], written) {
+			continue
+		}
+		c.fault(rules.InvalidCard.On(v, written+" should be "+name).Of("misnamed").As(severity).
+			Sayf("In %s, the member %s is called %q.", c.Dialect, text.Quote(written), name).Rename(written, name))
+		return true
+	}
+	return false
 }
 
 // essential records a member without which no client can use the card.
 func (c *card) essential(name string) {
-	c.absent, c.unusable = append([]string{name}, c.absent...), true
+	c.absent, c.lacking = append([]string{name}, c.absent...), rules.Error
+}
+
+func (c *card) fault(f rules.Fault) {
+	if len(c.Faults) < maxValueFaults {
+		c.add(f)
+	}
+}
+
+func invalid(v jsondoc.Value) rules.Fault {
+	return rules.InvalidCard.On(v, "invalid "+cmp.Or(v.Name(), v.Parent().Name()))
 }
 
 func (c *card) wrongf(v jsondoc.Value, fix, format string, args ...any) {
-	if len(c.Faults) < maxValueFaults {
-		c.add(rules.InvalidCard.On(v, "invalid "+cmp.Or(v.Name(), v.Parent().Name())).Sayf(format, args...).Fixf("%s", fix))
-	}
+	c.fault(invalid(v).Sayf(format, args...).Fixf("%s", fix))
 }
 
 func (c *card) typed(object jsondoc.Value, kind jsondoc.Kind, names ...string) {
 	for _, name := range names {
 		if v := object.Get(name); v.Exists() && !v.Is(kind) {
-			c.wrongf(v, "Make it "+string(kind)+".", "In %s, %q is %s; here it is %s.", c.Dialect, name, kind, v.Kind())
+			example := ""
+			if kind != jsondoc.String {
+				example = c.example(name)
+			}
+			c.fault(retype(invalid(v).Sayf("In %s, %q is %s; here it is %s.", c.Dialect, name, kind, v.Kind()), v, kind, example))
 		}
 	}
 }
@@ -57,7 +100,7 @@ func (c *card) objects(holder jsondoc.Value, name string) (objects []jsondoc.Val
 			objects = append(objects, v)
 		} else if !reported {
 			reported = true
-			c.wrongf(v, "Make each an object.", "In %s, each item of %q is an object; this one is %s.", c.Dialect, name, v.Kind())
+			c.wrongf(v, "Make each an object, as in "+c.example(name)+".", "In %s, each item of %q is an object; this one is %s.", c.Dialect, name, v.Kind())
 		}
 	}
 	return objects
@@ -83,8 +126,26 @@ func (c *card) matches(v jsondoc.Value, pattern *regexp.Regexp, form string) {
 
 func (c *card) addEndpoint(link jsondoc.Value, transport, version string) {
 	url := link.Text()
-	if url != "" && len(c.Endpoints) < 50 && !slices.ContainsFunc(c.Endpoints, func(e Endpoint) bool { return e.URL == url && e.Transport == transport }) {
+	i := slices.IndexFunc(c.Endpoints, func(e Endpoint) bool {
+		return e.URL == url && (e.Transport == "" || transport == "" || TransportKey(e.Transport) == TransportKey(transport))
+	})
+	switch {
+	case i >= 0:
+		c.Endpoints[i].Transport = cmp.Or(c.Endpoints[i].Transport, transport)
+	case url != "" && len(c.Endpoints) < maxEndpoints:
 		c.Endpoints = append(c.Endpoints, Endpoint{URL: url, Transport: transport, Version: version, At: link.Place()})
+	}
+}
+
+// TransportKey returns one spelling for all that a transport or binding has.
+func TransportKey(transport string) string {
+	switch key := strings.ToLower(separators.Replace(transport)); key {
+	case "http", "https", "streamable", "httpstreamable", "streamablehttp":
+		return "streamablehttp"
+	case "jsonrpc2", "jsonrpc2.0", "jsonrpc/2.0":
+		return "jsonrpc"
+	default:
+		return key
 	}
 }
 
@@ -96,32 +157,19 @@ func (c *card) finish() *Content {
 	}
 	absent := distinct(c.absent)
 	list := `"` + strings.Join(absent, `", "`) + `"`
-	fault := rules.InvalidCard.At(c.root.Place(), "card lacks "+strings.Join(absent, ", ")).
-		Sayf("The card (%s) lacks %s.", c.Dialect, list).Fixf("Add %s.%s", list, c.advice)
-	if c.unusable {
-		fault = fault.As(rules.Error)
-	}
+	fault := rules.InvalidCard.At(c.root.Place(), "card lacks "+strings.Join(absent, ", ")).Of("absent").In(strings.Join(absent, " ")).As(c.lacking).
+		Sayf("The card (%s) lacks %s.", c.Dialect, list).Fixf("Add %s.%s%s", list, c.advice, c.shapes(absent))
 	c.Faults = append([]rules.Fault{fault}, c.Faults...)
 	return c.Content
 }
 
-// ReadTool reads an MCP tool, as a card or a running server describes it.
-func ReadTool(tool jsondoc.Value) Item {
-	item := Item{Name: cmp.Or(tool.First("name", "title").Text(), tool.Text()), Description: tool.Get("description").Text()}
-	schema := tool.First("inputSchema", "input_schema", "parameters")
-	required := map[string]bool{}
-	for _, name := range schema.Get("required").Strings() {
-		required[name] = true
-	}
-	for property := range schema.Get("properties").Members() {
-		about := strings.Join(property.Get("type").Strings(), " or ")
-		if required[property.Name()] {
-			about = strings.TrimPrefix(about+", required", ", ")
+// shapes shows, a line for each, how the absent members are written that are no plain strings.
+func (c *card) shapes(absent []string) (lines string) {
+	for _, path := range absent {
+		name := strings.TrimSuffix(strings.TrimSuffix(path, "[0]"), "[].url")
+		if example := c.example(name); example != "" {
+			lines += fmt.Sprintf("\n%q: %s", name, example)
 		}
-		if description := property.Get("description").Text(); description != "" {
-			about = strings.TrimPrefix(about+": "+description, ": ")
-		}
-		item.Parameters = append(item.Parameters, Fact{property.Name(), cmp.Or(about, "any value")})
 	}
-	return item
+	return lines
 }

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	. "github.com/cardwalk/cardwalk/fetch/sitetest"
+	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/rules"
@@ -50,18 +51,18 @@ var samples = map[string]string{
 	ServerCard().String(): "mcp-server-card|SEP-2127|example.orchard/harvest|3.1.0|https://orchard.example/mcp||",
 	ServerCard().Set("version", "^3", "name", "harvest", "remotes", []JSON{{"type": "http", "url": "/mcp"}}).String():                           "mcp-server-card|SEP-2127|harvest|^3|/mcp||invalid name,invalid version,invalid type,invalid url",
 	`{"name":"a/b","description":"c","version":"1","packages":[{"registryType":"npm","identifier":"b"}]}`:                                       "mcp-server-card|server.json|a/b|1|||card lacks packages[].transport",
-	`{"version":"1.0","serverInfo":{"name":"a","version":"2"},"transports":[{"type":"sse","url":"/s"}],"tools":["dynamic"]}`:                    "mcp-server-card|SEP-1649|a|2|/s||card lacks $schema, protocolVersion, capabilities",
+	`{"version":"1.0","serverInfo":{"name":"a","version":"2"},"transports":[{"type":"sse","url":"/s"}],"tools":["dynamic"]}`:                    "mcp-server-card|SEP-1649|a|2|/s||",
 	CommunityCard("pick").Set("auth_required", "no").String():                                                                                   "mcp-server-card|the community format|harvest|3.1.0||pick|invalid auth_required",
 	`{"name":"a","version":"one","url":"https://a.example","serverUrl":"https://a.example/mcp","transport":"streamable-http","tools":["pick"]}`: "mcp-server-card|home-made|a|one|https://a.example/mcp|pick|",
 	`{"name":"a","tools":[],"transport":{"type":"http","url":"/m"},"endpoints":{"sse":"/s","docs":"/d"}}`:                                       "mcp-server-card|home-made|a||/m,/s||",
-	AgentCard().Set("url", "/old").String():                                                          "a2a-agent-card|A2A 1.0|Pruner|1.0.0|https://orchard.example/a2a,/old|prune|",
-	AgentCard().Set("supportedInterfaces", nil, "url", "/a", "protocolVersion", "0.3.0").String():    "a2a-agent-card|A2A 0.3|Pruner|1.0.0|/a|prune|",
-	AgentCard().Set("supportedInterfaces", nil, "url", "/a", "skills", []JSON{}).String():            "a2a-agent-card|A2A 0.2|Pruner|1.0.0|/a||",
-	`{"name":"a","skills":[{"id":"x"}],"url":"/a"}`:                                                  "a2a-agent-card|A2A 0.2|a||/a|x|card lacks description, version, capabilities, defaultInputModes, defaultOutputModes, skills[].name, skills[].description, skills[].tags",
-	`{"skills":[{"name":"graft","files":["SKILL.md"]}]}`:                                             "skill-index|Agent Skills discovery 0.1||||graft|",
-	`{"linkset":[{"anchor":"/","service-desc":[{"href":"/api.json"}]}]}`:                             "api-catalog|RFC 9727||||/api.json|",
-	`{"swagger":"2.0","info":{"title":"A","version":"1"},"paths":{"/t":{"get":{},"parameters":[]}}}`: "openapi|OpenAPI 2.0|A|1||GET /t|",
-	"# API\nopenapi: '3.1.0'\ninfo: {title: A, version: 1.10}\npaths:\n  /t:\n    post: {}\n":        "openapi|OpenAPI 3.1.0|A|1.10||POST /t|",
+	AgentCard().Set("url", Home+"/old").String():                                                                                                "a2a-agent-card|A2A 1.0|Pruner|1.0.0|https://orchard.example/a2a,https://orchard.example/old|prune|",
+	AgentCard().Set("supportedInterfaces", nil, "url", Home+"/a", "protocolVersion", "0.3.0").String():                                          "a2a-agent-card|A2A 0.3|Pruner|1.0.0|https://orchard.example/a|prune|",
+	AgentCard().Set("supportedInterfaces", nil, "url", Home+"/a", "skills", []JSON{}).String():                                                  "a2a-agent-card|A2A 0.2|Pruner|1.0.0|https://orchard.example/a||",
+	`{"name":"a","skills":[{"id":"x"}],"url":"https://orchard.example/a"}`:                                                                      "a2a-agent-card|A2A 0.2|a||https://orchard.example/a|x|card lacks description, version, capabilities, defaultInputModes, defaultOutputModes, skills[].name, skills[].description, skills[].tags",
+	`{"skills":[{"name":"graft","files":["SKILL.md"]}]}`:                                                                                        "skill-index|Agent Skills discovery 0.1||||graft|",
+	`{"linkset":[{"anchor":"/","service-desc":[{"href":"/api.json"}]}]}`:                                                                        "api-catalog|RFC 9727||||/api.json|",
+	`{"swagger":"2.0","info":{"title":"A","version":"1"},"paths":{"/t":{"get":{},"parameters":[]}}}`:                                            "openapi|OpenAPI 2.0|A|1||GET /t|",
+	"# API\nopenapi: '3.1.0'\ninfo: {title: A, version: 1.10}\npaths:\n  /t:\n    post: {}\n":                                                   "openapi|OpenAPI 3.1.0|A|1.10||POST /t|",
 	skill:    "skill|SKILL.md|graft||||",
 	zipped(): "skill|skill archive|graft|||SKILL.md|",
 	tarred(): "skill|skill archive|graft|||./SKILL.md|",
@@ -148,4 +149,16 @@ func FuzzRead(f *testing.F) {
 		f.Add([]byte(body), true)
 	}
 	f.Fuzz(func(t *testing.T, raw []byte, whole bool) { checkFaults(t, raw, whole) })
+}
+
+func TestOneEndpointUnderTwoSpellings(t *testing.T) {
+	c, _ := doc.Read([]byte(`{"name":"a","tools":[],"url":"/m","transports":[{"type":"http","url":"/m"},{"type":"Streamable_HTTP","url":"/m"},{"type":"sse","url":"/m"}]}`), true)
+	Equal(t, "endpoints", len(c.Endpoints), 2)
+}
+
+func TestOnlyAKnownBindingIsProbed(t *testing.T) {
+	for binding, want := range map[string]model.Protocol{"JSON-RPC": model.A2AJSONRPC, "HTTP+JSON": model.A2AREST, "jsonrpc-over-websocket": "", "": ""} {
+		c, _ := doc.Read([]byte(AgentCard().Set("supportedInterfaces", []JSON{{"url": Home, "protocolBinding": binding}}).String()), true)
+		Equal(t, binding, model.ViewEndpoint(c.Kind, c.Endpoints[0], &model.Document{Response: &model.Response{}}).Ref.Protocol, want)
+	}
 }

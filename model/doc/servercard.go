@@ -9,6 +9,7 @@ import (
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/rules"
 )
 
 // KindServerCard is an MCP server card, in any dialect.
@@ -54,11 +55,13 @@ func declaredDialect(v jsondoc.Value) string {
 	switch schema := v.Get("$schema").Text(); {
 	case strings.HasSuffix(schema, "/v1/server-card.schema.json"):
 		return DialectCurrent
-	case v.Get("serverInfo").Is(jsondoc.Object) || strings.HasSuffix(schema, "mcp-server-card/v1.json"):
+	case v.Get("serverInfo").Is(jsondoc.Object):
+		return DialectOlder
+	case strings.HasSuffix(schema, "mcp-server-card/v1.json") && !v.Has("remotes") && !ServerName.MatchString(v.Get("name").Text()):
 		return DialectOlder
 	case strings.HasSuffix(schema, "/server.schema.json") || v.Has("name") && v.Get("packages").Is(jsondoc.Array):
 		return DialectRegistry
-	case v.Get("remotes").Is(jsondoc.Array):
+	case v.Get("remotes").Is(jsondoc.Array) || strings.HasSuffix(schema, "mcp-server-card/v1.json"):
 		return DialectCurrent
 	}
 	return ""
@@ -85,14 +88,14 @@ func serverDialect(v jsondoc.Value) string {
 		return DialectCommunity
 	case ServerName.MatchString(v.Get("name").Text()):
 		return DialectCurrent
-	case v.Get("tools").Is(jsondoc.Array) && plain && len(v.Get("tools").Strings()) == 0:
+	case v.Get("tools").Is(jsondoc.Array) && plain && len(v.Get("tools").Strings()) == 0 && v.Has("install", "author", "homepage", "transport"):
 		return DialectCommunity
 	}
 	return DialectHomeMade
 }
 
 func readServerCard(v jsondoc.Value) *Content {
-	c := &card{Content: &Content{Kind: KindServerCard, Format: JSON}, root: v}
+	c := newCard(KindServerCard, v)
 	c.Dialect = serverDialect(v)
 	c.Doubtful = !v.Has("serverInfo", "remotes", "tools", "$schema") || v.Has("$schema") && !namesServerDialect(v) && !v.Has("tools")
 	info := v.First("serverInfo", "server")
@@ -109,6 +112,7 @@ func readServerCard(v jsondoc.Value) *Content {
 	c.Tags = v.First("categories", "tags").Strings()
 	c.describeServer(info)
 	serverChecks[c.Dialect](c)
+	c.checkReachable()
 	return c.finish()
 }
 
@@ -133,10 +137,7 @@ func (c *card) readServerEndpoints() {
 	if transport.Is(jsondoc.Object) {
 		at(transport)
 	}
-	// A bare "url" beside a proper endpoint is the home page.
-	if own := v.First(addressMembers[1:]...); own.Exists() || len(c.Endpoints) == 0 {
-		at(cmp.Or(own, v.Get("url")))
-	}
+	at(v.First(addressMembers[1:]...))
 	for member := range v.Get("endpoints").Members() {
 		switch name := strings.ToLower(member.Name()); {
 		case name == "sse":
@@ -145,9 +146,48 @@ func (c *card) readServerEndpoints() {
 			at(member)
 		}
 	}
+	// A bare "url" beside a proper endpoint is the home page.
+	if bare := v.Get("url"); len(c.Endpoints) == 0 && named != "stdio" && !isHomePage(bare.Text()) {
+		at(bare)
+	} else if !slices.ContainsFunc(c.Endpoints, func(e Endpoint) bool { return e.URL == bare.Text() }) {
+		c.note("website", bare.Text())
+	}
 	if len(c.Endpoints) == 0 {
 		c.note("transport", named)
 	}
+}
+
+var serviceHost = regexp.MustCompile(`(^|[.-])(mcp|api)([.-]|$)`)
+
+func isHomePage(link string) bool {
+	url, err := address.Resolve("", link)
+	host := address.Host(url)
+	return err == nil && (address.IsCodeHost(host) || address.Path(url) == "/" && address.IsDomain(host) && !serviceHost.MatchString(host))
+}
+
+// isReachable reports whether the card says how to connect, or how to run the server oneself.
+func (c *card) isReachable() bool {
+	v := c.root
+	transport := cmp.Or(v.Get("transport").Get("type").Text(), v.Get("transport").Text())
+	return len(c.Endpoints) > 0 || !v.First("packages", "install", "command").Empty() || transport == "stdio" || transport == "both"
+}
+
+func (c *card) checkReachable() {
+	if c.isReachable() || c.Dialect == DialectOlder || c.root.Has("remotes") && !c.root.Get("remotes").Empty() {
+		return // what it has of a way is faulted already
+	}
+	if c.Dialect == DialectCurrent && c.misnamed(c.root, "", "remotes", rules.Warning) {
+		return
+	}
+	member, example := "remotes", cardExamples["remotes"]
+	switch c.Dialect {
+	case DialectCommunity:
+		member, example = "endpoints", `{"base_url": "https://example.com/mcp"}`
+	case DialectHomeMade:
+		member, example = "serverUrl", `"https://example.com/mcp"`
+	}
+	c.add(rules.InvalidCard.At(c.root.Place(), "no way to connect").Of("unreachable").As(rules.Note).
+		Sayf("The card names no endpoint and no package, so an agent cannot connect.").Fixf("Say where it runs, as in %q: %s.", member, example))
 }
 
 func (c *card) readTools() {

@@ -39,13 +39,14 @@ func (c *card) checkName() {
 func (c *card) checkCurrent() {
 	c.checkRemoteServer()
 	switch schema := c.root.Get("$schema"); {
+	case schema.Text() == ServerCardSchema:
 	case schema.Exists():
-		c.oneOf(schema, ServerCardSchema)
+		c.fault(invalid(schema).Sayf(`The card has the members of SEP-2127, and its "$schema" is not that one's.`).Write(jsondoc.Quote(ServerCardSchema)))
 	case len(c.absent) > 0:
 		c.absent = append(c.absent, "$schema")
 	default: // as it stands it is a sound server.json
-		c.add(rules.InvalidCard.At(c.root.Place(), "no $schema").As(rules.Note).
-			Sayf(`The card has no "$schema", which SEP-2127 requires and server.json does not.`).Fixf(`Add "$schema": %q.`, ServerCardSchema))
+		c.add(rules.InvalidCard.At(c.root.Place(), "no $schema").Of("schema").As(rules.Note).
+			Sayf(`The card has no "$schema", which SEP-2127 requires and server.json does not.`).Set("$schema", jsondoc.Quote(ServerCardSchema)))
 	}
 }
 
@@ -79,7 +80,11 @@ func (c *card) checkRemoteServer() {
 	}
 	for _, remote := range c.objects(v, "remotes") {
 		c.require(remote, "remotes[].", "type", "url")
-		c.oneOf(remote.Get("type"), RemoteTransports...)
+		if kind := remote.Get("type"); TransportKey(kind.Text()) == "streamablehttp" && kind.Text() != RemoteTransports[0] {
+			c.fault(invalid(kind).Sayf("%s spells this transport %q.", c.Dialect, RemoteTransports[0]).Write(jsondoc.Quote(RemoteTransports[0])))
+		} else {
+			c.oneOf(kind, RemoteTransports...)
+		}
 		c.typed(remote, jsondoc.String, "url")
 		c.matches(remote.Get("url"), RemoteURL, "a full https:// URL")
 		for _, header := range c.objects(remote, "headers") {
@@ -90,6 +95,9 @@ func (c *card) checkRemoteServer() {
 
 func (c *card) checkOlder() {
 	v := c.root
+	if c.isReachable() {
+		c.lacking = rules.Note // no client insists on the rest of a superseded proposal
+	}
 	if c.Name == "" {
 		c.essential("serverInfo.name")
 	}

@@ -2,8 +2,11 @@ package rules
 
 import "github.com/cardwalk/cardwalk/model/jsondoc"
 
-// YourDomain stands in a hint for the site's domain, until that is known.
-const YourDomain = "YOUR-DOMAIN"
+// These stand in a hint for what a document's bytes do not tell, until that is known.
+const (
+	YourDomain = "YOUR-DOMAIN"
+	ThisOrigin = "https://THIS-HOST" // that serves the document
+)
 
 // These hints spell out an edit at the fault's place. A value is given as JSON.
 

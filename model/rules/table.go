@@ -179,8 +179,8 @@ var (
 		When:   "The declared type names one kind of document, and the body is another, or a live endpoint.",
 		Why:    "The agent picks its parser and its protocol from the declared type.",
 		Before: `"type": "application/mcp-server-card+json", "url": "https://example.com/mcp"`, After: `"type": "application/mcp-server-card+json", "url": "https://example.com/mcp/server-card"`})
-	InvalidCard = define(Rule{ID: "invalid-card", Severity: Warning, Varies: "an error if the card has no name, or an agent no endpoint", Source: "the card's own dialect",
-		When:   "A card lacks members or has values that its dialect forbids. A home-made card needs only a name.",
+	InvalidCard = define(Rule{ID: "invalid-card", Severity: Warning, Varies: "an error if the card has no name, or an agent no endpoint; a note for a server card with no way to connect, for what a usable SEP-1649 card lacks, and for another format at a card's path", Source: "the card's own dialect",
+		When:   "A card lacks or misnames members, or has values that its dialect or its version of A2A forbids. A home-made card needs only a name.",
 		Why:    "Clients that validate refuse the card.",
 		Before: `{"name": "com.example/weather"}`, After: `{"name": "com.example/weather", "version": "1.0.0", "description": "Forecasts."}`})
 	InvalidSkill = define(Rule{ID: "invalid-skill", Severity: Error, Varies: "a warning unless it has an `agent-skills` type or stands in an index, and for a malformed name", Source: "Agent Skills, and its discovery proposal",
