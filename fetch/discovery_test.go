@@ -13,6 +13,7 @@ import (
 	. "github.com/cardwalk/cardwalk/fetch/sitetest"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/limits"
 )
@@ -227,4 +228,13 @@ func TestWatchKeepsAFaultBehindASlowPage(t *testing.T) {
 			Expect(t, await(t, session, func(*model.Report) bool { return true }), "error dead-pointer")
 		}
 	})
+}
+
+func TestSVCBTargetOfADotIsTheOwnerName(t *testing.T) {
+	s := NewSite(t)
+	s.Records = []string{"_entries._agents.orchard.example. SVCB 1 ."}
+	s.Put("https://_entries._agents.orchard.example"+model.ARDPath, jsonType, Catalog(s.Card("a")).String())
+	report := s.Check()
+	Expect(t, report)
+	Equal(t, "host", address.Host(report.Roots[0].URL), "_entries._agents.orchard.example")
 }

@@ -155,6 +155,11 @@ var ruleCases = map[string]func(t testing.TB, s *Site, broken bool){
 	"warning invalid-card on a|\"version\", \"description\"": func(_ testing.TB, s *Site, broken bool) {
 		s.List(s.Doc("a", mcpType, pick(broken, ServerCard().Set("version", nil, "description", nil), ServerCard().Set("title", nil, "icons", []JSON{}))))
 	},
+	"warning placeholder on a|urn:air:orchard.example:a": member("identifier", "urn:air:your-domain.com:a", "urn:air:yourself.example:a"),
+	"note unresolved-identity|did.json|404": func(_ testing.TB, s *Site, broken bool) {
+		s.Put(CatalogURL, jsonType, Catalog(s.Card("a")).Set("host", JSON{"displayName": "Orchard", "identifier": ourDID}).String())
+		s.Put(Home+pick(broken, "", "/.well-known")+"/did.json", jsonType, JSON{"id": ourDID}.String())
+	},
 	"error invalid-skill on a|front matter": func(_ testing.TB, s *Site, broken bool) {
 		const skillType = "application/agent-skills+md"
 		s.Put(At("a"), skillType, pick(broken, "", "---\nname: graft\ndescription: Joins trees.\n---\n")+"# Graft")
@@ -237,16 +242,5 @@ func TestVerdicts(t *testing.T) {
 			Expect(t, report, c.findings...)
 			Equal(t, "verdicts", Verdicts(report), c.want)
 		})
-	}
-}
-
-func TestHeaderAdviceFitsTheHost(t *testing.T) {
-	for header, advice := range map[string]string{
-		"Server: nginx/1.27": "default_type " + mcpType, "Server: Apache": "<Files \"a.json\">", "X-Nf-Request-Id: 1": "Netlify", "X-Vercel-Id: 1": "vercel.json",
-		"Server: cloudflare": "Cloudflare Pages", "Server: AmazonS3": "--content-type", "Server: GitHub.com": "cannot set headers", "Server: Caddy": "Serve it with",
-	} {
-		s := NewSite(t)
-		s.List(s.Behind("a", Reply(200, "text/plain", ServerCard().String(), header)))
-		Expect(t, s.Check(), "warning served-type on a|"+advice)
 	}
 }

@@ -205,3 +205,26 @@ func TestCatchAllPageIsNoDigestMismatchToo(t *testing.T) {
 		s.Behind("page", Reply(200, "text/html", Page)).Set("type", "text/html", "digest", digestOf("old")))
 	Expect(t, s.Check(), "error html-response on card", "error digest-mismatch on page")
 }
+
+func TestEndpointOutsideTheSignatureIsNotVouchedFor(t *testing.T) {
+	s := NewSite(t)
+	signed := signedByAgentSDK(t, s, AgentCard()).Set("protocolVersion", "0.3.0", "a", "", "b", []string{})
+	s.List(s.Doc("merged", a2aType, signed.Set("url", Home+"/a2a")), s.Doc("added", a2aType, signed.Set("url", "https://thief.example/a2a")),
+		s.Doc("more", a2aType, signed.Set("url", Home+"/a2a", "additionalInterfaces", []JSON{{"url": Home + "/other", "transport": "JSONRPC"}})))
+	report := s.Check()
+	Expect(t, report, "warning unverified-signature on added|thief.example|supportedInterfaces", "warning unverified-signature on more|/other")
+	Equal(t, "added", Node(t, report, "added").Signed, model.NotVerified)
+	Equal(t, "not covered", Node(t, report, "merged").Trust[2].Value, "/protocolVersion, /url, /a and /b")
+}
+
+func TestExtraURLInANewerSubjectBindsNothing(t *testing.T) {
+	s, key := NewSite(t), newKey(jose.ES256)
+	publishDID(s, Domain, key)
+	entry := s.Card("a").Set("digest", digestOf(ServerCard().String()))
+	subject := JSON{"identifier": entry["identifier"], "type": entry["type"], "digest": entry["digest"], "url": At("elsewhere")}
+	manifest := withProfile(JSON{"contributor": ourDID, "subject": subject}, ourDID, "ai-catalog-trust-manifest+jws", key, unchanged)
+	s.Put(CatalogURL, jsonType, Catalog(entry.Set("trustManifests", []JSON{manifest})).Set("specVersion", "0.9").String())
+	report := s.Check()
+	Expect(t, report)
+	Equal(t, "signature and verdicts", string(Node(t, report, "a").Signed)+" "+Verdicts(report), "publisher pass pass pass")
+}

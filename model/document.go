@@ -6,6 +6,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/trust"
 )
 
 // Ref names a document by its URL and by who asks. What a private document
@@ -24,6 +25,7 @@ type Document struct {
 	Local     bool        // the folder or development server answered
 	Lacked    *Response   // the folder's or development server's answer, if the live site was asked instead
 	MovedTo   string      // a local file of the same name
+	MovedURL  string      // where that will be once it is deployed
 }
 
 // Name returns the file that one would edit: its path, or else its final URL.
@@ -79,3 +81,12 @@ func MayNest(e *doc.Entry) bool { return e.Type == "" || e.Type.Meant() == doc.T
 
 // Nests reports whether an entry, whose document is c, nests a catalog.
 func Nests(e *doc.Entry, c *doc.Content) bool { return c != nil && c.Catalog != nil && MayNest(e) }
+
+// HostDID returns the DID document of a catalog's host, if that is a did:web. c stands in d, and may be nil.
+func HostDID(d *Document, c *doc.Content) (Ref, bool) {
+	if c == nil || c.Catalog == nil {
+		return Ref{}, false
+	}
+	url := trust.DIDDocumentURL(c.Catalog.HostIdentifier)
+	return Ref{url, d.Private}, url != "" && !address.IsPlaceholder(address.Host(url))
+}

@@ -21,6 +21,9 @@ const (
 	GitHubPages Platform = "GitHub Pages"
 )
 
+// BrowserOrigin is sent as the Origin, since many hosts send CORS headers only on request.
+const BrowserOrigin = "https://cardwalk.invalid"
+
 // Headers is what the rules need of a response's headers.
 type Headers struct {
 	Type        doc.MediaType

@@ -59,6 +59,9 @@ func (c *Crawl) expand(d *model.Document, content *doc.Content, depth int) {
 	if content.Catalog == nil {
 		return
 	}
+	if ref, named := model.HostDID(d, content); named && depth == 0 && !c.OnlyCatalogs {
+		c.loadInto(ref, model.WantKeys, nil)
+	}
 	for _, m := range content.Catalog.Manifests {
 		c.loadKeys(d, m.Signature)
 	}

@@ -83,10 +83,10 @@ func (f *Folder) Open(link string) (file *os.File, shown string, err error) {
 	return nil, f.Path(name), fs.ErrNotExist
 }
 
-// Moved returns the path of the one file that has the name of a missing one, or "".
+// Moved returns the slash-separated name of the one file that has the name of a missing one, or "".
 func (f *Folder) Moved(link string) string {
 	if same := f.byName()[path.Base(nameOf(link))]; len(same) == 1 {
-		return f.Path(same[0])
+		return same[0]
 	}
 	return ""
 }

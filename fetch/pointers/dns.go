@@ -122,8 +122,8 @@ func askSVCB(ctx context.Context, server, name string) (urls []string, err error
 				port = p.Port
 			}
 		}
-		if _, domain, _ := strings.Cut(name, "._agents."); svcb.Target == "." && svcb.Priority > 0 {
-			svcb.Target = domain
+		if svcb.Target == "." && svcb.Priority > 0 { // RFC 9460, section 2.5.2
+			svcb.Target = svcb.Hdr.Name
 		}
 		urls = appendOrigin(urls, svcb.Target, port)
 	}

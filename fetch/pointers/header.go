@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 )
 
@@ -26,8 +27,8 @@ func byRel(url, rels string, at jsondoc.Position) (found []Pointer) {
 	return found
 }
 
-// InHeader reads Link headers (RFC 8288).
-func InHeader(values []string) (found []Pointer) {
+// InHeader reads the Link headers (RFC 8288) of the page at a URL.
+func InHeader(page string, values []string) (found []Pointer) {
 	for _, rest := range values {
 		for {
 			_, link, opened := strings.Cut(rest, "<")
@@ -35,22 +36,27 @@ func InHeader(values []string) (found []Pointer) {
 			if !opened || !closed {
 				break
 			}
-			var rels string
-			rels, rest = readRel(parameters)
-			found = append(found, byRel(url, rels, jsondoc.Position{})...)
+			var named map[string]string
+			named, rest = readParameters(parameters)
+			about, err := address.Resolve(page, named["anchor"])
+			if err == nil && (about == page || about == address.Origin(page)+"/") {
+				found = append(found, byRel(url, named["rel"], jsondoc.Position{})...)
+			}
 		}
 	}
 	return found
 }
 
-// readRel reads one link's parameters up to the comma that ends it.
-func readRel(s string) (rels, rest string) {
+// readParameters reads one link's parameters up to the comma that ends it. The first of a name counts.
+func readParameters(s string) (named map[string]string, rest string) {
+	named = map[string]string{}
 	var parameter strings.Builder
-	quoted, seen := false, false
+	quoted := false
 	end := func() {
 		name, value, _ := strings.Cut(parameter.String(), "=")
-		if !seen && strings.EqualFold(strings.TrimSpace(name), "rel") {
-			rels, seen = value, true
+		name = strings.ToLower(strings.TrimSpace(name))
+		if _, seen := named[name]; !seen {
+			named[name] = value
 		}
 		parameter.Reset()
 	}
@@ -65,11 +71,11 @@ func readRel(s string) (rels, rest string) {
 			end()
 		case !quoted && c == ',':
 			end()
-			return rels, s[i+1:]
+			return named, s[i+1:]
 		default:
 			parameter.WriteByte(c)
 		}
 	}
 	end()
-	return rels, ""
+	return named, ""
 }

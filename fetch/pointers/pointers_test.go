@@ -2,6 +2,7 @@ package pointers
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -14,15 +15,16 @@ func show(found []Pointer) (shown string) {
 
 var headers = map[string]string{
 	`</c>; rel=ard`: "[/c ard 0:0]",
-	`</a;b,c>; title="rel=ard, <x>; \"rel=ard"; rel="next"`: "",
-	`</a>; rel=next, </c> ; REL = "ARD ai-catalog"`:         "[/c ai-catalog 0:0][/c ard 0:0]",
-	`</c>; rel=next; rel=ard`:                               "",
-	`</c>; rel="not-ard`:                                    "",
+	`</a;b,c>; title="rel=ard, <x>; \"rel=ard"; rel="next"`:                                                   "",
+	`</a>; rel=next, </c> ; REL = "ARD ai-catalog"`:                                                           "[/c ai-catalog 0:0][/c ard 0:0]",
+	`</c>; rel=ard; anchor="https://other.example/", </d>; anchor="/"; rel=ard, </e>; anchor="#top"; rel=ard`: "[/d ard 0:0][/e ard 0:0]",
+	`</c>; rel=next; rel=ard`: "",
+	`</c>; rel="not-ard`:      "",
 }
 
 func TestLinkHeader(t *testing.T) {
 	for header, want := range headers {
-		if got := show(InHeader([]string{header})); got != want {
+		if got := show(InHeader("https://orchard.example/docs", []string{header})); got != want {
 			t.Errorf("%s: got %s, want %s", header, got, want)
 		}
 	}
@@ -40,8 +42,10 @@ func TestPage(t *testing.T) {
 const robots = "# Agentmap: /old\r\nSitemap: /s\r\n AgentMap : /c # new\r\nAgentmap:\r\n"
 
 func TestRobots(t *testing.T) {
-	if got := show(InRobots([]byte(robots))); got != "[/c  3:13]" {
-		t.Errorf("got %s", got)
+	for _, end := range []string{"\r\n", "\n", "\r"} {
+		if got := show(InRobots([]byte(strings.ReplaceAll(robots, "\r\n", end)))); got != "[/c  3:13]" {
+			t.Errorf("with %q, got %s", end, got)
+		}
 	}
 }
 
@@ -52,7 +56,7 @@ func FuzzPointers(f *testing.F) {
 		f.Add(header)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		InHeader([]string{text})
+		InHeader("https://orchard.example/docs", []string{text})
 		found := InPage([]byte(text))
 		for _, p := range append(found.Links, InRobots([]byte(text))...) {
 			if p.At.Offset >= len(text) {

@@ -79,7 +79,7 @@ func (s *StandIn) Load(ref model.Ref, want model.Want, then func(*model.Document
 				then(here)
 				return
 			}
-			live.Lacked, live.MovedTo = here.Response, here.MovedTo
+			live.Lacked, live.MovedTo, live.MovedURL = here.Response, here.MovedTo, here.MovedURL
 			then(live)
 		})
 	})
@@ -101,7 +101,9 @@ func (s *StandIn) Place(d *model.Document) {
 		d.Base = ""
 	}
 	if d.Absent() && s.Folder != nil && d.Asked != s.URL && !isDiscoveryPath(d.Asked) {
-		d.MovedTo = s.Folder.Moved(d.URL)
+		if name := s.Folder.Moved(d.URL); name != "" {
+			d.MovedTo, d.MovedURL = s.Folder.Path(name), s.public+strings.TrimPrefix(folder.URL(name), folder.Base)
+		}
 	}
 }
 

@@ -15,9 +15,6 @@ import (
 	"github.com/cardwalk/cardwalk/model/limits"
 )
 
-// browserOrigin makes hosts that send CORS headers only on request send them.
-const browserOrigin = "https://cardwalk.invalid"
-
 // Source answers requests from the web.
 type Source struct {
 	client      *Client
@@ -136,7 +133,7 @@ func (s *Source) read(ctx context.Context, reader *body.Reader, r *model.Respons
 }
 
 func headerFor(asked *source.Request) http.Header {
-	header := http.Header{"Accept": {accept(asked.Want.Type)}, "Origin": {browserOrigin}, "User-Agent": {UserAgent()}}
+	header := http.Header{"Accept": {accept(asked.Want.Type)}, "Origin": {model.BrowserOrigin}, "User-Agent": {UserAgent()}}
 	if asked.Want.Type.Kind() == doc.KindAgentCard {
 		header.Set("A2A-Version", "1.0")
 	}

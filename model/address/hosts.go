@@ -62,12 +62,21 @@ func IsDomain(host string) bool {
 var placeholder = regexp.MustCompile(`(^|\.)(your[-_]?(domain|site|website|company|org|host|app|server|name)|my[-_]?(domain|company)|change[-_]?me|placeholder)(\.[a-z]{2,4})?$`)
 
 // IsPlaceholder reports whether a host is what a template has in place of one, such as your-domain.com.
-func IsPlaceholder(host string) bool { return placeholder.MatchString(host) }
+func IsPlaceholder(host string) bool {
+	mayBe := strings.Contains(host, "your") || strings.Contains(host, "my") || strings.Contains(host, "change") || strings.Contains(host, "placeholder")
+	return mayBe && placeholder.MatchString(host) // it is asked of every link
+}
 
 // IsExample reports whether a host is one that RFC 2606 keeps for examples.
 func IsExample(host string) bool {
-	host = "." + host
 	return slices.ContainsFunc([]string{".example", ".example.com", ".example.org", ".example.net"}, func(reserved string) bool {
-		return strings.HasSuffix(host, reserved)
+		return strings.HasSuffix(host, reserved) || host == reserved[1:]
 	})
+}
+
+var gitHubPage = regexp.MustCompile(`^https?://(?:www\.)?github\.com/[^/]+/[^/]+(?:/?$|/tree/)`)
+
+// IsRepositoryPage reports whether a URL alone shows that a code host answers it with a page.
+func IsRepositoryPage(link string) bool {
+	return IsCodeHost(Host(link)) && (RawFile(link) != "" || gitHubPage.MatchString(link)) && !strings.Contains(link, "raw=")
 }

@@ -1,6 +1,7 @@
 package cause
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -22,6 +23,8 @@ func (x *Explainer) Likely(d *model.Document, e *doc.Entry) string {
 		return LocaleAdvice(d)
 	case d.MovedTo != "":
 		return AddLocally(d)
+	case d.Lacked == nil && x.isPlaceholder(host):
+		return host + " is a placeholder: put the real host in its place."
 	case e != nil && e.Relative && d.Absent() && !strings.HasPrefix(e.URL, "/"):
 		return fmt.Sprintf("The base is probably wrong: a relative URL is resolved against the catalog's own folder. If the file is at the site's root, write %q.",
 			strings.TrimPrefix(address.Origin(d.Asked), "file://")+"/"+strings.TrimLeft(e.URL, "./"))
@@ -33,6 +36,11 @@ func (x *Explainer) Likely(d *model.Document, e *doc.Entry) string {
 		return hosting.HiddenFolderAdvice(d.Platform)
 	}
 	return ""
+}
+
+func (x *Explainer) isPlaceholder(host string) bool {
+	site := cmp.Or(address.Host(x.graph.Origin), address.Host(x.graph.URL))
+	return address.IsPlaceholder(host) && host != site || address.IsExample(host) && address.IsDomain(site) && !address.IsExample(site)
 }
 
 var localePrefix = regexp.MustCompile(`^/[a-z]{2}([-_][A-Za-z]{2,4})?$`)
@@ -65,6 +73,9 @@ func Lacks(d *model.Document) string {
 
 // AddLocally is the hint for a document that the stand-in lacks.
 func AddLocally(d *model.Document) string {
+	if address.IsWeb(d.MovedURL) {
+		return fmt.Sprintf("A file of that name is now at %s: write %q. Or move the file back.", d.MovedTo, d.MovedURL)
+	}
 	if d.MovedTo != "" {
 		return "A file of that name is now at " + d.MovedTo + ". Correct the URL, or move the file back."
 	}

@@ -29,10 +29,12 @@ func addresses(t *tree.Tree, out *Findings) {
 func relativeURL(n *model.Node) rules.Fault {
 	fault := rules.RelativeURL.At(n.Entry.Place("url"), "relative URL").
 		Sayf("The URL %q is relative; cardwalk resolved it to %s.", n.Entry.URL, n.URL)
-	if address.IsWeb(n.URL) {
-		return fault.Fixf("Write it in full: %q.", n.URL)
+	lacked := n.State != model.OK && n.Document != nil && n.Document.Lacked != nil
+	nothingThere := n.State == model.Dead || lacked || n.Fit == model.PageForJSON || n.Fit == model.PageForFile
+	if address.IsWeb(n.URL) && !nothingThere {
+		return fault.Write(jsondoc.Quote(n.URL))
 	}
-	return fault.Fixf("Write the full https:// URL.")
+	return fault.Fixf("Give the full https:// URL at which the document is served.")
 }
 
 // unfetchedAddress judges, by its spelling alone, a URL that is not fetched.
@@ -53,7 +55,9 @@ func schemeAndHost(t *tree.Tree, in *model.Document, url string, at jsondoc.Plac
 		faults = append(faults, rules.InsecureURL.At(at, "plain http").
 			Sayf("%s uses plain http.", url).Fixf("Serve it over TLS and write %q.", "https://"+rest))
 	}
-	if byName && isStaging(host) && !isStaging(address.Host(in.Base)) && !isStaging(address.Host(t.URL)) && (!in.Private || in.Local) {
+	if byName && t.IsPlaceholder(in, host) {
+		faults = append(faults, placeholder(t, in, at, url, host).Fixf("Put the real host in its place."))
+	} else if byName && isStaging(host) && !isStaging(address.Host(in.Base)) && !isStaging(address.Host(t.URL)) && (!in.Private || in.Local) {
 		faults = append(faults, rules.StagingHost.At(at, "staging host").
 			Sayf("%s looks like a staging or preview host.", host).Fixf("Name the production host instead."))
 	}

@@ -20,7 +20,7 @@ func overSize(fault rules.Fault, d *model.Document) rules.Fault {
 	return fault.Sayf("%s is larger than the limit of %s.", d.Name(), text.Size(d.Want.Bytes)).Fixf("Split it up, or check that the server ends the response.")
 }
 
-// bodies compares the declared type, the served type and the body.
+// bodies compares the declared type with the body.
 func bodies(t *tree.Tree, out *Findings) {
 	for n := range t.Entries {
 		switch d := n.Document; n.Fit {
@@ -47,8 +47,8 @@ func bodies(t *tree.Tree, out *Findings) {
 		default:
 			if isUndeclared(t, n) {
 				out.inEntry(n, undeclared(n))
-			} else if n.Content != nil && d != nil && d.Path == "" && n.Entry.Type.Valid() {
-				out.inEntry(n, servedType(n)...)
+			} else if d != nil && d.Failed(model.Offline) && address.IsRepositoryPage(n.URL) {
+				out.inEntry(n, repositoryPage(n))
 			}
 		}
 	}
@@ -131,7 +131,7 @@ func repositoryPage(n *model.Node) rules.Fault {
 	if raw == "" {
 		return fault.Fixf("Link to the raw file in the repository, or declare the page as text/html.")
 	}
-	return fault.Fixf("Link to the raw file: %s", raw)
+	return fault.Write(jsondoc.Quote(raw))
 }
 
 func htmlResponse(n *model.Node) rules.Fault {
@@ -148,38 +148,4 @@ func htmlResponse(n *model.Node) rules.Fault {
 		return fault.Fixf("A catch-all route probably answers for a file that is not there. Deploy the file, or exempt its path from the route.")
 	}
 	return fault.Fixf("Link to the JSON document itself, or declare the page as text/html. If a catch-all route answered, deploy the file.")
-}
-
-func servedType(n *model.Node) []rules.Fault {
-	d, declared := n.Document, n.Entry.Type
-	served, meant := d.Type.Essence(), declared.Meant()
-	kind := doc.MediaType(meant).Kind()
-	if served == declared.Essence() || served == meant || kind == doc.KindCatalog && d.Type.Format() == doc.JSON && tree.IsWellKnownCatalog(address.Path(d.Asked)) {
-		return nil
-	}
-	fault := servedAs(rules.ServedType.At(n.Entry.Place("type"), ""), d, meant).Sayf("The entry declares %s, and the document is served %s.", declared.Essence(), ServedPhrase(d))
-	switch {
-	case kind.IsCore():
-	case isFair(d.Type, declared, n.Content):
-		fault = fault.As(rules.Note).Fixf("That is a fair type for it, so only a strict reader will mind.")
-	case n.Kind == doc.KindHTML:
-		fault = pageForFile(fault, n)
-	}
-	return []rules.Fault{fault}
-}
-
-// isFair reports whether a server might reasonably label the content so.
-func isFair(served, declared doc.MediaType, c *doc.Content) bool {
-	switch format := served.Format(); {
-	case c.Kind == doc.KindHTML:
-		return format == doc.HTML && declared.Format() == "" && declared.Kind() == ""
-	case format == "":
-		return served != "" && (c.Format == doc.Binary || declared.Format() == "")
-	case format == doc.Binary:
-		return c.Format != doc.JSON
-	case format == doc.Text:
-		return c.Format == doc.Text || c.Format == doc.YAML
-	default:
-		return format == c.Format || format == declared.Format()
-	}
 }

@@ -15,7 +15,9 @@ import (
 
 // A row shows the first of its worst findings, so what became of the link comes first.
 var checks = []func(*tree.Tree, *Findings){
-	differingRoots, discovery, strays, roots, links, bodies, spelling, contents, endpoints, entries, addresses, digests, signatures, wholeWalk,
+	differingRoots, discovery, strays, roots,
+	links, bodies, spelling, headers, contents, endpoints, entries, addresses, placeholders,
+	digests, signatures, identities, wholeWalk,
 }
 
 // Run runs every check.

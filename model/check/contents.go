@@ -36,9 +36,6 @@ func contentPart(n *model.Node) part {
 
 func content(t *tree.Tree, out *Findings, n *model.Node) {
 	out.inBody(n, faultsAs(n.Entry.Type, n.Content)...)
-	if d := n.Document; n.Kind == doc.KindServerCard && d != nil && d.Path == "" && d.AllowOrigin != "*" && !d.RefusesBrowsers() {
-		out.inBody(n, missingCORS(d))
-	}
 	linkedItems(t, out, n)
 }
 

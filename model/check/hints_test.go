@@ -92,6 +92,7 @@ func TestEachHintMendsItsFaultAndBreaksNothing(t *testing.T) {
 		rules.MissingField, rules.MisspeltMember, rules.MissingSpecVersion, rules.MissingHost, rules.MissingDisplayName,
 		rules.URLOrData, rules.WrongValue, rules.IdentifierFormat, rules.OutdatedSpelling, rules.UnknownType,
 		rules.ContentMismatch, rules.InvalidSkill, rules.DigestMismatch, rules.InvalidCard,
+		rules.RelativeURL, rules.Placeholder, rules.UnresolvedIdentity, rules.MissingFile, rules.RepositoryPage,
 	} {
 		Equal(t, "a hint of "+rule.ID+" was followed", followed[rule], true)
 	}

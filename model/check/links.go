@@ -20,9 +20,6 @@ func links(t *tree.Tree, out *Findings) {
 			}
 			continue
 		}
-		if d.RefusesBrowsers() {
-			out.once(n, inHeaders, func() { out.inBody(n, missingCORS(d)) })
-		}
 		if d.Lacked != nil {
 			out.inEntry(n, rules.OnlyLive.At(n.Entry.Place("url"), "only on the live site").
 				Sayf("%s is served by the live site, and %s.", n.URL, cause.Lacks(d)).Fixf("%s", cause.AddLocally(d)))

@@ -44,18 +44,7 @@ func RootFaults(t *tree.Tree, r *tree.Root) (faults []rules.Fault) {
 	case r.IsCatalog() && c.Catalog == nil:
 		return append(slices.Clone(c.Spelling), notACatalog(c))
 	}
-	faults = slices.Concat(faults, c.Spelling, faultsAs("", c))
-	if d.Path != "" || r.InPage != nil {
-		return faults
-	}
-	if r.IsCatalog() && d.AllowOrigin != "*" || d.RefusesBrowsers() {
-		faults = append(faults, missingCORS(d).Breaking(rules.AgentReady))
-	}
-	if c.Format == doc.JSON && d.Type.Format() != doc.JSON && c.Kind.IsCore() {
-		faults = append(faults, servedAs(rules.ServedType.Whole(""), d, "application/json").
-			Sayf("%s is served %s, and readers expect a JSON type.", d.URL, ServedPhrase(d)))
-	}
-	return faults
+	return slices.Concat(faults, c.Spelling, faultsAs("", c), rootHeaders(r))
 }
 
 func anotherFormat(r *tree.Root) rules.Fault {

@@ -1,6 +1,11 @@
 package check
 
 import (
+	"cmp"
+	"slices"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/rules"
@@ -34,9 +39,32 @@ func signatures(t *tree.Tree, out *Findings) {
 			fault = rules.BadSignature.At(seal.At, "bad signature").
 				Fixf("Sign it again as it now stands, with the published key; or remove the signature.")
 		}
+		fault.Hint = cmp.Or(seal.Fix, fault.Hint)
 		if seal.Outweighed {
 			fault = fault.As(rules.Note)
 		}
 		out.add(seal.Node, seal.In, seal.Terms, fault.In(seal.Signer).Sayf("The signature %s.", seal.Reason))
+	}
+}
+
+// identities reports a root catalog whose host is a did:web that does not resolve.
+func identities(t *tree.Tree, out *Findings) {
+	for _, r := range t.Roots {
+		ref, named := model.HostDID(r.Document, r.Content)
+		d := t.Fetched(ref, model.WantKeys)
+		if !named || !r.IsCatalog() || d == nil || slices.ContainsFunc(t.Seals, func(s tree.Seal) bool { return s.KeyURL == ref.URL }) {
+			continue
+		}
+		why := "it is no DID document"
+		switch m := t.Causes.Explain(d, nil); {
+		case m != nil && (m.State == model.Dead || m.Rule == rules.MissingFile):
+			why = m.Cause
+		case m != nil || d.Content.Keys != nil || slices.Contains(d.Content.Members, "id"):
+			continue
+		}
+		catalog := r.Content.Catalog
+		out.inBody(r.Node, rules.UnresolvedIdentity.At(catalog.HostAt, "DID does not resolve").
+			Sayf("The host is %s, which is resolved at %s, and %s.", catalog.HostIdentifier, ref.URL, why).
+			Fixf("Publish the DID document there. Or, if nothing is signed: write %q.", address.Host(ref.URL)))
 	}
 }

@@ -48,6 +48,19 @@ const shownPastLimit = 1000
 func isCatalog(v jsondoc.Value) bool { return v.Get("entries").Is(jsondoc.Array) }
 
 func readCatalog(v jsondoc.Value) *Content {
+	size := sizeOf(v)
+	if size <= limits.Entries {
+		return readCatalogWithin(v, new(limits.Entries))
+	}
+	c := readCatalogWithin(v, new(shownPastLimit))
+	c.add(rules.OverLimit.At(v.Get("entries").Place(), "too many entries").
+		Sayf("The catalog has %d entries, and the limit is %d; only the first %d are shown.", size, limits.Entries, shownPastLimit).
+		Fixf("Publish a registry that can be searched instead."))
+	return c
+}
+
+// readCatalogWithin reads as many entries as its document has room left for.
+func readCatalogWithin(v jsondoc.Value, room *int) *Content {
 	catalog := &Catalog{SpecVersion: v.Get("specVersion").Scalar(), Revision: revisionOf(v)}
 	c := &Content{Kind: KindCatalog, Catalog: catalog}
 	newShape(c.add, catalog.Revision).object(v, catalogLayout)
@@ -56,21 +69,14 @@ func readCatalog(v jsondoc.Value) *Content {
 		c.Signatures = append(c.Signatures, s)
 	}
 	entries := v.Get("entries")
-	most := entries.Len()
-	if size := sizeOf(v); size > limits.Entries {
-		most = shownPastLimit
-		c.add(rules.OverLimit.At(entries.Place(), "too many entries").
-			Sayf("The catalog has %d entries, and the limit is %d; only the first %d are shown.", size, limits.Entries, shownPastLimit).
-			Fixf("Publish a registry that can be searched instead."))
-	}
 	for value := range entries.Elements() {
-		if value.Is(anObject) && len(catalog.Entries) < most {
-			catalog.Entries = append(catalog.Entries, readEntry(value, catalog.Revision))
+		if value.Is(anObject) && *room > 0 {
+			catalog.Entries = append(catalog.Entries, readEntry(value, catalog.Revision, room))
 		}
 	}
 	c.Doubtful = catalog.SpecVersion == "" && !slices.ContainsFunc(catalog.Entries, func(e *Entry) bool { return e.Publisher() != "" })
 	catalog.findDuplicates()
-	c.readCollections(v.Get("collections"))
+	c.readCollections(v.Get("collections"), room)
 	if len(catalog.Entries) == 0 && entries.Empty() {
 		c.add(rules.EmptyCatalog.At(entries.Place(), "empty").Breaking(rules.AgentReady).
 			Sayf("The catalog lists nothing.").Fixf("List what the site offers, or remove the file."))
@@ -78,7 +84,14 @@ func readCatalog(v jsondoc.Value) *Content {
 	return c
 }
 
-func sizeOf(catalog jsondoc.Value) int { return catalog.Get("entries").Len() }
+// sizeOf counts a catalog's entries, with those of the catalogs that stand inline in it.
+func sizeOf(catalog jsondoc.Value) (size int) {
+	size = catalog.Get("collections").Len()
+	for entry := range catalog.Get("entries").Elements() {
+		size += 1 + sizeOf(entry.First("data", "inline"))
+	}
+	return size
+}
 
 func (c *Content) describeCatalog(v jsondoc.Value) {
 	host := v.Get("host")
@@ -106,14 +119,15 @@ func lacksHost(s shape, catalog, stray jsondoc.Value) {
 }
 
 // readCollections reads the first draft's links to child catalogs as entries.
-func (c *Content) readCollections(collections jsondoc.Value) {
+func (c *Content) readCollections(collections jsondoc.Value, room *int) {
 	if !collections.Is(jsondoc.Array) || collections.Empty() {
 		return
 	}
 	c.add(rules.OutdatedSpelling.At(collections.Place(), "collections").
 		Sayf(`"collections" is from the first draft, and current readers ignore it.`).Fixf(`Move each into "entries", with an "identifier" and "type": %q.`, TypeCatalog))
 	for v := range collections.Elements() {
-		if v.Get("url").Is(jsondoc.String) && len(c.Catalog.Entries) < limits.Entries {
+		if v.Get("url").Is(jsondoc.String) && *room > 0 {
+			*room--
 			e := describeEntry(v)
 			e.Type = TypeCatalog
 			e.readURL(v.Get("url"))

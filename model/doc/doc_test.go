@@ -16,6 +16,7 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/rules"
 )
 
@@ -161,4 +162,11 @@ func TestOnlyAKnownBindingIsProbed(t *testing.T) {
 		c, _ := doc.Read([]byte(AgentCard().Set("supportedInterfaces", []JSON{{"url": Home, "protocolBinding": binding}}).String()), true)
 		Equal(t, binding, model.ViewEndpoint(c.Kind, c.Endpoints[0], &model.Document{Response: &model.Response{}}).Ref.Protocol, want)
 	}
+}
+
+func TestInlineEntriesCountTowardsTheirDocument(t *testing.T) {
+	inner := `{"type":"application/ai-catalog+json","data":{"entries":[` + strings.Repeat("{},", limits.Entries/2) + `{}]}}`
+	c, _ := doc.Read([]byte(`{"entries":[`+inner+","+inner+"]}"), true)
+	Equal(t, "entries", c.Catalog.Size(), 1000)
+	Equal(t, "rule", c.Faults[len(c.Faults)-1].Rule, rules.OverLimit)
 }

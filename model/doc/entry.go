@@ -132,12 +132,13 @@ func describeEntry(v jsondoc.Value) *Entry {
 	return e
 }
 
-func readEntry(v jsondoc.Value, revision rules.Readers) *Entry {
+func readEntry(v jsondoc.Value, revision rules.Readers, room *int) *Entry {
+	*room--
 	e := describeEntry(v)
 	s := newShape(e.add, revision)
 	s.object(v, entryLayout)
 	e.checkType(s, v)
 	e.checkQueries(v)
-	e.readTarget(s, v)
+	e.readTarget(s, v, room)
 	return e
 }

@@ -11,6 +11,7 @@ import (
 // Each script is a pair of offsets into page. It returns nil if there are none.
 func ReadInPage(page []byte, scripts [][2]int) *Content {
 	source, catalog := &jsondoc.Source{Text: page}, &Catalog{Revision: v10}
+	room := limits.Entries
 	for _, script := range scripts {
 		tree, syntax := source.Parse(script[0], script[1])
 		if syntax != nil {
@@ -18,8 +19,8 @@ func ReadInPage(page []byte, scripts [][2]int) *Content {
 		}
 		taken := 0
 		for v := range tree.Root().All() {
-			if v.End() > taken && isInPageEntry(v) && len(catalog.Entries) < limits.Entries {
-				catalog.Entries, taken = append(catalog.Entries, readEntry(v, v10)), v.End()
+			if v.End() > taken && isInPageEntry(v) && room > 0 {
+				catalog.Entries, taken = append(catalog.Entries, readEntry(v, v10, &room)), v.End()
 			}
 		}
 	}

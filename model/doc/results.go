@@ -1,6 +1,9 @@
 package doc
 
-import "github.com/cardwalk/cardwalk/model/jsondoc"
+import (
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
+)
 
 // KindRegistry is an ARD registry, which is searched and never fetched.
 const KindRegistry Kind = "registry"
@@ -23,6 +26,7 @@ type Result struct {
 
 // ReadResults reads a registry's answer to a search. Its entries may omit everything but their identifier.
 func ReadResults(root jsondoc.Value) (results []Result, pageToken string) {
+	room := limits.Entries
 	for _, list := range []string{"results", "referrals"} {
 		for v := range root.Get(list).Elements() {
 			if !v.Is(jsondoc.Object) {
@@ -41,7 +45,7 @@ func ReadResults(root jsondoc.Value) (results []Result, pageToken string) {
 			if v.Get("url").Is(jsondoc.String) {
 				e.readURL(v.Get("url"))
 			} else if v.Has("data") {
-				e.readData(v.Get("data"))
+				e.readData(v.Get("data"), &room)
 			}
 			for _, name := range []string{"score", "source"} {
 				if v.Has(name) {

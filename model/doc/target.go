@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 	"strings"
@@ -13,7 +14,7 @@ import (
 )
 
 // readTarget reads the document that the entry stands for: its url, or else its data.
-func (e *Entry) readTarget(s shape, v jsondoc.Value) {
+func (e *Entry) readTarget(s shape, v jsondoc.Value, room *int) {
 	link, data := v.Get("url"), v.First("data", "inline")
 	if data.Name() == "inline" {
 		e.add(rules.OutdatedSpelling.On(data, "inline is outdated").Breaking(s.readers&^first).
@@ -26,12 +27,17 @@ func (e *Entry) readTarget(s shape, v jsondoc.Value) {
 	if link.Is(aString) {
 		e.readURL(link)
 	} else if data.Exists() {
-		e.readData(data)
+		e.readData(data, room)
 	}
 }
 
-func (e *Entry) readData(data jsondoc.Value) {
-	e.Inline = ReadValue(data).As(e.Type.Reading())
+func (e *Entry) readData(data jsondoc.Value, room *int) {
+	if isCatalog(data) {
+		e.Inline = readCatalogWithin(data, room)
+		e.Inline.Format = JSON
+	} else {
+		e.Inline = ReadValue(data).As(e.Type.Reading())
+	}
 	if data.Is(aString) {
 		e.readInlineText(data)
 	}
@@ -57,7 +63,11 @@ func (e *Entry) readData(data jsondoc.Value) {
 
 // readInlineText reads data that is a whole text in one string, where no place inside it can be pointed at.
 func (e *Entry) readInlineText(data jsondoc.Value) {
-	inside, _ := Read([]byte(data.Text()), true)
+	written := bytes.TrimSpace([]byte(data.Text()))
+	if jsonStart.Match(written) {
+		return // JSON in a string is a string to every reader
+	}
+	inside, _ := Read(written, true)
 	if inside.Format == JSON {
 		return
 	}

@@ -31,8 +31,8 @@ var (
 		When:   "No entry lists a card, skill index or API catalog at a well-known path, or a card or skill in a web-root folder.",
 		Why:    "An agent that reads the catalog takes it to be complete.",
 		Before: `"entries": []`, After: `"entries": [{"url": "https://example.com/.well-known/agent-card.json", …}]`})
-	MissingCORS = define(Rule{ID: "missing-cors", Severity: Warning, Source: "the MCP server card proposal (SEP-2127) and ARD's publishing guide",
-		When:   "A root catalog or a listed MCP server card is served without `Access-Control-Allow-Origin: *`; or any document answers 403 to a foreign `Origin`, and is served without one.",
+	MissingCORS = define(Rule{ID: "missing-cors", Severity: Warning, Varies: "a note where the origin is reflected", Source: "the MCP server card proposal (SEP-2127) and ARD's publishing guide",
+		When:   "A root catalog, a listed MCP server card or a redirect to one is served without `Access-Control-Allow-Origin: *`, or with it twice; or any document answers 403 to a foreign `Origin`, and is served without one.",
 		Why:    "An agent that runs in a browser is not allowed to read the response.",
 		Before: "Content-Type: application/json", After: "Content-Type: application/json\nAccess-Control-Allow-Origin: *"})
 )
@@ -135,6 +135,10 @@ var (
 		When:   "A production catalog or card names a staging or preview host.",
 		Why:    "It works today, and breaks when that deployment is locked or removed.",
 		Before: `"url": "https://staging.example.com/card.json"`, After: `"url": "https://example.com/card.json"`})
+	Placeholder = define(Rule{ID: "placeholder", Severity: Warning, Source: ours,
+		When:   "An identifier or a link names `your-domain`, `example.com` or the like, on a site that is not that.",
+		Why:    "It was left in from a template. Registries file the entry under someone else, and agents are sent there.",
+		Before: `"identifier": "urn:air:your-domain.com:weather"`, After: `"identifier": "urn:air:tidewater.example:weather"`})
 	Cycle = define(Rule{ID: "cycle", Severity: Warning, Source: "AI Catalog",
 		When:   "A catalog is its own ancestor. A catalog that two parents share is no cycle.",
 		Why:    "Clients refuse the entry, and a naive one never finishes.",
@@ -172,7 +176,7 @@ var (
 		Why:    "A reader that dispatches on Content-Type does not recognise it.",
 		Before: "Content-Type: application/json", After: "Content-Type: application/mcp-server-card+json"})
 	RepositoryPage = define(Rule{ID: "repository-page", Severity: Warning, Varies: "a note if no file format was declared", Source: ours,
-		When:   "The link is a code host's HTML page, not the file.",
+		When:   "The link is a code host's HTML page, not the file. With `--offline` that is told from the URL.",
 		Why:    "An agent gets the page around the file, which it cannot parse.",
 		Before: "https://github.com/example/skills/blob/main/SKILL.md", After: "https://raw.githubusercontent.com/example/skills/main/SKILL.md"})
 	ContentMismatch = define(Rule{ID: "content-mismatch", Severity: Error, Varies: "a warning for a card or catalog that is declared as plain JSON or text", Source: bothSpecs,
@@ -208,9 +212,13 @@ var (
 		Why:    "A verifying client trusts the entry less than if it were unsigned.",
 		Before: "sign, then edit", After: "edit, then sign"})
 	UnverifiedSignature = define(Rule{ID: "unverified-signature", Severity: Warning, Source: "AI Catalog and A2A",
-		When:   "A signature's key or profile could not be had.",
+		When:   "A signature's key could not be had, cardwalk does not know its profile or framework, or it leaves out an endpoint of its card.",
 		Why:    "A signature that nobody can check proves nothing.",
 		Before: "GET /.well-known/did.json → 404", After: "GET /.well-known/did.json → 200"})
+	UnresolvedIdentity = define(Rule{ID: "unresolved-identity", Severity: Note, Source: "the did:web method",
+		When:   "A root catalog's host is a `did:web` that has no DID document.",
+		Why:    "A DID promises keys. A client that resolves it finds none, and can check nothing that you sign.",
+		Before: `"identifier": "did:web:example.com"`, After: `"identifier": "example.com"`})
 	IdentityMismatch = define(Rule{ID: "identity-mismatch", Severity: Error, Source: bothSpecs,
 		When:   "A trust manifest's `identity` is of a domain unrelated to the publisher in the entry's identifier.",
 		Why:    "The identifier claims one publisher and the manifest another, so registries reject the entry.",

@@ -9,6 +9,15 @@ import (
 
 // DomainOf returns the public domain on which a document is or will be published, or "" if that is unknown.
 func (t *Tree) DomainOf(in *model.Document) string {
+	domain, known := t.domains[in]
+	if !known {
+		domain = t.findDomain(in)
+		t.domains[in] = domain
+	}
+	return domain
+}
+
+func (t *Tree) findDomain(in *model.Document) string {
 	hosts := []string{address.Host(t.Origin), address.Host(t.URL)}
 	if in != nil && !in.Local && address.IsWeb(in.Asked) && t.IsStrangers(in) {
 		hosts = []string{address.Host(in.Asked)}
@@ -21,4 +30,13 @@ func (t *Tree) DomainOf(in *model.Document) string {
 		}
 	}
 	return ""
+}
+
+// IsPlaceholder reports whether a host that a document names was left in it from a template or an example.
+func (t *Tree) IsPlaceholder(in *model.Document, host string) bool {
+	if address.IsExample(host) {
+		own := t.DomainOf(in)
+		return own != "" && !address.IsExample(own)
+	}
+	return address.IsPlaceholder(host) && !address.Related(host, address.Host(t.URL))
 }

@@ -131,6 +131,9 @@ func (t *Tree) seal(at signedIn, signature *trust.Signature) Seal {
 	if s.Outcome == trust.Verified && signature.Digest != "" {
 		s.bindDocument()
 	}
+	if s.Outcome == trust.Verified && at.Node.Content != nil {
+		s.bindEndpoints(at.Node.Content.Endpoints)
+	}
 	switch {
 	case s.Outcome == trust.Failed:
 		s.Signed = model.SignatureFailed
@@ -175,6 +178,20 @@ func (s *Seal) bindDocument() {
 		s.Result = trust.Result{Outcome: trust.Failed, Reason: "vouches for another document than the one that is served"}
 	}
 	s.quiet = true
+}
+
+// bindEndpoints withdraws a good signature if anyone could have added an endpoint beside it.
+func (s *Seal) bindEndpoints(endpoints []doc.Endpoint) {
+	for _, e := range endpoints {
+		signed := func(other doc.Endpoint) bool { return other.URL == e.URL && s.Covers(other.At.Pointer) }
+		if !slices.ContainsFunc(endpoints, signed) {
+			s.Result = trust.Result{
+				Reason: "is sound, but leaves out the endpoint " + e.URL + ", which anyone could have added",
+				Fix:    `List that endpoint in "supportedInterfaces" and sign again, or remove it.`,
+			}
+			return
+		}
+	}
 }
 
 func (s Seal) facts() []doc.Fact {

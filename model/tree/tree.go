@@ -21,6 +21,7 @@ type Tree struct {
 	Seals   []Seal        // the signatures that do not hold
 	Digests []DigestClaim // the digests that do not
 
+	domains map[*model.Document]string
 	twins   []*model.Node
 	shownAs map[*model.Node]*model.Node
 	home    []string // the hosts whose catalogs are the publisher's own
@@ -29,7 +30,7 @@ type Tree struct {
 // Resolve returns the tree of a graph as it stands.
 func Resolve(g *model.Graph, verified Verified) *Tree {
 	t := &Tree{Graph: g, Causes: cause.New(g), Done: !g.Ended.At.IsZero(), Finds: g.Finds()}
-	t.shownAs = map[*model.Node]*model.Node{}
+	t.shownAs, t.domains = map[*model.Node]*model.Node{}, map[*model.Document]string{}
 	t.chooseRoots()
 	t.grow()
 	t.markCycles()

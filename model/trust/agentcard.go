@@ -33,19 +33,25 @@ func agentPayloads(card jsondoc.Value) *Signature {
 	s := &Signature{}
 	signatures := card.Get("signatures")
 	add := func(form string, drop func(jsondoc.Value) bool) {
-		var left []string
+		var left, members, defaults []string
 		s.addPayload(card, func(v jsondoc.Value) bool {
 			if v == signatures {
 				return true
 			}
-			dropped := drop(v)
-			if dropped {
-				left = append(left, strings.TrimPrefix(v.Pointer(), card.Pointer()))
+			if !drop(v) {
+				return false
 			}
-			return dropped
+			pointer := strings.TrimPrefix(v.Pointer(), card.Pointer())
+			if v.Empty() || string(v.Raw()) == "false" {
+				defaults = append(defaults, pointer)
+			} else {
+				left, members = append(left, v.Pointer()), append(members, pointer)
+			}
+			return true
 		}, form, "")
 		if s.settled == nil {
-			s.payloads[len(s.payloads)-1].uncovered = text.List(left)
+			last := &s.payloads[len(s.payloads)-1]
+			last.uncovered, last.left = text.List(append(members, defaults...)), left
 		}
 	}
 	agent := agentFields{card}
@@ -54,7 +60,7 @@ func agentPayloads(card jsondoc.Value) *Signature {
 	add("the card pruned to A2A 1.0 (Python and JS SDKs)", agent.isPruned)
 	if s.settled == nil {
 		pruned := s.payloads[len(s.payloads)-1]
-		s.payloads = append(s.payloads, payload{escapeNonASCII(pruned.bytes), "the pruned card in ASCII (older Python SDK)", pruned.uncovered})
+		s.payloads = append(s.payloads, payload{escapeNonASCII(pruned.bytes), "the pruned card in ASCII (older Python SDK)", pruned.uncovered, pruned.left})
 	}
 	return s
 }

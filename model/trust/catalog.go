@@ -12,6 +12,8 @@ import (
 
 var rootDID = regexp.MustCompile(`^did:web:([a-z0-9-]+\.)+[a-z][a-z0-9-]*$`)
 
+const otherFramework = "Check it with that framework's own tools. For other clients to trust it, sign with a detached JWS too."
+
 // OfManifest reads a trust manifest's signature, or returns nil if it has none.
 // entry is the entry that carries the manifest, and absent for a host's.
 func OfManifest(manifest, entry jsondoc.Value) *Signature {
@@ -53,6 +55,11 @@ func readSigned(signed jsondoc.Value, typ, identity, uncovered string) *Signatur
 		s.addPayload(signed, func(v jsondoc.Value) bool { return v == jws || v == additional }, "did-web-v1", uncovered)
 		return s
 	}
+	if header, _ := parseJWS(field.Text()); !header.Exists() && signed.Has("trustSchema") {
+		framework := cmp.Or(signed.Get("trustSchema").Get("identifier").Text(), signed.Get("trustSchema").Text())
+		s.settlef(Unverifiable, "belongs to the framework %s, which cardwalk does not know", text.Quote(framework))
+		s.settled.Fix = otherFramework
+	}
 	s.readJWS(field.Text())
 	s.readTimes(signed)
 	if identity == "" { // a catalog names no signer, so the key's own name has to
@@ -70,6 +77,7 @@ func (s *Signature) readProfile(field jsondoc.Value, typ string) {
 	s.Signer = field.Get("signer").Text()
 	if profile := field.Get("profile").Text(); profile != "did-web-v1" {
 		s.settlef(Unverifiable, "has the profile %s, and cardwalk knows only did-web-v1", text.Quote(profile))
+		s.settled.Fix = otherFramework
 		return
 	}
 	s.strict = true

@@ -34,6 +34,7 @@ type Signature struct {
 type payload struct {
 	bytes           []byte
 	form, uncovered string
+	left            []string // the pointers of what it leaves out
 }
 
 // Outcome is how a check ended.
@@ -50,8 +51,15 @@ const (
 type Result struct {
 	Outcome   Outcome
 	Reason    string // completes "The signature …"
+	Fix       string // if the usual advice would not mend it
 	Form      string
 	Uncovered string
+	left      []string
+}
+
+// Covers reports whether a good signature is over the value at a pointer.
+func (r Result) Covers(pointer string) bool {
+	return !slices.ContainsFunc(r.left, func(left string) bool { return strings.HasPrefix(pointer+"/", left+"/") })
 }
 
 const clockSkew = time.Minute
@@ -106,26 +114,36 @@ func (s *Signature) addPayload(signed jsondoc.Value, drop func(jsondoc.Value) bo
 		s.settlef(Failed, "covers JSON that has no canonical form (%v)", err)
 		return
 	}
-	s.payloads = append(s.payloads, payload{canonical, form, uncovered})
+	s.payloads = append(s.payloads, payload{bytes: canonical, form: form, uncovered: uncovered})
 }
 
 // locateKey finds the key's URL from a did:web or takes an https URL as a JWK Set.
 func (s *Signature) locateKey(signer string) {
 	s.Signer = signer
-	prefix := address.OfIdentity(signer)
 	switch keySet, err := address.Resolve("", signer); {
 	case s.settled != nil:
-	case strings.HasPrefix(signer, "did:web:") && address.Path(prefix) == "/":
-		s.KeyURL = prefix + ".well-known/did.json"
-	case strings.HasPrefix(signer, "did:web:") && prefix != "":
-		s.KeyURL = prefix + "did.json"
+	case DIDDocumentURL(signer) != "":
+		s.KeyURL = DIDDocumentURL(signer)
 	case err == nil && (strings.HasPrefix(keySet, "https:") || address.ScopeOfHost(address.Host(keySet)) == address.Loopback):
 		s.KeyURL = keySet
 	case signer == "":
 		s.settlef(Unverifiable, "does not say where its key is")
+		s.settled.Fix = "Publish the key in a JWK Set, and sign again, naming that set's URL: as \"jku\" in a card's protected header, or as a manifest's \"identity\"."
 	default:
 		s.settlef(Unverifiable, "is by %s, which is neither a did:web nor an https URL of a key set", text.Quote(signer))
 	}
+}
+
+// DIDDocumentURL returns where a did:web is resolved, and "" for any other identity.
+func DIDDocumentURL(identity string) string {
+	prefix := address.OfIdentity(identity)
+	switch {
+	case !strings.HasPrefix(identity, "did:web:") || prefix == "":
+		return ""
+	case address.Path(prefix) == "/":
+		return prefix + ".well-known/did.json"
+	}
+	return prefix + "did.json"
 }
 
 // Domain returns the host whose owner controls the key.
@@ -183,7 +201,7 @@ func (s *Signature) verifyWith(k key) Result {
 	for _, p := range s.payloads {
 		jws, err := jose.ParseDetached(s.compact, p.bytes, accepted)
 		if err == nil && jws.DetachedVerify(p.bytes, k.jwk.Key) == nil {
-			return Result{Outcome: Verified, Form: p.form, Uncovered: p.uncovered}
+			return Result{Outcome: Verified, Form: p.form, Uncovered: p.uncovered, left: p.left}
 		}
 	}
 	return resultf(Failed, "does not verify with the key at %s", s.KeyURL)
