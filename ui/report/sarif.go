@@ -9,8 +9,10 @@ import (
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/text"
+	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
 type (
@@ -94,19 +96,38 @@ func (w *sarifWriter) Write(r *model.Report) error {
 	w.run.Properties.Targets = append(w.run.Properties.Targets, sarifTarget{d.Target, d.Verdicts, d.Reasons, d.Counts})
 	w.failed = w.failed || r.Interrupted || r.Unreachable
 	for _, f := range r.Findings {
-		var at sarifLocation
-		at.Physical.Artifact.URI = f.Document
-		if path, _ := workingPath(f); !address.IsWeb(path) {
-			at.Physical.Artifact.URI = (&url.URL{Path: path}).String()
-		}
-		at.Physical.Region.StartLine, at.Physical.Region.StartColumn = max(f.At.Line, 1), max(f.At.Column, 1)
 		level, message := f.Severity.String(), text.Clean(about(f)+f.Message+" "+f.Hint)
+		if address.IsWeb(f.Document) {
+			message += " (In " + text.Clean(paint.Where(f)) + ")"
+		}
 		if f.External {
 			level, message = rules.Note.String(), "In another publisher's catalog: "+message
 		}
-		w.run.Results = append(w.run.Results, sarifResult{f.Rule.ID, slices.Index(rules.All, f.Rule), level, sarifText{sarifEscapes.Replace(strings.TrimSpace(message))}, []sarifLocation{at}})
+		w.run.Results = append(w.run.Results, sarifResult{f.Rule.ID, slices.Index(rules.All, f.Rule), level, sarifText{sarifEscapes.Replace(strings.TrimSpace(message))}, []sarifLocation{locate(f)}})
 	}
 	return nil
+}
+
+// locate gives a finding a relative path, since GitHub refuses a whole upload for one URL.
+func locate(f *model.Finding) (at sarifLocation) {
+	standIn := *f
+	for n := f.Node; n != nil && n.Entry != nil && address.IsWeb(standIn.Document); n = n.Parent {
+		if n.ListedIn.Path != "" {
+			standIn.Document, standIn.In, standIn.At = n.ListedIn.Path, n.ListedIn, n.Entry.Place("url")
+		}
+	}
+	if n := f.Node; n != nil && n.Document != nil && n.Document.Path != "" && address.IsWeb(f.Document) { // a local index links it
+		standIn.Document, standIn.In, standIn.At = n.Document.Path, n.Document, jsondoc.Start
+	}
+	path, _ := workingPath(&standIn)
+	if address.IsWeb(path) {
+		_, host, _ := strings.Cut(address.Origin(path), "://")
+		at.Physical.Artifact.URI = url.QueryEscape(host) + strings.TrimSuffix(address.Path(path), "/")
+	} else {
+		at.Physical.Artifact.URI = (&url.URL{Path: strings.TrimLeft(path, "/")}).String()
+	}
+	at.Physical.Region.StartLine, at.Physical.Region.StartColumn = max(standIn.At.Line, 1), max(standIn.At.Column, 1)
+	return at
 }
 
 func (w *sarifWriter) Close() error {
