@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"time"
 
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -101,13 +102,14 @@ type Attempt struct {
 	Detail  string
 }
 
-// ExitStatus returns 2 if the target could not be checked, 1 if it has errors, and else 0.
-// When strict, warnings and a stranger's faults count as errors.
-func (r *Report) ExitStatus(strict bool) int {
+// ExitStatus returns 2 if the target could not be checked, 1 if it has errors or a required verdict
+// does not pass, and else 0. When strict, warnings and a stranger's faults count as errors.
+func (r *Report) ExitStatus(strict bool, required ...string) int {
+	unmet := func(v Verdict) bool { return v.Result != Pass && slices.Contains(required, v.Reader) }
 	switch {
 	case r.Unreachable || r.Interrupted:
 		return 2
-	case r.Counts.Errors > 0 || strict && r.Counts.Problems() > 0:
+	case r.Counts.Errors > 0 || strict && r.Counts.Problems() > 0 || slices.ContainsFunc(r.Verdicts, unmet):
 		return 1
 	}
 	return 0

@@ -5,19 +5,22 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cardwalk/cardwalk/fetch"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/judge"
 	"github.com/cardwalk/cardwalk/ui/report"
 )
 
 type checkFlags struct {
 	walkFlags
 	format, from string
-	strict       bool
+	strict, all  bool
+	require      []string
 }
 
 func (f *checkFlags) add(cmd *cobra.Command) {
@@ -25,7 +28,10 @@ func (f *checkFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.format, "format", "text", "the report's `FORM`: "+strings.Join(report.Formats, ", "))
 	cmd.Flags().StringVar(&f.from, "from", "", "read targets from a `FILE`, one a line; - is standard input")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail on warnings and external findings too")
+	cmd.Flags().BoolVar(&f.all, "all", false, "spell out every finding, however often its rule repeats")
+	cmd.Flags().StringArrayVar(&f.require, "require", nil, "fail unless a `VERDICT` passes: "+strings.Join(judge.Readers(), ", ")+"; may be repeated")
 	completeWith(cmd, "format", report.Formats)
+	completeWith(cmd, "require", judge.Readers())
 }
 
 func checkCommand() *cobra.Command {
@@ -35,7 +41,7 @@ func checkCommand() *cobra.Command {
 		Short: "Walk sites and report what is wrong",
 		Long: `check makes the explorer's walk and prints it as a report.
 
-Exit status: 0 no errors, 1 errors, 2 a target could not be checked or the call was wrong.`,
+Exit status: 0 no errors, 1 errors or a required verdict that does not pass, 2 a target could not be checked or the call was wrong.`,
 		Example: `  cardwalk check example.com
   cardwalk check ./public --offline --format github
   cardwalk check example.com --probe --strict --ignore missing-cors
@@ -70,7 +76,13 @@ func (f *checkFlags) run(cmd *cobra.Command, names []string) error {
 }
 
 func (f *checkFlags) report(cmd *cobra.Command, targets []fetch.Target, o fetch.Options) error {
-	writer, err := report.New(f.format, discreetly(cmd.OutOrStdout(), o.Secrets(targets...)))
+	required := strings.FieldsFunc(strings.Join(f.require, ","), func(r rune) bool { return r == ',' })
+	for _, name := range required {
+		if !slices.Contains(judge.Readers(), name) {
+			return fmt.Errorf("--require: there is no verdict %q; choose from %s", name, strings.Join(judge.Readers(), ", "))
+		}
+	}
+	writer, err := report.New(report.Options{Format: f.format, All: f.all}, discreetly(cmd.OutOrStdout(), o.Secrets(targets...)))
 	if err != nil {
 		return err
 	}
@@ -83,7 +95,7 @@ func (f *checkFlags) report(cmd *cobra.Command, targets []fetch.Target, o fetch.
 		if err := progress.Behind(func() error { return writer.Write(r) }); err != nil {
 			return err
 		}
-		status = max(status, r.ExitStatus(f.strict))
+		status = max(status, r.ExitStatus(f.strict, required...))
 	}
 	if err := writer.Close(); err != nil {
 		return err

@@ -2,6 +2,7 @@ package doc
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model/address"
@@ -67,8 +68,7 @@ func checkManifest(s shape, v jsondoc.Value) {
 		return
 	}
 	if v.Get("signature").Text() != "" {
-		requireForSigning(s.only(v10), v, "subject", subjectExample)
-		requireForSigning(s.only(v10), v, "issuedAt", timeExample)
+		requireForSigning(s.only(v10), v, "subject", "issuedAt")
 	}
 	checkSubject(s.only(v10), v, entry, "identifier", "type", "version", "url")
 	checkAlignment(s, v.Get("identity"), entry)
@@ -80,8 +80,8 @@ func checkNewerManifest(s shape, v jsondoc.Value) {
 	checkSubstance(s, v, !v.Get("extensions").Empty())
 	entry := v.Parent().Parent()
 	if v.Has("signature") {
-		requireForSigning(s, v, "subject", subjectExample)
-		requireForSigning(s, entry, "digest", `"sha256:…"`)
+		requireForSigning(s, v, "subject")
+		requireForSigning(s, entry, "digest")
 	}
 	checkSubject(s, v, entry, "identifier", "type", "version", "digest")
 }
@@ -95,10 +95,18 @@ func checkSubstance(s shape, v jsondoc.Value, extended bool) {
 		Fixf("Add one of them, or remove the manifest."))
 }
 
-func requireForSigning(s shape, object jsondoc.Value, name, example string) {
-	if isBlank(object.Get(name)) {
-		s.remark(rules.MissingField.On(object, "signed without "+name).Of("signed."+name).
-			Sayf("A signed trust manifest needs %q here.", name).Fixf("Add it, as in %q: %s, and sign again.", name, example))
+var signedExamples = map[string]string{"subject": subjectExample, "issuedAt": timeExample, "digest": `"sha256:…"`}
+
+func requireForSigning(s shape, object jsondoc.Value, names ...string) {
+	absent := missing(object, "", names...)
+	var examples []string
+	for _, name := range absent {
+		examples = append(examples, fmt.Sprintf("%q: %s", name, signedExamples[name]))
+	}
+	if absent != nil {
+		s.remark(rules.MissingField.On(object, "signed without "+absent[0]).Of("signed").
+			Sayf("A signed trust manifest needs %s, or it could be replayed for another entry or time.", text.QuotedList(absent)).
+			Fixf("Add %s, and sign again.", text.List(examples)))
 	}
 }
 

@@ -32,6 +32,14 @@ var readers = []reader{
 	{"agent-ready", "an agent-readiness scanner", rules.AgentReady, "at " + model.AICatalogPath + " on the origin", atAICatalogPath},
 }
 
+// Readers names the verdicts.
+func Readers() (names []string) {
+	for _, r := range readers {
+		names = append(names, r.name)
+	}
+	return names
+}
+
 func verdicts(t *tree.Tree) (all []model.Verdict) {
 	for _, r := range readers {
 		v := model.Verdict{Reader: r.name, About: r.about}

@@ -27,6 +27,7 @@ const (
 	Signatures    = 16 // on one entry or card
 	ToolPages     = 100
 	SearchResults = 500
+	ReportedItems = 100_000 // past which a JSON report lists a card's items only once
 	SearchPages   = 50
 	Strays        = 1000 // files of a folder that are opened although nothing links to them
 )

@@ -150,12 +150,21 @@ func (m *Model) focusOnRow() {
 	}
 }
 
-func (m *Model) hasProblems() bool { return m.site().report.Counts.Problems() > 0 }
+func (m *Model) hasProblems() bool { return m.site().report.Counts.Problems() > 0 || m.failsVerdict() }
+
+func (m *Model) failsVerdict() bool {
+	return slices.ContainsFunc(m.site().report.Verdicts, func(v model.Verdict) bool { return v.Result == model.Fail })
+}
 
 func (m *Model) seekProblem(step int) {
-	t := m.tree()
+	t, counts := m.tree(), m.site().report.Counts
+	from := t.cursor
+	found := t.seek(step, func(n *model.Node) bool { return n.Problem() != nil })
+	cameRound := !found || from != nil && from.node != nil && (t.cursor.node.ID-from.node.ID)*step <= 0
 	switch {
-	case t.seek(step, func(n *model.Node) bool { return n.Problem() != nil }):
+	case cameRound && counts.Errors == 0 && m.failsVerdict(): // no red row explains the red verdict
+		m.toggleView(verdictsView)
+	case found:
 	case !m.hasProblems():
 		m.say(paint.Good, "No problems.")
 	case t.filter.active() || t.focus != nil:

@@ -265,3 +265,35 @@ func TestEditLoopCountsOnlyWhatChanged(t *testing.T) {
 		Equal(t, "notice", m.notice.String(), step.want)
 	}
 }
+
+func TestNextProblemLeadsToAVerdictThatNoErrorExplains(t *testing.T) {
+	s := NewSite(t)
+	for name, c := range map[string]struct {
+		other JSON
+		keys  []string
+	}{"no problem": {s.Card("b"), []string{"n"}}, "after the warnings": {s.Card("b").Set("version", "9"), []string{"n", "n"}}} {
+		s.List(s.Card("a").Set("identifier", "pears"), c.other)
+		m := detached(t, 120, 30)
+		m.arrive(s.Check())
+		for i, key := range c.keys {
+			m.keysIn(key)
+			Equal(t, name+": the reason is shown", strings.Contains(m.View(), "ARD 0.91, line"), i == len(c.keys)-1)
+		}
+	}
+}
+
+func TestSignsAreASCIIInAnotherCharacterSet(t *testing.T) {
+	s := NewSite(t)
+	s.List(s.Card("a").Set("description", strings.Repeat("long ", 99)), Entry(strings.Repeat("b", 99), doc.TypeServerCard, At("gone")))
+	report := finished(t, s)
+	for locale, ascii := range map[string]bool{"de_DE.ISO-8859-1": true, "en_US.utf8": false, "C": false} {
+		t.Setenv("LC_ALL", locale)
+		m := detached(t, 100, 50)
+		m.arrive(report)
+		for _, keys := range [][]string{{"n"}, {"P"}, {"d"}, {"v"}, {"?"}, {"esc", "esc", "esc", "esc", "3"}, {"/"}} {
+			m.keysIn(keys...)
+			odd := strings.TrimFunc(m.View(), func(r rune) bool { return r < 0x80 })
+			Equal(t, fmt.Sprintf("under %s, after %s, all is ASCII (%.9s)", locale, keys, odd), odd == "", ascii)
+		}
+	}
+}

@@ -76,8 +76,8 @@ func bounded(r *model.Report) siteOutput {
 	}
 	for i := range out.Nodes {
 		n := &out.Nodes[i]
-		t.strings(&n.Identifier, &n.Name, &n.URL, &n.Type, &n.Dialect)
-		n.Items = t.list(n.Items)
+		t.strings(&n.Identifier, &n.Name, &n.URL, &n.Type, &n.Dialect, &n.Description, &n.Version)
+		n.Items, n.Tags = t.list(n.Items), t.list(n.Tags)
 		for j := range n.Endpoints {
 			t.strings(&n.Endpoints[j].URL, &n.Endpoints[j].Transport, &n.Endpoints[j].Probe)
 		}

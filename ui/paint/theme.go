@@ -2,6 +2,7 @@ package paint
 
 import (
 	"io"
+	"os"
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
@@ -28,7 +29,13 @@ const (
 )
 
 // Theme holds the escape sequences of each role.
-type Theme struct{ open, end [roleCount]string }
+type Theme struct {
+	open, end [roleCount]string
+	signs     *strings.Replacer // nil under UTF-8
+}
+
+// Uncoloured returns the theme for what is never a terminal.
+func Uncoloured() *Theme { return &Theme{signs: signsFor(os.Getenv)} }
 
 // NewTheme returns the theme for what w is: a terminal of so many colours, or none.
 //
@@ -39,7 +46,7 @@ func NewTheme(w io.Writer) *Theme {
 	colour := func(of256, of16 string) lipgloss.Style {
 		return r.NewStyle().Foreground(lipgloss.CompleteColor{TrueColor: of256, ANSI256: of256, ANSI: of16})
 	}
-	t, faint := &Theme{}, colour("244", "")
+	t, faint := Uncoloured(), colour("244", "")
 	if r.ColorProfile() == termenv.ANSI { // some palettes make their grey the background
 		faint = r.NewStyle().Faint(true)
 	}
@@ -69,6 +76,9 @@ func (t *Theme) Append(b *strings.Builder, l Line) {
 			b.WriteString(t.end[current])
 			b.WriteString(t.open[s.role])
 			current = s.role
+		}
+		if t.signs != nil {
+			s.text = t.signs.Replace(s.text)
 		}
 		b.WriteString(s.text)
 	}

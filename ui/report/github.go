@@ -19,6 +19,7 @@ var (
 // githubWriter writes the workflow commands that GitHub Actions turns into annotations.
 type githubWriter struct {
 	out       io.Writer
+	all       bool
 	summaries []summary
 }
 
@@ -33,7 +34,7 @@ func (w *githubWriter) Write(r *model.Report) error {
 		// A run shows only ten annotations of each level, so the notes must not crowd out each other.
 		shown, more := g.Findings, 0
 		if g.Severity == rules.Note {
-			shown, more = folded(g)
+			shown, more = folded(g, w.all)
 		}
 		for _, f := range shown {
 			annotate(&b, level, f)
@@ -46,7 +47,7 @@ func (w *githubWriter) Write(r *model.Report) error {
 	if _, err := io.WriteString(w.out, b.String()); err != nil {
 		return err
 	}
-	return new(paint.Theme).Print(w.out, lines...)
+	return paint.Uncoloured().Print(w.out, lines...)
 }
 
 func annotate(b *strings.Builder, level string, f *model.Finding) {
@@ -59,4 +60,4 @@ func annotate(b *strings.Builder, level string, f *model.Finding) {
 	fmt.Fprintf(b, "::%s %stitle=%s::%s\n", level, place, f.Rule.ID, githubData.Replace(strings.TrimSpace(message)))
 }
 
-func (w *githubWriter) Close() error { return closingTable(w.out, new(paint.Theme), w.summaries) }
+func (w *githubWriter) Close() error { return closingTable(w.out, paint.Uncoloured(), w.summaries) }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/go-json-experiment/json"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/text"
 )
 
@@ -43,19 +45,22 @@ type Attempt struct {
 
 // Node is a root document or an entry.
 type Node struct {
-	ID         int        `json:"id"`
-	Parent     *int       `json:"parent"`
-	Identifier string     `json:"identifier"`
-	Name       string     `json:"name"`
-	URL        string     `json:"url"`
-	Type       string     `json:"type,omitempty"`
-	State      string     `json:"state"`
-	Kind       string     `json:"kind"`
-	Dialect    string     `json:"dialect,omitempty"`
-	Items      []string   `json:"items"`
-	Endpoints  []Endpoint `json:"endpoints,omitempty"`
-	Signature  string     `json:"signature"`
-	SameAs     *int       `json:"sameAs"`
+	ID          int        `json:"id"`
+	Parent      *int       `json:"parent"`
+	Identifier  string     `json:"identifier"`
+	Name        string     `json:"name"`
+	Description string     `json:"description"`
+	Version     string     `json:"version"`
+	Tags        []string   `json:"tags"`
+	URL         string     `json:"url"`
+	Type        string     `json:"type,omitempty"`
+	State       string     `json:"state"`
+	Kind        string     `json:"kind"`
+	Dialect     string     `json:"dialect,omitempty"`
+	Items       []string   `json:"items"`
+	Endpoints   []Endpoint `json:"endpoints,omitempty"`
+	Signature   string     `json:"signature"`
+	SameAs      *int       `json:"sameAs"`
 }
 
 // Endpoint is where a card's server or agent runs.
@@ -93,8 +98,9 @@ func DataOf(r *model.Report, nodes []*model.Node, findings []*model.Finding) Dat
 	for _, a := range r.Discovery {
 		d.Discovery = append(d.Discovery, Attempt{string(a.Route), a.URL, a.Found, a.Detail})
 	}
+	var l lister
 	for i, n := range nodes {
-		d.Nodes[i] = nodeOf(n)
+		d.Nodes[i] = l.nodeOf(n)
 	}
 	for i, f := range findings {
 		d.Findings[i] = findingOf(f)
@@ -113,28 +119,54 @@ func idOf(n *model.Node) *int {
 	return new(n.ID + 1)
 }
 
-func nodeOf(n *model.Node) Node {
+// lister converts the nodes of one report, in order. Past a limit it lists the items of each document only once.
+type lister struct {
+	items int
+	first map[*doc.Content]*model.Node
+}
+
+func (l *lister) nodeOf(n *model.Node) Node {
 	node := Node{
 		ID: n.ID + 1, Parent: idOf(n.Parent), SameAs: idOf(n.SameAs), Identifier: n.Identifier(), Name: n.Name, URL: n.URL,
 		State: string(n.State), Kind: string(n.Kind), Signature: string(n.Signed), Items: []string{},
 	}
-	if n.Entry != nil {
-		node.Type = string(n.Entry.Type)
-	}
-	if n.Content != nil {
-		node.Dialect = n.Content.Dialect
+	entry, content := cmp.Or(n.Entry, noEntry), cmp.Or(n.Content, noContent)
+	node.Type, node.Dialect = string(entry.Type), content.Dialect
+	node.Description, node.Version = cmp.Or(entry.Description, content.Description), cmp.Or(entry.Version, content.Version)
+	node.Tags = append([]string{}, entry.Tags...)
+	if len(entry.Tags) == 0 {
+		node.Tags = append(node.Tags, content.Tags...)
 	}
 	if n.Kind.IsCard() || n.Kind == doc.KindSkillIndex || n.Kind == doc.KindEndpoint {
-		for i := range n.ItemCount() {
-			if item := n.Item(i); item.Drift != model.NotOnServer {
-				node.Items = append(node.Items, item.Name)
-			}
-		}
+		l.listItems(&node, n)
 	}
 	for _, view := range n.Endpoints() {
 		node.Endpoints = append(node.Endpoints, Endpoint{view.Address(), view.Transport, view.Outcome()})
 	}
 	return node
+}
+
+var noEntry, noContent = &doc.Entry{}, &doc.Content{}
+
+func (l *lister) listItems(node *Node, n *model.Node) {
+	if n.ItemCount() == 0 {
+		return
+	}
+	first := l.first[n.Content]
+	if first != nil && l.items > limits.ReportedItems {
+		node.SameAs = idOf(first)
+		return
+	}
+	if l.first == nil {
+		l.first = map[*doc.Content]*model.Node{}
+	}
+	l.first[n.Content] = cmp.Or(first, n)
+	l.items += n.ItemCount()
+	for i := range n.ItemCount() {
+		if item := n.Item(i); item.Drift != model.NotOnServer {
+			node.Items = append(node.Items, item.Name)
+		}
+	}
 }
 
 type jsonWriter struct{ out io.Writer }
@@ -145,13 +177,16 @@ func (w jsonWriter) Write(r *model.Report) error {
 		Data
 		Nodes    []*model.Node    `json:"nodes"`
 		Findings []*model.Finding `json:"findings"`
-	}{DataOf(r, nil, nil), r.Nodes, r.Findings}, converters)
+	}{DataOf(r, nil, nil), r.Nodes, r.Findings}, converters())
 }
 
-var converters = json.WithMarshalers(json.JoinMarshalers(
-	json.MarshalToFunc(func(e *jsontext.Encoder, n *model.Node) error { return json.MarshalEncode(e, new(nodeOf(n))) }),
-	json.MarshalToFunc(func(e *jsontext.Encoder, f *model.Finding) error { return json.MarshalEncode(e, new(findingOf(f))) }),
-))
+func converters() json.Options {
+	var l lister
+	return json.WithMarshalers(json.JoinMarshalers(
+		json.MarshalToFunc(func(e *jsontext.Encoder, n *model.Node) error { return json.MarshalEncode(e, new(l.nodeOf(n))) }),
+		json.MarshalToFunc(func(e *jsontext.Encoder, f *model.Finding) error { return json.MarshalEncode(e, new(findingOf(f))) }),
+	))
+}
 
 func (jsonWriter) Close() error { return nil }
 

@@ -32,6 +32,7 @@ func literal(s string) string {
 
 type markdownWriter struct {
 	out       io.Writer
+	all       bool
 	summaries []summary
 }
 
@@ -48,14 +49,14 @@ func (w *markdownWriter) Write(r *model.Report) error {
 	}
 	for _, g := range r.Groups {
 		fmt.Fprintf(&b, "\n### %s\n\n| Where | What | Fix |\n|---|---|---|\n", groupTitle(g))
-		shown, more := folded(g)
+		shown, more := folded(g, w.all)
 		for _, f := range shown {
 			relative := *f
 			relative.Document, _ = workingPath(f)
 			fmt.Fprintf(&b, "| %s | %s | %s |\n", literal(paint.Where(&relative)), literal(about(f)+f.Message), literal(f.Hint))
 		}
 		if more > 0 {
-			fmt.Fprintf(&b, "\nAnd %d more.\n", more)
+			fmt.Fprintf(&b, "\nAnd %d more; `--all` lists them.\n", more)
 		}
 	}
 	b.WriteByte('\n')

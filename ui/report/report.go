@@ -24,21 +24,27 @@ type Writer interface {
 // Formats lists the forms of a report.
 var Formats = []string{"text", "json", "github", "sarif", "markdown"}
 
-// New returns the writer of a format.
-func New(format string, out io.Writer) (Writer, error) {
-	switch format {
+// Options say how reports are written.
+type Options struct {
+	Format string
+	All    bool // spell out repeated findings too
+}
+
+// New returns a writer.
+func New(o Options, out io.Writer) (Writer, error) {
+	switch o.Format {
 	case "text":
-		return &textWriter{out: out, theme: paint.NewTheme(out)}, nil
+		return &textWriter{out: out, theme: paint.NewTheme(out), all: o.All}, nil
 	case "json":
 		return jsonWriter{out}, nil
 	case "github":
-		return &githubWriter{out: out}, nil
+		return &githubWriter{out: out, all: o.All}, nil
 	case "sarif":
 		return &sarifWriter{out: out}, nil
 	case "markdown":
-		return &markdownWriter{out: out}, nil
+		return &markdownWriter{out: out, all: o.All}, nil
 	}
-	return nil, fmt.Errorf("there is no format %q; choose from %s", format, strings.Join(Formats, ", "))
+	return nil, fmt.Errorf("there is no format %q; choose from %s", o.Format, strings.Join(Formats, ", "))
 }
 
 // summary is what the closing table keeps of a report.
@@ -100,7 +106,10 @@ func about(f *model.Finding) string {
 }
 
 // folded returns the findings of a group that are spelled out, and how many are not.
-func folded(g model.Group) ([]*model.Finding, int) {
+func folded(g model.Group, all bool) ([]*model.Finding, int) {
+	if all {
+		return g.Findings, 0
+	}
 	shown := min(len(g.Findings), model.Examples)
 	return g.Findings[:shown], len(g.Findings) - shown
 }

@@ -36,7 +36,7 @@ func hostileReport(t *testing.T) *model.Report {
 
 func write(t *testing.T, format string, reports ...*model.Report) string {
 	var out bytes.Buffer
-	w, err := report.New(format, &out)
+	w, err := report.New(report.Options{Format: format}, &out)
 	for _, r := range reports {
 		Equal(t, "error", w.Write(r), nil)
 	}
@@ -114,7 +114,45 @@ func TestRepeatsFoldWherePeopleRead(t *testing.T) {
 	for _, format := range []string{"text", "markdown"} {
 		out := write(t, format, r)
 		Equal(t, format, fmt.Sprint(strings.Count(out, "dead-url ×40"), strings.Count(out, "404 Not Found"), strings.Count(out, "37 more")), "1 3 1")
+		var all bytes.Buffer
+		w, _ := report.New(report.Options{Format: format, All: true}, &all)
+		Equal(t, format+" with all", fmt.Sprint(w.Write(r), strings.Count(all.String(), "404 Not Found"), strings.Count(all.String(), " more")), "<nil> 40 0")
 	}
 }
 
 func TestRulesPageIsCurrent(t *testing.T) { Golden(t, "../../docs/rules.md", report.RulesPage()) }
+
+func TestSARIFNamesOnlyRelativePaths(t *testing.T) {
+	s := NewSite(t)
+	s.Put("https://cards.example/a.json", doc.TypeServerCard, CommunityCard("pick").Set("pricing", "cheap").String())
+	catalog := Catalog(Entry("a", doc.TypeServerCard, "https://cards.example/a.json")).String()
+	s.Put(CatalogURL, "application/json", catalog)
+	t.Chdir(Files(t, "public"+model.AICatalogPath, catalog))
+	for target, want := range map[string]string{"public": "public/.well-known/ai-catalog.json 11", Domain: "cards.example/a.json 4"} {
+		s.Target = target
+		log, _ := sarif.FromString(write(t, "sarif", s.Check()))
+		results := log.Runs[0].Results
+		last := results[len(results)-1]
+		at := last.Locations[0].PhysicalLocation
+		Equal(t, target, fmt.Sprint(*at.ArtifactLocation.URI, " ", *at.Region.StartLine), want)
+		Equal(t, "the message names the card", strings.Contains(*last.Message.Text, "a.json:4:14"), true)
+	}
+}
+
+func TestJSONListsASharedCardOncePastItsLimit(t *testing.T) {
+	s, tools := NewSite(t), make([]string, 1000)
+	for i := range tools {
+		tools[i] = fmt.Sprint("t", i)
+	}
+	entries := []JSON{s.Doc("a", doc.TypeServerCard, CommunityCard(tools...).Set("categories", []string{"fruit"})).Set("description", "Its own.")}
+	for i := range 102 {
+		entries = append(entries, Entry(fmt.Sprint("n", i), doc.TypeServerCard, At("a")))
+	}
+	s.List(entries...)
+	var data report.Data
+	Equal(t, "error", json.Unmarshal([]byte(write(t, "json", s.Check())), &data), nil)
+	first, within, past := data.Nodes[1], data.Nodes[101], data.Nodes[102]
+	Equal(t, "the entry's words", fmt.Sprintln(first.Description, first.Version, first.Tags), "Its own. 3.1.0 [fruit]\n")
+	Equal(t, "within the limit", fmt.Sprintln(within.Description, len(within.Items), within.SameAs), "Harvest dates. 1000 <nil>\n")
+	Equal(t, "past it", fmt.Sprint(len(past.Items), *past.SameAs), fmt.Sprint(0, first.ID))
+}

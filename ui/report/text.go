@@ -15,6 +15,7 @@ const maxNameColumn = 52
 type textWriter struct {
 	out       io.Writer
 	theme     *paint.Theme
+	all       bool
 	summaries []summary
 }
 
@@ -32,7 +33,7 @@ func (w *textWriter) Write(r *model.Report) error {
 			lines = append(lines, paint.Faint.Line(fmt.Sprintf("%-12s %s: %s", a.Route, a.URL, a.Detail)))
 		}
 	}
-	for _, section := range [][]paint.Line{tree(r), findings(r), verdicts(r), {paint.Strong.Line(totals(r))}} {
+	for _, section := range [][]paint.Line{tree(r), findings(r, w.all), verdicts(r), {paint.Strong.Line(totals(r))}} {
 		if len(section) > 0 {
 			lines = append(append(lines, nil), section...)
 		}
@@ -64,13 +65,13 @@ func tree(r *model.Report) []paint.Line {
 	return lines
 }
 
-func findings(r *model.Report) (lines []paint.Line) {
+func findings(r *model.Report, all bool) (lines []paint.Line) {
 	for i, g := range r.Groups {
 		if i > 0 {
 			lines = append(lines, nil)
 		}
 		lines = append(lines, paint.Line{paint.Sign(g.Severity, g.External), paint.RoleOf(g.Severity, g.External).Of(" " + groupTitle(g))})
-		shown, more := folded(g)
+		shown, more := folded(g, all)
 		for _, f := range shown {
 			// Each line starts with words of our own, so that no site can start one.
 			lines = append(lines,
@@ -82,7 +83,7 @@ func findings(r *model.Report) (lines []paint.Line) {
 			}
 		}
 		if more > 0 {
-			lines = append(lines, paint.Faint.Line(fmt.Sprintf("  and %d more (--format json lists all)", more)))
+			lines = append(lines, paint.Faint.Line(fmt.Sprintf("  and %d more (--all lists them)", more)))
 		}
 	}
 	return lines
