@@ -92,7 +92,7 @@ var ruleCases = map[string]func(t testing.TB, s *Site, broken bool){
 	"warning empty-catalog|/entries":      root(setting("entries", []JSON{}), setting("collections", []JSON{})),
 	"error missing-field on a|\"type\"":   member("type", nil, strings.ToUpper(mcpType)+"; v=1"),
 	"warning misspelt-member on a|\"description\"": func(_ testing.TB, s *Site, broken bool) {
-		s.List(s.Card("a").Set(pick(broken, "descripton", "date"), "Pears."))
+		s.List(s.Card("a").Set(pick(broken, "descriptiom", "date"), "Pears."))
 	},
 	"error url-or-data on a|both":                                   member("data", ServerCard(), (*JSON)(nil)),
 	"error wrong-value on a|/tags/1":                                member("tags", []any{"fruit", 7}, []string{}),

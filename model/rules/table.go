@@ -90,7 +90,7 @@ var (
 	MisspeltMember = define(Rule{ID: "misspelt-member", Severity: Warning, Source: ours,
 		When:   "A catalog has a near miss of a known member, and lacks that member. If it is required, the finding is `missing-field`.",
 		Why:    "Readers ignore members that they do not know, so the value is lost without a word.",
-		Before: `"descripton": "Forecasts."`, After: `"description": "Forecasts."`})
+		Before: `"descriptiom": "Forecasts."`, After: `"description": "Forecasts."`})
 	URLOrData = define(Rule{ID: "url-or-data", Severity: Error, Source: bothSpecs,
 		When:   "An entry has both `url` and `data`, or neither.",
 		Why:    "With neither there is nothing to use. With both, readers disagree on which one counts.",

@@ -124,7 +124,7 @@ func TestRulesPageIsCurrent(t *testing.T) { Golden(t, "../../docs/rules.md", rep
 
 func TestSARIFNamesOnlyRelativePaths(t *testing.T) {
 	s := NewSite(t)
-	s.Put("https://cards.example/a.json", doc.TypeServerCard, CommunityCard("pick").Set("pricing", "cheap").String())
+	s.Put("https://cards.example/a.json", doc.TypeServerCard, CommunityCard("pick").Set("pricing", "cheap", "transport", "stdio").String())
 	catalog := Catalog(Entry("a", doc.TypeServerCard, "https://cards.example/a.json")).String()
 	s.Put(CatalogURL, "application/json", catalog)
 	t.Chdir(Files(t, "public"+model.AICatalogPath, catalog))
