@@ -52,7 +52,11 @@ func CleanLines(s string) string {
 // EscapeJSON escapes the unsafe characters that JSON allows inside a string.
 func EscapeJSON(encoded []byte) (safe []byte) {
 	inString := func(r rune) bool { return r > ' ' && Unsafe(r) }
-	if !bytes.ContainsFunc(encoded, inString) {
+	plain := 0
+	for plain < len(encoded) && encoded[plain] < 0x7f {
+		plain++
+	}
+	if !bytes.ContainsFunc(encoded[plain:], inString) {
 		return encoded
 	}
 	for _, r := range string(encoded) {
