@@ -47,9 +47,6 @@ func Gather(ctx context.Context, t Target, o Options) []Gathered {
 		s.loader.Load(o.typed(t.Prefix()+g.Path), want, func(d *model.Document) {
 			waiting--
 			g.Document, g.Content = d, d.Read(kind)
-			if g.Content != nil && d.Content.Resembles == doc.ErrorBody {
-				g.Content = d.Content
-			}
 		})
 	}
 	for waiting > 0 && ctx.Err() == nil {

@@ -146,8 +146,7 @@ func (f *Find) read(catchAll []trust.Digest) *doc.Content {
 	}
 	// JSON of an unknown shape, or broken JSON, where a catalog should be is an attempt at one.
 	attempt := c.Kind == doc.KindOther && (c.Format == doc.JSON || f.Document.Type.Format() == doc.JSON || f.Document.Path != "")
-	guessable := c.Resembles != doc.ErrorBody && f.Document.Content.Resembles != doc.ErrorBody &&
-		!slices.Contains(catchAll, f.Document.Sums.Of(trust.SHA256))
+	guessable := c.Resembles != doc.ErrorBody && !slices.Contains(catchAll, f.Document.Sums.Of(trust.SHA256))
 	found := false
 	switch {
 	case f.Lookup.Route == Given:

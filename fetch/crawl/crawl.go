@@ -2,8 +2,6 @@
 package crawl
 
 import (
-	"slices"
-
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/limits"
@@ -43,7 +41,7 @@ func (c *Crawl) From(d *model.Document, content *doc.Content) { c.expand(d, cont
 func (c *Crawl) Done() bool { return c.pending == 0 }
 
 func (c *Crawl) expand(d *model.Document, content *doc.Content, depth int) {
-	links := content.Catalog != nil || content.Signatures != nil || slices.ContainsFunc(content.Items, doc.Item.Links)
+	links := content.Catalog != nil || content.Signatures != nil || content.HasLinks
 	if !links || depth > limits.CatalogDepth {
 		return
 	}

@@ -70,6 +70,9 @@ func kindMismatch(n *model.Node) rules.Fault {
 		label = "is not " + n.Declared().Phrase()
 	}
 	fault := rules.ContentMismatch.At(n.Entry.Place("type"), label).Sayf("The entry promises %s, and the document is %s.", n.Declared().Phrase(), c.Phrase())
+	if n.Entry.Misplaced != "" {
+		return fault.Fixf("%s", n.Entry.Misplaced)
+	}
 	if fitting := c.MediaType(); fitting != "" {
 		return retyped(fault, n, fitting).And("Or link the right document.")
 	}

@@ -38,7 +38,7 @@ func compare(out *Findings, first, r *tree.Root) {
 	case len(clauses) > 0:
 		out.add(r.Node, r.Document, model.Terms{}, fault.Sayf("The root catalogs differ: %s.", strings.Join(clauses, "; ")))
 	case r.InPage == nil:
-		out.add(r.Node, r.Document, model.Terms{}, fault.As(rules.Note).Sayf("It lists the same identifiers as %s, but not with the same links.", first.Document.Name()))
+		out.add(r.Node, r.Document, model.Terms{}, fault.As(rules.Note).Sayf("It lists the same identifiers as %s, but not with the same links, types or versions.", first.Document.Name()))
 	}
 }
 

@@ -82,7 +82,7 @@ func (names namer) suggest(n *model.Node) string {
 		taken = map[string]bool{}
 		names[n.Parent] = taken
 		for _, sibling := range n.Parent.Children {
-			if sibling.Entry.Publisher() != "" {
+			if sibling.Entry.Publisher() != "" && !sibling.Entry.HasMalformedIdentifier() {
 				taken[sibling.Entry.ShortName()] = true
 			}
 		}

@@ -15,7 +15,7 @@ import (
 func placeholders(t *tree.Tree, out *Findings) {
 	for _, n := range t.Nodes {
 		if e := n.Entry; e != nil {
-			if host := e.Publisher(); t.IsPlaceholder(n.ListedIn, host) {
+			if host := e.Publisher(); t.IsPlaceholder(n.ListedIn, host) && !e.HasMalformedIdentifier() {
 				out.inEntry(n, placeholder(t, n.ListedIn, e.Place("identifier"), e.Identifier, host))
 			}
 		}

@@ -2,6 +2,7 @@ package check
 
 import (
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/tree"
 )
 
@@ -31,16 +32,24 @@ func foldTwins(t *tree.Tree, all []Placed) []Placed {
 	return kept
 }
 
+func markOf(f *model.Finding) model.Fingerprint {
+	mark := f.Fingerprint()
+	if f.Variant == doc.NoName { // its rule depends on the specification
+		mark.Rule = ""
+	}
+	return mark
+}
+
 // foldInto returns those of a hidden node's findings that the shown node does not have.
 func foldInto(shown *model.Node, own []*model.Finding, hidden []Placed) (added []Placed) {
 	alike := map[model.Fingerprint][]*model.Finding{}
 	for _, f := range own {
-		mark := f.Fingerprint()
+		mark := markOf(f)
 		alike[mark] = append(alike[mark], f)
 	}
 	for _, f := range hidden {
 		f.Node, f.On = shown, shown
-		mark := f.Fingerprint()
+		mark := markOf(f.Finding)
 		same := alike[mark]
 		if len(same) == 0 {
 			added = append(added, f)

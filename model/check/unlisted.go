@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/rules"
@@ -16,7 +17,7 @@ const listIt = "Add an entry for it to the catalog; `cardwalk new catalog` write
 
 // unlisted reports a document at a well-known path that no entry lists.
 func unlisted(t *tree.Tree, r *tree.Root) []rules.Fault {
-	if !t.Done {
+	if !t.Done || hasUnreadRoot(t) {
 		return nil
 	}
 	at := address.Path(r.Ref.URL)
@@ -27,9 +28,25 @@ func unlisted(t *tree.Tree, r *tree.Root) []rules.Fault {
 	return []rules.Fault{fault}
 }
 
+// hasUnreadRoot reports whether a root catalog is so broken that what it lists is unknown.
+func hasUnreadRoot(t *tree.Tree) bool {
+	return slices.ContainsFunc(t.Roots, func(r *tree.Root) bool { return r.IsCatalog() && r.Content.Catalog == nil })
+}
+
+// hasUnreadLink reports whether a node is meant to lead to files, and it is unknown to which.
+func hasUnreadLink(n *model.Node) bool {
+	switch e := n.Entry; {
+	case e != nil && e.Inline == nil && (e.URL == "" || e.Unusable):
+		return true
+	case n.Kind == doc.KindSkillIndex:
+		return n.Content.Unfollowed
+	}
+	return n.Fit == model.Unparsable && !n.Declared().IsCard()
+}
+
 // strays reports the cards and skills in a web-root folder that no entry lists.
 func strays(t *tree.Tree, out *Findings) {
-	if len(t.Strays) == 0 {
+	if len(t.Strays) == 0 || hasUnreadRoot(t) || slices.ContainsFunc(t.Nodes, hasUnreadLink) {
 		return
 	}
 	type identity struct {

@@ -57,6 +57,7 @@ func readAgentCard(v jsondoc.Value) *Content {
 	c.require(v, "", "description", "version", "capabilities", "defaultInputModes", "defaultOutputModes", "skills")
 	c.typed(v, jsondoc.String, "name", "description", "version", "url", "protocolVersion")
 	c.typed(v, jsondoc.Object, "capabilities", "provider", "securitySchemes")
+	c.typed(v.Get("capabilities"), jsondoc.Bool, "streaming", "pushNotifications", "extendedAgentCard")
 	c.typed(v, jsondoc.Array, "defaultInputModes", "defaultOutputModes")
 	c.require(v.Get("provider"), "provider.", "organization", "url")
 	for _, name := range []string{"skills", "defaultInputModes", "defaultOutputModes"} {
@@ -92,6 +93,7 @@ func (c *card) readInterfaces(current bool) {
 	switch {
 	case len(c.Endpoints) > 0:
 	case current && c.misnamed(v, "", "supportedInterfaces", rules.Error):
+	case !current && c.misnamed(v, "", "url", rules.Error):
 	case current:
 		c.essential("supportedInterfaces[].url")
 	default:
@@ -99,17 +101,29 @@ func (c *card) readInterfaces(current bool) {
 	}
 }
 
+var bindings = map[string]string{"jsonrpc": "JSONRPC", "grpc": "GRPC", "http+json": "HTTP+JSON", "rest": "HTTP+JSON"}
+
 func (c *card) addAgentEndpoint(link jsondoc.Value, binding, version string) {
 	c.addEndpoint(link, binding, version)
+	if proper, known := bindings[TransportKey(binding)]; known && binding != proper {
+		named := link.Parent().First("protocolBinding", "preferredTransport", "transport", "binding", "protocol", "type")
+		c.fault(invalid(named).Sayf("Clients match a binding letter by letter, and know this one as %q.", proper).Write(jsondoc.Quote(proper)))
+	}
 	written := link.Text()
 	if written == "" || strings.Contains(written, "://") || strings.HasPrefix(written, "{") || TransportKey(binding) == "grpc" {
 		return
 	}
 	whole := "https://" + written
-	if host, _, _ := strings.Cut(written, "/"); !strings.Contains(strings.Trim(host, "."), ".") {
+	host, _, hasPath := strings.Cut(written, "/")
+	named := strings.Contains(strings.Trim(host, "."), ".")
+	if !named {
 		whole = rules.ThisOrigin + "/" + strings.TrimLeft(written, "./")
 	}
-	c.fault(invalid(link).Sayf("An agent's URL must be absolute, and clients do not resolve %s.", text.Quote(written)).Write(jsondoc.Quote(whole)))
+	fault := invalid(link).Sayf("An agent's URL must be absolute, and clients do not resolve %s.", text.Quote(written)).Write(jsondoc.Quote(whole))
+	if !named && !hasPath {
+		fault = fault.Fixf("Give the full https:// URL at which the agent runs.")
+	}
+	c.fault(fault)
 }
 
 // checkOtherVersion reports what a card says only in the terms of a version of A2A that it does not follow.
@@ -122,6 +136,10 @@ func (c *card) checkOtherVersion(current bool) {
 	security, requirements, capabilities := v.Get("security"), v.Get("securityRequirements"), v.Get("capabilities")
 	extended, olderExtended := capabilities.Get("extendedAgentCard"), v.Get("supportsAuthenticatedExtendedCard")
 	if !current {
+		if claimed := v.Get("protocolVersion"); strings.HasPrefix(claimed.Scalar(), "1.") {
+			c.wrongf(claimed, `List the endpoint in "supportedInterfaces", as in `+c.example("supportedInterfaces")+`, or say "0.3.0".`,
+				`The card says A2A %s, whose clients read only "supportedInterfaces", and has the "url" of 0.3.`, text.Clip(claimed.Scalar(), 20))
+		}
 		if !requirements.Empty() && !security.Exists() {
 			lost(requirements, `Say it in "security", as in [{"NAME": ["SCOPE"]}].`)
 		}

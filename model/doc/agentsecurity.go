@@ -49,17 +49,18 @@ func (c *card) checkSecurity(current bool) {
 func (c *card) checkScheme(v jsondoc.Value, current bool) {
 	typed := slices.IndexFunc(securitySchemes, func(s securityScheme) bool { return s.name == v.Get("type").Text() })
 	wrapped := slices.IndexFunc(securitySchemes, func(s securityScheme) bool { return v.Has(s.wrapper) })
+	prefix := "securitySchemes." + text.Clip(v.Name(), 60) + "."
 	servesBoth := current && c.root.Has("url")
 	switch {
 	case wrapped >= 0 && current:
 		scheme := securitySchemes[wrapped]
-		c.require(v.Get(scheme.wrapper), "securitySchemes.*."+scheme.wrapper+".", scheme.needs...)
+		c.require(v.Get(scheme.wrapper), prefix+scheme.wrapper+".", scheme.needs...)
 	case typed >= 0 && (!current || servesBoth):
 		needs := slices.Clone(securitySchemes[typed].needs)
 		if typed == 0 {
 			needs[0] = "in"
 		}
-		c.require(v, "securitySchemes.*.", needs...)
+		c.require(v, prefix, needs...)
 	case typed >= 0:
 		c.fault(c.otherScheme(v).Write(fmt.Sprintf("{%q: %s}", securitySchemes[typed].wrapper, membersOf(v, "", "in", "location"))))
 	case wrapped >= 0:

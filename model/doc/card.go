@@ -47,10 +47,14 @@ func (c *card) misnamed(object jsondoc.Value, prefix, name string, severity rule
 	if object.Get(name).Raw() != nil {
 		return false
 	}
+	aliases := cardAliases[prefix+name]
+	if strings.HasPrefix(prefix, "securitySchemes.") {
+		aliases = cardAliases[name]
+	}
 	compound := c.example(name) != ""
 	for v := range object.Members() {
 		written := v.Name()
-		if isBlank(v) || compound != (v.Is(anArray) || v.Is(anObject)) || !isNearMiss(written, name) && !slices.Contains(cardAliases[prefix+name], written) {
+		if isBlank(v) || compound != (v.Is(anArray) || v.Is(anObject)) || !isNearMiss(written, name) && !slices.Contains(aliases, written) {
 			continue
 		}
 		c.fault(rules.InvalidCard.On(v, written+" should be "+name).Of("misnamed").As(severity).

@@ -31,6 +31,8 @@ type Content struct {
 	// Resembles describes a body of no known kind that is certainly no card.
 	Resembles string
 
+	// HasLinks says that an item stands for a file that is to be fetched, and Unfollowed that one should and does not.
+	HasLinks, Unfollowed bool
 	// Doubtful says that the kind was told from thin evidence, so that under a plain type it is of none.
 	Doubtful bool
 
@@ -65,9 +67,6 @@ type Item struct {
 	Examples          []string
 	Link              *Link
 }
-
-// Links reports whether the item stands for a file that is to be fetched.
-func (i Item) Links() bool { return i.Link != nil }
 
 // Link is a file that an index vouches for.
 type Link struct {

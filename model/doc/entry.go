@@ -23,6 +23,7 @@ type Entry struct {
 	Unusable   bool // URL is nothing that could be fetched
 	Referral   bool // URL is a registry's whole search endpoint
 	Inline     *Content
+	Misplaced  string // what to do, if "data" is a string that holds a link or JSON
 	InlineSums trust.Sums
 	Digest     trust.Digest
 	Manifests  []Manifest
@@ -97,6 +98,11 @@ func (e *Entry) Hashes() trust.Algorithms {
 		set |= m.Digest.Algorithm()
 	}
 	return set
+}
+
+// HasMalformedIdentifier reports whether the identifier is to be replaced as a whole.
+func (e *Entry) HasMalformedIdentifier() bool {
+	return slices.ContainsFunc(e.Faults, func(f rules.Fault) bool { return f.Variant == NoURN })
 }
 
 func (e *Entry) add(f rules.Fault) { e.Faults = append(e.Faults, f) }

@@ -2,6 +2,7 @@ package doc
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
@@ -12,6 +13,10 @@ import (
 const urnPart = `:(?:[a-zA-Z0-9._~!$&'()*+,;=@/-]|%[0-9a-fA-F]{2})+`
 
 var urnSyntax = regexp.MustCompile(`^urn:air:[a-zA-Z0-9.-]+(?:` + urnPart + `)+$`)
+
+var templateSigns = regexp.MustCompile(`(?i)^urn:air?:(<|\{|\$\{|your_domain)`)
+
+const anyURN = `"urn:air:` + rules.YourDomain + `:NAME"`
 
 // The variants whose hint the checks can improve, since they know the site and the linked document.
 const (
@@ -24,14 +29,17 @@ const (
 
 func checkIdentifier(s shape, v jsondoc.Value) {
 	identifier := v.Text()
+	wellFormed := urnSyntax.MatchString(identifier)
 	switch rest, old := strings.CutPrefix(identifier, "urn:ai:"); {
 	case old && urnSyntax.MatchString("urn:air:"+rest):
 		s.add(rules.OutdatedSpelling.On(v, "urn:ai: is outdated").Breaking(ard).
 			Sayf(`The prefix "urn:ai:" has been renamed to "urn:air:".`).Write(jsondoc.Quote(shortURN("urn:air:" + rest))))
-	case !urnSyntax.MatchString(identifier):
+	case !wellFormed && templateSigns.MatchString(identifier):
+		s.add(rules.Placeholder.On(v, "placeholder").Of(NoURN).Breaking(ard).
+			Sayf("The identifier %s still has a template's placeholder in it.", text.Quote(identifier)).Write(anyURN))
+	case !wellFormed:
 		s.add(rules.IdentifierFormat.On(v, "identifier is no urn:air").Of(NoURN).Breaking(ard).
-			Sayf("The identifier %s is not of the form that ARD requires.", text.Quote(identifier)).
-			Write(`"urn:air:` + rules.YourDomain + `:NAME"`))
+			Sayf("The identifier %s is not of the form that ARD requires.", text.Quote(identifier)).Write(anyURN))
 	case strings.Count(identifier, ":") > 4: // early copies of 0.91 allowed it
 		s.add(rules.IdentifierFormat.On(v, "identifier is too long").Of("parts").As(rules.Note).Breaking(ard).
 			Sayf("The identifier %s has more than two parts after its publisher.", text.Quote(identifier)).
@@ -126,7 +134,8 @@ func (e *Entry) outdatedMember(s shape, old jsondoc.Value) rules.Fault {
 
 func (e *Entry) checkQueries(v jsondoc.Value) {
 	queries, n := v.Get("representativeQueries"), len(e.Queries)
-	if n >= 2 && n <= 5 || queries.Exists() && !queries.Is(anArray) {
+	misspelt := func(f rules.Fault) bool { return f.Variant == "representativeQueries" }
+	if n >= 2 && n <= 5 || queries.Exists() && (!queries.Is(anArray) || n < queries.Len()) || slices.ContainsFunc(e.Faults, misspelt) {
 		return
 	}
 	at := e.At

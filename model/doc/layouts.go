@@ -66,7 +66,7 @@ var collectionLayout = &layout{"collection", []member{
 var urlAliases = []string{"href", "uri", "link"}
 
 var entryLayout = &layout{"entry", []member{
-	{name: "identifier", kind: aString, in: everyone, needs: everyone, example: `"urn:air:` + rules.YourDomain + `:NAME"`, aliases: []string{"id", "urn"}, then: checkIdentifier},
+	{name: "identifier", kind: aString, in: everyone, needs: everyone, example: anyURN, aliases: []string{"id", "urn"}, then: checkIdentifier},
 	{name: "type", kind: aString, in: everyone, needs: everyone, aliases: []string{"contentType", "mimeType", "media_type"}, lacking: lacksType},
 	{name: "mediaType", kind: aString, in: first, lacking: mayLack},
 	{name: "displayName", kind: aString, in: everyone, needs: first | ard, aliases: []string{"name", "title"}, lacking: lacksName},

@@ -44,7 +44,7 @@ func retype(fault rules.Fault, v jsondoc.Value, kind jsondoc.Kind, example strin
 	case kind == jsondoc.Array && v.Is(jsondoc.String) && !strings.HasPrefix(example, "[{"):
 		items := []string{written}
 		if v.Name() != "representativeQueries" && v.Name() != "examples" { // those are sentences
-			items = strings.Split(written, ",")
+			items = strings.FieldsFunc(written, func(r rune) bool { return r == ',' || r == ';' })
 		}
 		return fault.Write(stringArray(items))
 	case kind == jsondoc.Array && v.Is(jsondoc.Object) && strings.HasPrefix(example, "[{"):

@@ -40,6 +40,12 @@ func readOther(v jsondoc.Value) *Content {
 		c.Resembles = string(v.Kind()) + ", not an object"
 	case v.Has("mcpServers"):
 		c.Resembles = `an MCP client's configuration, with "mcpServers"`
+	case v.Has("dependencies", "devDependencies", "scripts"):
+		c.Resembles = "a package.json"
+	case v.Has("start_url", "short_name"):
+		c.Resembles = "a web app's manifest"
+	case v.Has("name_for_model"):
+		c.Resembles = "a ChatGPT plugin's manifest"
 	case !v.Has("name") && v.Has("servers", "serverCards"):
 		c.Resembles = "a list of MCP servers"
 	case len(c.Members) > 0 && !slices.ContainsFunc(c.Members, func(name string) bool { return !slices.Contains(errorMembers, name) }):

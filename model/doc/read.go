@@ -90,7 +90,7 @@ func ReadValue(v jsondoc.Value) *Content {
 	}
 	c := readOther(v)
 	for i := range kinds {
-		if d := &kinds[i]; d.assume != nil && (c.Resembles == "" || c.Resembles == ErrorBody) {
+		if d := &kinds[i]; d.assume != nil && c.Resembles == "" {
 			c.canBe(d.kind, d.assume(v))
 		}
 	}

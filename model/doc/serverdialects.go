@@ -38,6 +38,11 @@ func (c *card) checkName() {
 
 func (c *card) checkCurrent() {
 	c.checkRemoteServer()
+	if len(c.Endpoints) > 0 && !c.root.Has("remotes") && c.root.Has("$schema") {
+		c.fault(rules.InvalidCard.At(c.Endpoints[0].At, "endpoint outside remotes").Of("remotes").
+			Sayf(`A client of %s reads only "remotes", and the card names its endpoint elsewhere.`, c.Dialect).
+			Fixf(`Move it there: "remotes": [{"type": "streamable-http", "url": %s}].`, jsondoc.Quote(c.Endpoints[0].URL)))
+	}
 	switch schema := c.root.Get("$schema"); {
 	case schema.Text() == ServerCardSchema:
 	case schema.Exists():

@@ -175,7 +175,7 @@ func lacks(object jsondoc.Value, noun, name, example string, stray jsondoc.Value
 }
 
 func misspelt(stray jsondoc.Value, name string) rules.Fault {
-	return rules.MisspeltMember.On(stray, text.Clip(stray.Name(), 40)+" is misspelt").
+	return rules.MisspeltMember.On(stray, text.Clip(stray.Name(), 40)+" is misspelt").Of(name).
 		Sayf("No reader knows the member %s; it is probably meant for %q.", text.Quote(stray.Name()), name).Rename(stray.Name(), name)
 }
 

@@ -37,13 +37,14 @@ const (
 	skillFile        = "SKILL.md"
 	skillNameLength  = 64
 	skillAboutLength = 1024
-	frontMatterHint  = "Open the file with these lines:\n---\nname: NAME\ndescription: What it does, and when to use it.\n---"
+	frontMatterHint  = "Open the file with these lines:\n---\nname: my-skill\ndescription: What it does, and when to use it.\n---"
 )
 
 var (
-	openingLine = regexp.MustCompile(`^\s*---[ \t]*\r?\n`)
-	closingLine = regexp.MustCompile(`(?m)^---[ \t]*\r?$`)
-	skillName   = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
+	openingLine  = regexp.MustCompile(`^\s*---[ \t]*\r?\n`)
+	fencedMatter = regexp.MustCompile("^\\s*```+\\w*\\s*---")
+	closingLine  = regexp.MustCompile(`(?m)^---[ \t]*\r?$`)
+	skillName    = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 	// A plain YAML value may hold no ": ", and may not start with a sign that YAML reserves.
 	unquotedValue = regexp.MustCompile("(?m)^([\\w-]+):[ \\t]+((?:[^\"'|>\\[{\\s].*:(?: .*|)|[@`*%].*|\\[.*\\] +\\S.*?))\\r?$")
 	yamlErrorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
@@ -82,6 +83,9 @@ func readSkill(whole []byte) *Content {
 	case isPage(head[:min(len(head), sniffBytes)]):
 		s.add(fault.Sayf("The skill has no front matter: it opens with HTML.").
 			Fixf("If a catch-all route answered, deploy the file. %s", frontMatterHint))
+	case fencedMatter.Match(head):
+		s.add(fault.Sayf("The skill stands inside a Markdown fence, so it does not open with its front matter.").
+			Fixf("Remove the fence lines around it."))
 	case opening == nil:
 		s.add(fault.Sayf("The skill does not open with front matter, from which an agent learns when to use it."))
 	default:
@@ -137,13 +141,27 @@ func (s skillText) unparsable(matter []byte, err error) rules.Fault {
 		Fixf("Correct the YAML about this line: quote a value that has a colon, and indent with spaces.")
 }
 
+func (s skillText) lacks(fields yamlValue, name, example string) rules.Fault {
+	fault := rules.InvalidSkill.At(s.at(fields.node.Line), "skill has no "+name).Of("no-"+name).
+		Sayf("The skill's front matter has no %s.", name).Fixf("Give it the line:\n%s: %s", name, example)
+	for field := range fields.Members() {
+		switch {
+		case field.name == name && field.node.Kind != yaml.ScalarNode:
+			fault.At = s.at(field.node.Line)
+			return fault.Sayf("YAML takes the skill's %s for a list or a map, and it must be text.", name).Fixf("Put the value in quotes.")
+		case field.name != name && (isNearMiss(field.name, name) || name == "name" && field.name == "title"):
+			fault = fault.Fixf("Call the field %s %q.", text.Quote(field.name), name)
+		}
+	}
+	return fault
+}
+
 func (s skillText) checkFields(fields yamlValue) {
 	for _, field := range []struct{ name, value, example string }{
-		{"name", s.Name, "NAME"}, {"description", s.Description, "What it does, and when to use it."},
+		{"name", s.Name, "my-skill"}, {"description", s.Description, "What it does, and when to use it."},
 	} {
 		if field.value == "" {
-			s.add(rules.InvalidSkill.At(s.at(fields.node.Line), "skill has no "+field.name).Of("no-"+field.name).
-				Sayf("The skill's front matter has no %s.", field.name).Fixf("Give it the line:\n%s: %s", field.name, field.example))
+			s.add(s.lacks(fields, field.name, field.example))
 		}
 	}
 	if s.Name != "" && (len(s.Name) > skillNameLength || !skillName.MatchString(s.Name)) {
@@ -151,7 +169,7 @@ func (s skillText) checkFields(fields yamlValue) {
 		proper := strings.Join(words, "-")
 		s.add(rules.InvalidSkill.At(s.at(fields.Get("name").node.Line), "malformed name").Of("name").As(rules.Warning).
 			Sayf("A skill's name is up to %d lower-case letters, digits and single hyphens, and this one is %s.", skillNameLength, text.Quote(s.Name)).
-			Fixf("Change the line to:\nname: %s", cmp.Or(strings.TrimRight(proper[:min(len(proper), skillNameLength)], "-"), "NAME")))
+			Fixf("Change the line to:\nname: %s", cmp.Or(strings.TrimRight(proper[:min(len(proper), skillNameLength)], "-"), "my-skill")))
 	}
 	if n := utf8.RuneCountInString(s.Description); n > skillAboutLength {
 		s.add(rules.InvalidSkill.At(s.at(fields.Get("description").node.Line), "long description").Of("length").As(rules.Note).

@@ -83,6 +83,7 @@ func readSkillIndex(v jsondoc.Value) *Content {
 		} else {
 			item.Link = c.readSkillItem(skill)
 		}
+		c.HasLinks, c.Unfollowed = c.HasLinks || item.Link != nil, c.Unfollowed || item.Link == nil
 		if item.Name != "" {
 			c.Items = append(c.Items, item)
 		}
@@ -117,14 +118,14 @@ func (c *Content) readSkillItem(skill jsondoc.Value) *Link {
 		if archiveName.MatchString(link.Text()) {
 			meant = "archive"
 		}
-		flaw(`no "type" that clients know, so they skip it`, fmt.Sprintf(`Set "type" to %q.`, meant))
+		flaw(`no "type" that clients know`, fmt.Sprintf(`Set "type" to %q.`, meant))
 	}
 	sum, err := trust.ParseDigest(digest.Text())
 	if err != nil {
 		flaw(`no usable "digest"`, digestAdvice(skill))
 	}
 	if flaws != nil {
-		name := cmp.Or(skill.Get("name").Text(), skill.Text())
+		name := cmp.Or(skill.First("name", "id", "url").Text(), skill.Text(), "(unnamed)")
 		c.add(rules.InvalidSkill.On(skill, text.Clip(name, 40)+": incomplete item").Of("item").
 			Sayf("The index's item %s has %s.", text.Quote(name), text.List(flaws)).Fixf("%s", strings.Join(fixes, " ")))
 	}

@@ -65,7 +65,12 @@ func (e *Entry) readData(data jsondoc.Value, room *int) {
 func (e *Entry) readInlineText(data jsondoc.Value) {
 	written := bytes.TrimSpace([]byte(data.Text()))
 	if jsonStart.Match(written) {
-		return // JSON in a string is a string to every reader
+		e.Misplaced = `Put the JSON itself into "data", without the quotes around it and the backslashes in it.`
+		return
+	}
+	if address.IsWeb(string(written)) && !bytes.ContainsAny(written, " \n") {
+		e.Misplaced = rules.Fault{}.Rename(data.Name(), "url").Hint
+		return
 	}
 	inside, _ := Read(written, true)
 	if inside.Format == JSON {

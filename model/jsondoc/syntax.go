@@ -57,7 +57,7 @@ func (s *Source) telltale(offset, to int) *SyntaxError {
 func (s *Source) diagnose(err error, from, to int) *SyntaxError {
 	var syntax *jsontext.SyntacticError
 	if !errors.As(err, &syntax) {
-		return s.syntaxError(from, "nothing: it is empty", "Publish the document's content.")
+		return s.syntaxError(from, "no content, being empty", "Publish the document's content.")
 	}
 	e := s.explain(syntax, from, to)
 	e.At.Pointer = string(syntax.JSONPointer)
@@ -67,7 +67,7 @@ func (s *Source) diagnose(err error, from, to int) *SyntaxError {
 func (s *Source) explain(syntax *jsontext.SyntacticError, from, to int) *SyntaxError {
 	if errors.Is(syntax, io.ErrUnexpectedEOF) {
 		end := len(bytes.TrimRight(s.Text[:to], whitespace))
-		return s.syntaxError(end, "no end: it is cut short", "Close every open string, array and object, and check that the whole file was uploaded.")
+		return s.syntaxError(end, "been cut short", "Close every open string, array and object, and check that the whole file was uploaded.")
 	}
 	at := min(from+int(syntax.ByteOffset), to)
 	// The decoder blames now the comma and now what follows it.

@@ -52,7 +52,11 @@ func verdicts(t *tree.Tree) (all []model.Verdict) {
 var preference = []model.Result{model.Fail, model.Unknown, model.Pass}
 
 func (r reader) verdict(t *tree.Tree) (best model.Result, reasons []string) {
-	for _, candidate := range t.Roots {
+	candidates := t.Roots
+	if own := slices.IndexFunc(candidates, r.mustRead); own >= 0 {
+		candidates = candidates[own : own+1]
+	}
+	for _, candidate := range candidates {
 		if candidate.Lookup.Route == model.Given && !candidate.IsCatalog() {
 			return model.Unknown, []string{"A lone document has no catalog."}
 		}
@@ -93,6 +97,13 @@ func (r reader) verdict(t *tree.Tree) (best model.Result, reasons []string) {
 		reasons = append(reasons, "The one at "+t.Roots[0].Ref.URL+" lies below a path, where only a pointer from the origin would lead it.")
 	}
 	return model.Fail, reasons
+}
+
+// mustRead reports whether a root is the one at which the reader stops: ARD need not look past ard.json.
+func (r reader) mustRead(root *tree.Root) bool {
+	return r.bit == rules.ARD && slices.ContainsFunc(root.Routes, func(f model.Find) bool {
+		return f.Lookup.Route == model.WellKnown && !f.Lookup.Below && strings.HasSuffix(f.Ref.URL, model.ARDPath)
+	})
 }
 
 // accepts judges a root that the reader would find.

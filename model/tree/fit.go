@@ -62,7 +62,7 @@ func fitOf(n *model.Node) model.Fit {
 		return model.Unparsable
 	case declared.IsDocument() && c.Kind != declared && (declared.IsCore() || c.Kind != doc.KindOther || d == nil || !d.Cut):
 		return model.OtherKind
-	case declared.IsDocument() && c.Kind == declared && !sameFormat(n.Entry.Type.Format(), c.Format):
+	case declared.IsDocument() && c.Kind == declared && (d == nil || d.Size > 0) && !sameFormat(n.Entry.Type.Format(), c.Format):
 		return model.OtherFormat
 	case model.Nests(n.Entry, c) && n.Depth > limits.CatalogDepth:
 		return model.TooDeep
