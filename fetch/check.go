@@ -12,6 +12,7 @@ const concurrentTargets = 100
 
 // Check walks a target to its end. If ctx ends first, the report holds what was known by then.
 func Check(ctx context.Context, t Target, o Options) *model.Report {
+	o = o.Entrusted(t)
 	client := web.New(o.Settings)
 	defer client.Close()
 	return check(ctx, t, o, client)
@@ -28,6 +29,7 @@ func check(ctx context.Context, t Target, o Options, client *web.Client) *model.
 // CheckAll walks targets side by side, and yields their reports in order.
 // finished is called, from any goroutine, as each walk ends.
 func CheckAll(ctx context.Context, targets []Target, o Options, finished func()) iter.Seq[*model.Report] {
+	o = o.Entrusted(targets...)
 	return func(yield func(*model.Report) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()

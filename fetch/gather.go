@@ -30,6 +30,7 @@ type Gathered struct {
 
 // Gather reads whatever a catalog might list: a folder's files, or a site's well-known paths.
 func Gather(ctx context.Context, t Target, o Options) []Gathered {
+	o = o.Entrusted(t)
 	client := web.New(o.Settings)
 	defer client.Close()
 	s := openSite(ctx, t, o, client, siteTerms{})

@@ -65,11 +65,11 @@ func (w *walk) search(pager *registry.Pager) {
 }
 
 func (s *site) probe(ctx context.Context, ref model.ProbeRef) *model.Probe {
-	return probe.Run(ctx, s.web.HTTP(web.Caller{Endpoint: ref.Ref, ReadOnly: true}), ref, s.options.Timeout)
+	return probe.Run(ctx, s.web.HTTP(web.Caller{Endpoint: ref.Ref, ReadOnly: true}), ref, s.options.Timeout, s.options.Secrets)
 }
 
 func (s *site) nextPage(ctx context.Context, at model.Ref, pager registry.Pager) registry.Pager {
-	return pager.Next(ctx, s.web.HTTP(web.Caller{Endpoint: at}), at.URL)
+	return pager.Next(ctx, s.web.HTTP(web.Caller{Endpoint: at}), at.URL, s.options.Secrets)
 }
 
 // Handshake asks the MCP server at an endpoint that the user named who it is and which tools it has.
@@ -77,9 +77,10 @@ func Handshake(ctx context.Context, t Target, o Options) *model.Probe {
 	if t.Origin() == "" {
 		return &model.Probe{Liveness: model.NoAnswer, Response: source.Failed(t.Given, model.Unreachable, "it is not a URL")}
 	}
+	o = o.Entrusted(t)
 	client := web.New(o.Settings)
 	defer client.Close()
 	s := openSite(ctx, t, o, client, siteTerms{})
 	defer s.close()
-	return s.probe(ctx, model.ProbeRef{Ref: o.typed(t.URL), Protocol: model.MCP})
+	return s.probe(ctx, model.ProbeRef{Ref: o.typed(s.target.URL), Protocol: model.MCP})
 }

@@ -5,13 +5,16 @@ import (
 	"errors"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/cardwalk/cardwalk/fetch/pointers"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/judge"
+	"github.com/cardwalk/cardwalk/model/secret"
 )
 
 // Options are the terms of a walk.
@@ -57,17 +60,30 @@ func (o Options) credentials(t Target) web.Credentials {
 	return c
 }
 
-// Secrets returns, for hiding and not for sending, all that the user has entrusted to a run.
-func (o Options) Secrets(targets ...Target) web.Credentials {
-	all := http.Header{}
-	maps.Copy(all, o.Header.Clone())
+// Entrusted returns the options with the secrets of their headers and of the targets, which are then blanked in all that a site says.
+func (o Options) Entrusted(targets ...Target) Options {
+	secrets, public := secret.InHeader(o.Header), o.Origin
 	for _, t := range targets {
-		if t.user != nil {
-			password, _ := t.user.Password()
-			all["Authorization"] = append(all["Authorization"], o.credentials(t).Header.Get("Authorization"), password)
-		}
+		secrets = slices.Concat(secrets, t.secrets, secret.InHeader(Options{}.credentials(t).Header))
+		public += " " + t.Origin()
 	}
-	return web.Credentials{Header: all}
+	if len(secrets) == 0 {
+		return o
+	}
+	// A target's own name is in every report, and judging needs it.
+	o.Secrets = o.Secrets.With(slices.DeleteFunc(secrets, func(s string) bool { return strings.Contains(public, s) || doc.IsVocabulary(s) })...)
+	for _, t := range targets {
+		o.Secrets.Remember(t.URL, t.exact)
+	}
+	return o
+}
+
+// shown returns a target without a header's secret that its URL repeats.
+func (o Options) shown(t Target) Target {
+	if t.Origin() != "" {
+		t.URL, t.Given = o.Secrets.Text(t.URL, ""), o.Secrets.Text(t.Given, "")
+	}
+	return t
 }
 
 // typed returns the reference to a URL that the user's choice of target stands behind.
@@ -79,7 +95,11 @@ func (o Options) resolve(ctx context.Context, q pointers.Question) pointers.Answ
 	if o.Resolve != nil {
 		return o.Resolve(ctx, q)
 	}
-	return q.Ask(ctx, o.Network)
+	answer := q.Ask(ctx, o.Network)
+	for i, url := range answer.URLs {
+		answer.URLs[i] = o.Secrets.Text(url, "")
+	}
+	return answer
 }
 
 func (o Options) isRemapped(url string) bool {

@@ -21,11 +21,12 @@ const (
 // Search asks the registry at a target, or else the site's registries, or else searches the site's own entries.
 // It returns at most limit results.
 func Search(ctx context.Context, t Target, query string, limit int, o Options) model.Matches {
+	o = o.Entrusted(t)
 	client := web.New(o.Settings)
 	defer client.Close()
 	s := openSite(ctx, t, o, client, siteTerms{})
 	defer s.close()
-	w := newWalk(s)
+	t, w := s.target, newWalk(s)
 	limit = min(limit, limits.SearchResults)
 	ask := func(refs ...model.Ref) model.Matches { return w.searchAll(ctx, refs, query, limit) }
 

@@ -40,6 +40,7 @@ type Session struct {
 
 // Open starts a session, which must be closed.
 func Open(ctx context.Context, t Target, o Options) *Session {
+	o = o.Entrusted(t)
 	s := &Session{Updates: make(chan Update, 1), target: t, options: o, commands: make(chan func(*site), 64)}
 	s.ctx, s.cancel = context.WithCancel(ctx)
 	go s.run()

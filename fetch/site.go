@@ -38,17 +38,18 @@ type siteTerms struct {
 
 // openSite connects a target to its sources. The site must be closed.
 func openSite(ctx context.Context, t Target, o Options, client *web.Client, terms siteTerms) *site {
+	t = o.shown(t)
 	s := &site{target: t, options: o, client: client, probed: map[model.ProbeRef]bool{}, searched: map[string]*registry.Pager{}}
 	ctx, s.cancel = context.WithCancel(ctx)
 	credentials := o.credentials(t)
 	s.web = client.Source(credentials)
-	files := &folder.Source{Folder: t.folder(), Watcher: terms.watcher, Others: s.web}
+	files := &folder.Source{Folder: t.folder(), Watcher: terms.watcher, Others: s.web, Secrets: o.Secrets}
 	if t.Form == model.File {
 		files.Named = folder.Named{URL: t.URL, Path: t.Path, Text: t.data, Problem: t.problem}
 	}
 	s.loader = loader.New(ctx, loader.Config{
 		Source: files, Resolve: o.resolve, Now: time.Now,
-		HeaderOrigin: credentials.Origin, KeepBodies: terms.keepBodies,
+		HeaderOrigin: credentials.Origin, KeepBodies: terms.keepBodies, Secrets: o.Secrets,
 	})
 	s.probes = loader.NewTasks[model.ProbeRef, *model.Probe](s.loader, concurrentProbes)
 	s.pages = loader.NewTasks[*registry.Pager, registry.Pager](s.loader, 0)

@@ -17,6 +17,7 @@ import (
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/secret"
 )
 
 // Target is what a person named: a site, a development server, a folder, a file or a text.
@@ -31,12 +32,14 @@ type Target struct {
 	standIn bool          // it answers for a public origin
 	data    []byte        // a text that has no file, or none that can be read twice
 	user    *url.Userinfo // from the URL
+	exact   string        // the URL with its secrets
+	secrets []string
 	expect  doc.Kind
 	problem error // why it cannot be checked
 }
 
 var (
-	userinfo     = regexp.MustCompile(`^([a-zA-Z]+://)?[^/]*@`)
+	userinfo     = regexp.MustCompile(`^([a-zA-Z]+://)?[^/?#]*@`)
 	fileLike     = regexp.MustCompile(`(?i)^[./~\\]|^[a-z]:\\|^[^/]*\.(json|ya?ml|txt)$`)
 	hostSpelling = regexp.MustCompile(`^[a-z0-9._:%-]+$`)
 )
@@ -58,6 +61,7 @@ func ParseTarget(given string) Target {
 func ParseSite(given string) Target {
 	name := strings.TrimSpace(given)
 	t := Target{Given: strings.Replace(given, name, userinfo.ReplaceAllString(name, "$1"), 1)}
+	shown, secrets := secret.InQuery(t.Given)
 	if !strings.Contains(name, "://") {
 		bare, _ := address.Resolve("", "https://"+name)
 		if address.ScopeOfHost(address.Host(bare)) == address.Loopback {
@@ -74,13 +78,16 @@ func ParseSite(given string) Target {
 		if at := strings.LastIndexByte(given, '@'); at >= 0 {
 			t.Given = given[at+1:]
 		}
+		t.Given, _ = secret.InQuery(t.Given)
 		t.Form, t.Path, t.URL = model.File, strings.TrimSpace(t.Given), folder.Base
 		if t.problem = errors.New("it is not a domain, URL, file or folder"); t.Given == given {
 			t.problem = fmt.Errorf("%w (%w)", t.problem, err) // the reason might quote a password
 		}
 		return t
 	}
-	if t.URL = u.String(); address.ScopeOfHost(address.Host(t.URL)) == address.Loopback {
+	t.Given, t.exact, t.secrets = shown, u.String(), secrets
+	t.URL, _ = secret.InQuery(t.exact)
+	if address.ScopeOfHost(address.Host(t.URL)) == address.Loopback {
 		t.Form, t.standIn = model.DevServer, true
 	}
 	if typed, err := url.Parse(name); err == nil {

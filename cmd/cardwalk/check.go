@@ -82,7 +82,7 @@ func (f *checkFlags) report(cmd *cobra.Command, targets []fetch.Target, o fetch.
 			return fmt.Errorf("--require: there is no verdict %q; choose from %s", name, strings.Join(judge.Readers(), ", "))
 		}
 	}
-	writer, err := report.New(report.Options{Format: f.format, All: f.all}, discreetly(cmd.OutOrStdout(), o.Secrets(targets...)))
+	writer, err := report.New(report.Options{Format: f.format, All: f.all}, cmd.OutOrStdout())
 	if err != nil {
 		return err
 	}

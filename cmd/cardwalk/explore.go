@@ -28,6 +28,9 @@ func (f *exploreFlags) wantsReport(cmd *cobra.Command) bool {
 }
 
 func (f *exploreFlags) explore(cmd *cobra.Command, target *fetch.Target, o fetch.Options) error {
+	if target != nil {
+		o = o.Entrusted(*target) // for the sites that are opened from it too
+	}
 	return explorer.Run(cmd.Context(), explorer.Config{
 		Target: target, Options: o, NoMouse: f.noMouse, Output: cmd.OutOrStdout(),
 		Demo: func() (fetch.Target, fetch.Options, error) { return demo.Start(cmd.Context(), o) },

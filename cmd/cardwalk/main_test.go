@@ -18,6 +18,7 @@ import (
 var binary string
 
 func TestMain(m *testing.M) {
+	sitetest.Seed()
 	flag.Parse()
 	dir, err := os.MkdirTemp("", "cardwalk")
 	if err != nil {

@@ -43,14 +43,14 @@ If there are none, it looks for all the words of QUERY in the site's own entries
 			}
 			target := parseTarget(cmd, args[0])
 			matches := fetch.Search(cmd.Context(), target, query, limit, o)
-			if err := write(discreetly(cmd.OutOrStdout(), o.Secrets(target)), matches); err != nil {
+			if err := write(cmd.OutOrStdout(), matches); err != nil {
 				return err
 			}
 			if matches.Cut {
 				tell(cmd.ErrOrStderr(), fmt.Sprintf("stopped at the limit, after %d results; --limit goes up to %d", len(matches.Results), limits.SearchResults))
 			}
 			for _, problem := range matches.Problems {
-				tell(discreetly(cmd.ErrOrStderr(), o.Secrets(target)), problem)
+				tell(cmd.ErrOrStderr(), problem)
 			}
 			if len(matches.Problems) > 0 || cmd.Context().Err() != nil {
 				return exitStatus(2)

@@ -11,6 +11,7 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/secret"
 	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/model/trust"
 )
@@ -53,15 +54,16 @@ func (b Body) Partial(want model.Want) (Body, bool) {
 // Reader reads the bodies of one walk, from any goroutine.
 type Reader struct {
 	// Keep says that responses keep their text and headers, for those who will show them.
-	Keep bool
+	Keep    bool
+	secrets *secret.Set
 
 	held, parsed atomic.Int64 // bytes and entries
 	transit      *transit
 }
 
 // NewReader returns a reader with a walk's whole budget.
-func NewReader(keep bool) *Reader {
-	return &Reader{Keep: keep, transit: newTransit()}
+func NewReader(keep bool, secrets *secret.Set) *Reader {
+	return &Reader{Keep: keep, secrets: secrets, transit: newTransit()}
 }
 
 // Read reads what a want needs of a body whose length is given, or -1.
@@ -175,7 +177,7 @@ func (r *Reader) Parse(response *model.Response, b Body) {
 		response.Failure = errEntries
 		return
 	}
-	content, decoded := doc.Read(b.raw, !b.cut)
+	content, decoded := doc.ReadBlanked(b.raw, !b.cut, func(text []byte) []byte { return r.secrets.Blank(text, response.URL) })
 	r.parsed.Add(int64(content.Catalog.Size()))
 	if b.stream || !response.OK() && doc.RefusesAsEndpoint(decoded) {
 		content = &doc.Content{Kind: doc.KindEndpoint}

@@ -15,6 +15,7 @@ import (
 	"github.com/cardwalk/cardwalk/fetch/descriptors"
 	"github.com/cardwalk/cardwalk/fetch/source"
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/secret"
 )
 
 // Named is the one file or text that a person named, which need not lie in a web root.
@@ -30,6 +31,7 @@ type Source struct {
 	Named   Named
 	Watcher *Watcher // is told what is read; may be nil
 	Others  source.Source
+	Secrets *secret.Set
 
 	mu    sync.Mutex
 	queue []func() // the first is being read
@@ -110,11 +112,15 @@ func (s *Source) read(ctx context.Context, request *source.Request, r *model.Res
 	case s.Folder == nil:
 		return read, fs.ErrNotExist
 	default:
-		plain := s.Folder.PathOf(r.URL)
+		exact := s.Secrets.Reveal(r.URL)
+		plain := s.Folder.PathOf(exact)
 		s.track(plain, r.URL)
-		file, r.Path, err = s.Folder.Open(r.URL)
+		file, r.Path, err = s.Folder.Open(exact)
 		if r.Path != plain {
 			s.track(r.Path, r.URL)
+		}
+		if exact != r.URL {
+			r.Path = s.Folder.PathOf(r.URL)
 		}
 	}
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/cardwalk/cardwalk/fetch/source"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/secret"
 	"github.com/cardwalk/cardwalk/model/text"
 )
 
@@ -24,6 +25,7 @@ type Config struct {
 	Now          func() time.Time
 	HeaderOrigin string // where the user's headers go
 	KeepBodies   bool
+	Secrets      *secret.Set
 }
 
 // Loader serves one walk after another. What a walk leaves in flight, the next one takes over.
@@ -67,7 +69,7 @@ func New(ctx context.Context, config Config) *Loader {
 // Begin starts a walk, with a whole budget. Its requests, and a limit that it reaches, are noted in graph.
 func (l *Loader) Begin(graph *model.Graph) {
 	l.walk++
-	l.graph, l.reader, l.urls = graph, body.NewReader(l.KeepBodies), 0
+	l.graph, l.reader, l.urls = graph, body.NewReader(l.KeepBodies, l.Secrets), 0
 }
 
 // End ends a walk: none of its callbacks runs after this.

@@ -13,13 +13,22 @@ import (
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/secret"
 )
 
 // idleTimeouts is how many timeouts a probe may spend after the headers of one answer, without making another request.
 const idleTimeouts = 4
 
 // Run probes one endpoint. The client times each request; timeout bounds the wait for an answer that should follow one.
-func Run(ctx context.Context, client *http.Client, ref model.ProbeRef, timeout time.Duration) *model.Probe {
+func Run(ctx context.Context, client *http.Client, ref model.ProbeRef, timeout time.Duration, secrets *secret.Set) *model.Probe {
+	p := run(ctx, client, ref, timeout, secrets)
+	for _, said := range []*string{&p.Detail, &p.ServerName, &p.Name, &p.Version, &p.Description} {
+		*said = secrets.Text(*said, "")
+	}
+	return p
+}
+
+func run(ctx context.Context, client *http.Client, ref model.ProbeRef, timeout time.Duration, secrets *secret.Set) *model.Probe {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	w := newRecorder(client.Transport, idleTimeouts*timeout, cancel)
@@ -28,7 +37,7 @@ func Run(ctx context.Context, client *http.Client, ref model.ProbeRef, timeout t
 	var p *model.Probe
 	var err error
 	if ref.Protocol == model.MCP || ref.Protocol == model.MCPOverSSE {
-		p, err = handshake(ctx, watched, w, ref)
+		p, err = handshake(ctx, watched, w, ref, secrets)
 	} else {
 		p, err = askForNoTask(ctx, watched, ref)
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/secret"
 	"github.com/cardwalk/cardwalk/model/text"
 )
 
@@ -41,9 +42,9 @@ type request struct {
 }
 
 // Next returns the pager after one more page, which it asks for at url. The receiver is left as it was.
-func (p Pager) Next(ctx context.Context, client *http.Client, url string) Pager {
+func (p Pager) Next(ctx context.Context, client *http.Client, url string, secrets *secret.Set) Pager {
 	p.Pending, p.More = false, false
-	page, root, err := p.ask(ctx, client, url)
+	page, root, err := p.ask(ctx, client, url, secrets)
 	if err != nil {
 		p.Problem = err.Error()
 		return p
@@ -68,7 +69,7 @@ func (p Pager) Next(ctx context.Context, client *http.Client, url string) Pager 
 	return p
 }
 
-func (p Pager) ask(ctx context.Context, client *http.Client, url string) (*model.Document, jsondoc.Value, error) {
+func (p Pager) ask(ctx context.Context, client *http.Client, url string, secrets *secret.Set) (*model.Document, jsondoc.Value, error) {
 	body := request{PageSize: p.PageSize}
 	body.Query.Text = p.Query
 	if p.Referrals {
@@ -81,13 +82,17 @@ func (p Pager) ask(ctx context.Context, client *http.Client, url string) (*model
 	response, raw, err := post(ctx, client, url, encoded)             //nolint:bodyclose // post has read and closed it
 	if failure, ok := errors.AsType[*model.Failure](err); ok {
 		err = failure
+	} else if err != nil {
+		err = errors.New(secrets.Text(err.Error(), ""))
 	}
 	if err != nil {
 		return nil, jsondoc.Value{}, err
 	}
-	decoded, _ := jsondoc.Decode(raw)
+	served, _ := jsondoc.Decode(raw)
+	decoded := secrets.Blank(served, url)
 	var root jsondoc.Value
-	if tree, syntax := jsondoc.Parse(decoded); syntax == nil {
+	if tree, syntax := jsondoc.Parse(served); syntax == nil {
+		tree.ShowAs(decoded)
 		root = tree.Root()
 	}
 	switch said := root.First("message", "detail").Text(); {

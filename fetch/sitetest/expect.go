@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/diff"
+
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/rules"
 )
@@ -93,8 +95,11 @@ func Golden(t testing.TB, path, text string) {
 	t.Helper()
 	if *Updating {
 		Write(t, path, text)
-	} else if stored, err := os.ReadFile(path); err != nil || string(stored) != text {
-		t.Errorf("%s is stale (go test -update rewrites it); it would now be:\n%s", path, text)
+		return
+	}
+	stored, _ := os.ReadFile(path) // one that is missing differs too
+	if changes := diff.Diff(path, stored, "now", []byte(text)); changes != nil {
+		t.Errorf("%s is stale (go test -update rewrites it):\n%s", path, changes)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/fetch/pace"
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/secret"
 )
 
 // Settings are the terms of every request of a client.
@@ -18,6 +19,7 @@ type Settings struct {
 	AllowPrivate bool
 	Offline      bool
 	Remaps       Remaps
+	Secrets      *secret.Set
 }
 
 // Client holds the connections to each host, and its pace.
@@ -41,7 +43,7 @@ func New(settings Settings) *Client {
 
 // transport returns the layers through which a request goes, outermost first.
 func (c *Client) transport(credentials Credentials) http.RoundTripper {
-	return c.remap(c.guard(c.offline(credentials.attach(retry(c.paced(layer(send)))))))
+	return c.reveal(c.remap(c.guard(c.offline(credentials.attach(retry(c.paced(layer(send))))))))
 }
 
 // layer is a function that is an http.RoundTripper.

@@ -1,12 +1,11 @@
 package web
 
 import (
-	"bytes"
 	"cmp"
 	"maps"
 	"net/http"
-	"regexp"
-	"strings"
+	"net/url"
+	"slices"
 
 	"github.com/cardwalk/cardwalk/model/address"
 )
@@ -41,34 +40,32 @@ func (c Credentials) attach(next http.RoundTripper) http.RoundTripper {
 // Hidden stands for a header value that is never shown.
 const Hidden = "(hidden)"
 
-// Hide returns headers that are fit to show: without the user's values, or the site's cookies.
-func (c Credentials) Hide(header http.Header) http.Header {
+// hide returns headers that are fit to show: without the user's values, or the site's cookies.
+func (c Credentials) hide(header http.Header) http.Header {
 	if len(c.Header) == 0 && header["Set-Cookie"] == nil {
 		return header
 	}
 	shown := header.Clone()
 	for name, values := range shown {
-		for i, value := range values {
-			if values[i] = string(c.HideIn([]byte(value))); c.Header[name] != nil || name == "Set-Cookie" {
-				values[i] = Hidden
-			}
+		if c.Header[name] != nil || name == "Set-Cookie" {
+			shown[name] = slices.Repeat([]string{Hidden}, len(values))
 		}
 	}
 	return shown
 }
 
-// The values of these are no secrets, and occur in any report.
-var ordinaryHeader = regexp.MustCompile(`^(Host|Origin|Referer|User-Agent|Cache-Control|Accept.*)$`)
-
-// HideIn blanks the user's values in a text, such as an error page that repeats them.
-func (c Credentials) HideIn(text []byte) []byte {
-	const shortestSecret = 6
-	for name, values := range c.Header {
-		for _, value := range values {
-			if secret := value[strings.LastIndexByte(value, ' ')+1:]; len(secret) >= shortestSecret && !ordinaryHeader.MatchString(name) {
-				text = bytes.ReplaceAll(text, []byte(secret), []byte(Hidden))
-			}
-		}
+// reveal puts back into a URL the secrets that were blanked in it.
+func (c *Client) reveal(next http.RoundTripper) http.RoundTripper {
+	if c.Secrets == nil {
+		return next
 	}
-	return text
+	return layer(func(request *http.Request) (*http.Response, error) {
+		shown := request.URL.String()
+		exact, err := url.Parse(c.Secrets.Reveal(shown))
+		if err == nil && exact.String() != shown {
+			request = request.WithContext(request.Context())
+			request.URL, request.Host = exact, ""
+		}
+		return next.RoundTrip(request)
+	})
 }

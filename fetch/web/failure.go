@@ -34,6 +34,7 @@ func (c *Client) classify(ctx context.Context, host string, err error) *model.Fa
 	if failure, ok := errors.AsType[*model.Failure](err); ok {
 		return failure
 	}
+	host = c.Secrets.Text(host, "")
 	op, isOp := errors.AsType[*net.OpError](err)
 	lookup, isLookup := errors.AsType[*net.DNSError](err)
 	errno, _ := errors.AsType[syscall.Errno](err)

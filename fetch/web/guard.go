@@ -18,6 +18,7 @@ const (
 
 // permit says whether an address may be asked.
 func (c *Client) permit(host string, scope address.Scope, r reach) *model.Failure {
+	host = c.Secrets.Text(host, "")
 	switch {
 	case c.AllowPrivate:
 	case scope == address.LinkLocal:

@@ -53,7 +53,7 @@ func (c *Client) linkTo(key linkKey) *link {
 	if l == nil {
 		l = &link{linkKey: key, client: c}
 		l.plain.Store(!strings.HasPrefix(key.origin, "https:"))
-		l.host = c.pacer.NewHost(address.Host(key.origin), l.closeIdle)
+		l.host = c.pacer.NewHost(c.Secrets.Text(address.Host(key.origin), ""), l.closeIdle)
 		c.links[key] = l
 		if !l.plain.Load() && c.Network.Roots == nil && !c.Offline {
 			// Reading the system's certificates takes as long as a round trip, so it runs beside the first.
@@ -92,7 +92,7 @@ func (l *link) newTransport(offerHTTP2 bool) *http.Transport {
 		MaxIdleConnsPerHost:    maxConnections,
 		IdleConnTimeout:        idleTime,
 		MaxResponseHeaderBytes: 256 << 10,
-		OnProxyConnectResponse: checkTunnel,
+		OnProxyConnectResponse: l.checkTunnel,
 	}
 	t.Protocols.SetHTTP1(true)
 	if offerHTTP2 {
@@ -176,7 +176,7 @@ func (l *link) renew() {
 	}
 }
 
-func checkTunnel(_ context.Context, _ *url.URL, request *http.Request, response *http.Response) error {
+func (l *link) checkTunnel(_ context.Context, _ *url.URL, request *http.Request, response *http.Response) error {
 	switch response.StatusCode {
 	case http.StatusOK:
 		return nil
@@ -184,7 +184,7 @@ func checkTunnel(_ context.Context, _ *url.URL, request *http.Request, response 
 		return proxyRefusal(response.StatusCode)
 	}
 	host, _, _ := net.SplitHostPort(request.Host)
-	return failuref(model.Unreachable, "the proxy cannot reach %s (%d)", host, response.StatusCode)
+	return failuref(model.Unreachable, "the proxy cannot reach %s (%d)", l.client.Secrets.Text(host, ""), response.StatusCode)
 }
 
 func proxyRefusal(status int) *model.Failure {

@@ -30,7 +30,7 @@ func (c *Client) Source(credentials Credentials) *Source {
 // Get implements source.Source.
 func (s *Source) Get(ctx context.Context, asked *source.Request, done func(*model.Response)) {
 	queued := time.Now()
-	url, reach := s.client.route(asked.URL, reachOf(asked))
+	url, reach := s.client.route(s.client.Secrets.Reveal(asked.URL), reachOf(asked))
 	l, ticket := s.client.enter(ctx, address.Origin(url), reach, asked.Urgent)
 	ticket.Go(func() {
 		c := &call{link: l, ticket: ticket}
@@ -73,9 +73,10 @@ func (s *Source) get(ctx context.Context, asked *source.Request, c *call, header
 	request.Header = header
 	r := &model.Response{URL: asked.URL, Want: asked.Want, Private: asked.Unguarded}
 	var read body.Body
+	secrets := s.client.Secrets
 	c.reach, c.atHome, c.urgent, c.readOnly, c.retrying = reachOf(asked), asked.Credentials, asked.Urgent, true, asked.Retrying
 	c.read = func(response *http.Response) (err error) {
-		r.Status, r.Headers = response.StatusCode, model.ReadHeaders(response.Header)
+		r.Status, r.Headers = response.StatusCode, model.ReadHeaders(secrets.Header(response.Header, asked.URL))
 		read, err = s.read(ctx, asked.Reader, r, response)
 		return err
 	}
@@ -85,14 +86,14 @@ func (s *Source) get(ctx context.Context, asked *source.Request, c *call, header
 	}
 	r.Credentials = asked.Credentials && c.atHome
 	if asked.Reader.Keep {
-		r.Exchange = s.exchange(c, header, response)
+		r.Exchange = s.exchange(c, asked.URL, header, response)
 	}
 	r.HostRecovered = c.link != nil && c.link.host.Recovered()
 	if err != nil {
 		r.Failure = s.client.classify(ctx, request.URL.Hostname(), err)
 		return r
 	}
-	r.Location = response.Header.Get("Location") // a remap has had its say by now
+	r.Location = secrets.Text(response.Header.Get("Location"), asked.URL) // a remap has had its say by now
 	if wait := resultOf(response).RetryAfter; wait > 0 {
 		r.NotBefore = time.Now().Add(wait)
 	}
@@ -101,16 +102,16 @@ func (s *Source) get(ctx context.Context, asked *source.Request, c *call, header
 }
 
 // exchange returns the course of a call. response may be nil.
-func (s *Source) exchange(c *call, header http.Header, response *http.Response) *model.Exchange {
+func (s *Source) exchange(c *call, url string, header http.Header, response *http.Response) *model.Exchange {
 	if c.sent != nil {
 		header = c.sent
 	}
-	x := &model.Exchange{Sent: s.credentials.Hide(header), Tries: c.tries, Timing: c.Timing}
+	x := &model.Exchange{Sent: s.credentials.hide(header), Tries: c.tries, Timing: c.Timing}
 	if x.Started.IsZero() {
 		x.Started, x.Ended = x.Queued, time.Now()
 	}
 	if response != nil {
-		x.Protocol, x.Received = response.Proto, s.credentials.Hide(response.Header)
+		x.Protocol, x.Received = response.Proto, s.credentials.hide(s.client.Secrets.Header(response.Header, url))
 	}
 	return x
 }
@@ -121,7 +122,7 @@ func (s *Source) read(ctx context.Context, reader *body.Reader, r *model.Respons
 		return body.Stream(), nil
 	case !r.OK(): // its status stands, whatever becomes of its body
 		raw, _ := io.ReadAll(io.LimitReader(response.Body, limits.PreviewBytes))
-		return body.Excerpt(s.credentials.HideIn(raw)), nil
+		return body.Excerpt(raw), nil
 	}
 	read, err := reader.Read(ctx, response.Body, response.ContentLength, r.Want)
 	if failure, ok := errors.AsType[*model.Failure](err); ok && failure.Cause == model.TimedOut {

@@ -21,8 +21,8 @@ func isArchive(start []byte) bool {
 }
 
 // readArchive lists a zip or tar.gz in memory. Nothing is unpacked to disk.
-func readArchive(raw []byte, whole bool) *Content {
-	a := archive{}
+func readArchive(raw []byte, whole bool, blank Blank) *Content {
+	a := archive{blank: blank}
 	mediaType := "application/agent-skills+gzip"
 	if raw[0] == 'P' {
 		mediaType = "application/agent-skills+zip"
@@ -54,6 +54,7 @@ func readArchive(raw []byte, whole bool) *Content {
 }
 
 type archive struct {
+	blank  Blank
 	skill  *Content
 	nested bool // the skill lies in a folder
 	files  []Item
@@ -85,12 +86,12 @@ func (a *archive) readTar(raw []byte) {
 }
 
 func (a *archive) addFile(name string, content io.Reader) {
-	a.files = append(a.files, Item{Name: name})
+	a.files = append(a.files, Item{Name: string(a.blank([]byte(name)))})
 	folder, file := path.Split(path.Clean(name))
 	if file != skillFile || strings.Count(folder, "/") > 1 || a.skill != nil && (folder != "" || !a.nested) {
 		return
 	}
 	start, _ := io.ReadAll(io.LimitReader(content, limits.PreviewBytes))
 	text, _ := jsondoc.Decode(start)
-	a.skill, a.nested = readSkill(text), folder != ""
+	a.skill, a.nested = readSkill(a.blank(text)), folder != ""
 }

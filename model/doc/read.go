@@ -20,10 +20,19 @@ const sniffBytes = 2048
 // Read classifies and reads a body. whole is false if raw is only its start.
 // It also returns the decoded text that every position refers to.
 func Read(raw []byte, whole bool) (*Content, []byte) {
+	return ReadBlanked(raw, whole, func(text []byte) []byte { return text })
+}
+
+// Blank overwrites the secrets in a text with as many bytes.
+type Blank func([]byte) []byte
+
+// ReadBlanked is Read for a body that may repeat a secret. Nothing that it returns does.
+func ReadBlanked(raw []byte, whole bool, blank Blank) (*Content, []byte) {
 	if isArchive(raw) {
-		return readArchive(raw, whole), nil
+		return readArchive(raw, whole, blank), nil
 	}
-	decoded, marked := jsondoc.Decode(raw)
+	served, marked := jsondoc.Decode(raw)
+	decoded := blank(served)
 	start := bytes.TrimSpace(decoded[:min(len(decoded), sniffBytes)])
 	if isPage(start) {
 		return assumed(readPage(decoded), decoded), decoded
@@ -31,14 +40,18 @@ func Read(raw []byte, whole bool) (*Content, []byte) {
 	if !whole {
 		return assumed(readText(decoded, start), decoded), decoded
 	}
-	tree, errors := parse(decoded, start)
+	tree, errors := parse(served, start)
 	if tree == nil {
 		c := assumed(readText(decoded, start), decoded)
 		for _, e := range errors {
+			if !bytes.Equal(decoded, served) {
+				e.At.Pointer = "" // it is made of names as they were served
+			}
 			c.Syntax = append(c.Syntax, syntaxFault(e))
 		}
 		return c, decoded
 	}
+	tree.ShowAs(decoded)
 	c := ReadValue(tree.Root())
 	c.addSpelling(tree, marked)
 	for _, reading := range c.readings {

@@ -55,5 +55,5 @@ func ReadResults(root jsondoc.Value) (results []Result, pageToken string) {
 			results = append(results, Result{e, v.Raw()})
 		}
 	}
-	return results, root.First("pageToken", "nextPageToken").Text()
+	return results, root.First("pageToken", "nextPageToken").Served()
 }

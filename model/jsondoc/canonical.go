@@ -11,7 +11,10 @@ func (v Value) Canonical(drop func(Value) bool) ([]byte, error) {
 }
 
 func (v Value) appendKept(out []byte, drop func(Value) bool) []byte {
-	raw := v.Raw()
+	if v.tree == nil {
+		return out
+	}
+	raw := v.served()
 	if drop == nil || !v.Is(Object) && !v.Is(Array) {
 		return append(out, raw...)
 	}

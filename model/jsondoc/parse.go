@@ -18,7 +18,8 @@ type Tree struct {
 	Slips []*SyntaxError
 
 	source       *Source
-	text         []byte // the source's, with any slips blanked
+	text         []byte // the source's, with any slips overwritten
+	shown        []byte // the same, with any secrets overwritten
 	nodes        []node
 	escapedNames bool
 }
@@ -38,6 +39,21 @@ const (
 // Root returns the top-level value.
 func (t *Tree) Root() Value { return Value{t, 0} }
 
+// ShowAs makes values read as they stand in a copy of the source's text in which secrets are overwritten.
+// The structure, the names by which members are found, and canonical forms remain those of the text as served.
+func (t *Tree) ShowAs(blanked []byte) {
+	t.shown = blanked
+	if len(t.Slips) == 0 {
+		return
+	}
+	t.shown = bytes.Clone(t.text)
+	for i, c := range blanked {
+		if c != t.source.Text[i] {
+			t.shown[i] = c
+		}
+	}
+}
+
 // Parse reads a whole text as one JSON value.
 func Parse(text []byte) (*Tree, *SyntaxError) {
 	return (&Source{Text: text}).Parse(0, len(text))
@@ -45,7 +61,7 @@ func Parse(text []byte) (*Tree, *SyntaxError) {
 
 // Parse reads part of the text, such as a script in a page, as one JSON value.
 func (s *Source) Parse(from, to int) (*Tree, *SyntaxError) {
-	t := &Tree{source: s, text: s.Text, nodes: make([]node, 0, min((to-from)/20+4, limits.JSONValues))}
+	t := &Tree{source: s, text: s.Text, shown: s.Text, nodes: make([]node, 0, min((to-from)/20+4, limits.JSONValues))}
 	text := s.Text[:to]
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(text[from:]), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	scratch := make([]Value, 0, 16)

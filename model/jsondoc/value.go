@@ -40,6 +40,19 @@ func (v Value) Raw() []byte {
 		return nil
 	}
 	n := v.node()
+	return v.tree.shown[n.start:n.end]
+}
+
+// Served returns a string's content with any secret in it. It is for sending back, and never for showing.
+func (v Value) Served() string {
+	if !v.Is(String) {
+		return ""
+	}
+	return string(unquote(v.served()))
+}
+
+func (v Value) served() []byte {
+	n := v.node()
 	return v.tree.text[n.start:n.end]
 }
 
@@ -187,7 +200,13 @@ func Quote(s string) string {
 }
 
 // Name returns a member's name, and "" for an element or the root.
-func (v Value) Name() string { return string(v.name()) }
+func (v Value) Name() string {
+	n := v.node()
+	if n.nameEnd == 0 {
+		return ""
+	}
+	return string(unquote(v.tree.shown[n.name:n.nameEnd]))
+}
 
 func (v Value) name() []byte {
 	n := v.node()

@@ -297,3 +297,26 @@ func TestSignsAreASCIIInAnotherCharacterSet(t *testing.T) {
 		}
 	}
 }
+
+func TestNoPaneShowsASecret(t *testing.T) {
+	const key = "Qz7/sesame"
+	s := NewSite(t)
+	s.Options.Header = http.Header{"X-Api-Key": {key}}
+	s.Put(At("a"), doc.TypeServerCard, ServerCard().Set("description", key).String(), "X-Echo: "+key)
+	s.List(Entry("a", doc.TypeServerCard, At("a")+"?k=Qz7%2Fsesame"), s.Behind("b", Reply(401, "text/plain", "bad key "+key)))
+	m := detached(t, 200, 60)
+	m.arrive(finished(t, s))
+	var seen string
+	for _, key := range strings.Fields("S T j I S T j I S T d") {
+		m.keysIn(key)
+		seen += m.View()
+		if n := m.node(); n != nil {
+			line, _ := curlOf(n)
+			seen += line
+		}
+	}
+	Equal(t, "the secret is shown", strings.Contains(seen, "Qz7"), false)
+	for _, blanked := range []string{`"description": "hiddenxxxx"`, "bad key hiddenxxxx", "?k=hiddenxxxxxx'"} {
+		Equal(t, blanked+" is shown", strings.Contains(seen, blanked), true)
+	}
+}

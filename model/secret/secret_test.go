@@ -1,0 +1,70 @@
+package secret
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"testing"
+)
+
+func TestWhichHeadersAreSecret(t *testing.T) {
+	for line, want := range map[[2]string]string{
+		{"Authorization", "Bearer opensesame"}:            "[opensesame]",
+		{"Authorization", "Basic YW5uOnNlc2FtZTE="}:       "[YW5uOnNlc2FtZTE= sesame1]",
+		{"X-Signature", "two words"}:                      "[two words]",
+		{"Cookie", `a=crumb%2F1; theme=dark; b="quoted"`}: "[crumb%2F1 crumb/1 quoted]",
+		{"X-Tenant", "0123456789abcdefghij"}:              "[0123456789abcdefghij]",
+		{"X-Tenant", "0123456789.abcdefghij"}:             "[]",
+		{"X-Env", "staging"}:                              "[]",
+	} {
+		var none *Set
+		got := slices.Sorted(slices.Values(none.With(InHeader(http.Header{line[0]: {line[1]}})...).secrets))
+		if fmt.Sprint(got) != want {
+			t.Errorf("%s: got %v, want %s", line, got, want)
+		}
+	}
+}
+
+func TestQueryLosesItsSecrets(t *testing.T) {
+	shown, secrets := InQuery("https://a.example/key?page=2&api_key=a%2Fb&0123456789abcdefghij&sig=#access_token=abc")
+	if want := "https://a.example/key?page=2&api_key=hidden&hidden&sig=#access_token=hidden"; shown != want || secrets[0] != "a/b" {
+		t.Errorf("got %s and %q", shown, secrets)
+	}
+}
+
+func TestEverySpellingIsBlanked(t *testing.T) {
+	s := (*Set)(nil).With(`a_b/c+d é&"😀`)
+	for _, spelt := range []string{
+		`a_b/c+d é&"😀`, `a_b%2Fc%2Bd+%C3%A9%26%22%f0%9f%98%80`, `a_b%252Fc%252Bd%20é&"😀`,
+		`a_b\/c+d \u00e9\u0026\"\ud83d\ude00`, `a\_b/c&#43;d &eacute;&amp;&quot;😀`,
+	} {
+		if got := s.Text("<"+spelt+">", ""); len(got) != len(spelt)+2 || got[:9] != "<hiddenxx" || got[len(got)-2:] != "x>" {
+			t.Errorf("%s became %s", spelt, got)
+		}
+	}
+	if got := s.Text("a_b/c+e, cut off: a_b/c+d", ""); got != "a_b/c+e, cut off: hiddenx" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestOnlyWhatWasWrittenIsRevealed(t *testing.T) {
+	s := (*Set)(nil).With("open/sesame", "europe")
+	s.Blank([]byte(`["https:\/\/a.example\/x?k=open%2Fsesame", "../open/sesame/a b.json", "https://europe.b.example/"]`), "https://a.example/lists/all")
+	for shown, want := range map[string]string{
+		"https://a.example/x?k=hiddenxxxxxxx":        "https://a.example/x?k=open%2Fsesame",
+		"https://a.example/x/search?k=hiddenxxxxxxx": "https://a.example/x/search?k=open%2Fsesame",
+		"http://localhost:3000/x?k=hiddenxxxxxxx":    "http://localhost:3000/x?k=open%2Fsesame",
+		"https://a.example/hiddenxxxxx/a%20b.json":   "https://a.example/open/sesame/a%20b.json",
+		"https://a.example/hiddenxxxxx/other?a=1":    "https://a.example/open/sesame/other?a=1",
+		"https://hidden.b.example/card":              "https://europe.b.example/card",
+		// Nobody who knew the secret wrote these.
+		"https://thief.example/x?k=hiddenxxxxxxx":                      "",
+		"https://a.example/x?k=hiddenxxxxxxx&to=https://thief.example": "",
+		"https://hidden.thief.example/":                                "",
+		"https://a.example/hidden/x":                                   "",
+	} {
+		if got := s.Reveal(shown); got != want && (want != "" || got != shown) {
+			t.Errorf("%s is asked as %s", shown, got)
+		}
+	}
+}
