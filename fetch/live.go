@@ -8,6 +8,7 @@ import (
 	"github.com/cardwalk/cardwalk/fetch/source"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
 )
 
 // resume takes up the probes and searches that a person has asked for.
@@ -22,8 +23,10 @@ func (w *walk) resume() {
 }
 
 func (w *walk) probeAll() {
+	done := map[*doc.Content]bool{}
 	for _, n := range w.report().Nodes {
-		if !n.External {
+		if !n.External && (n.Kind == doc.KindEndpoint || !done[n.Content]) {
+			done[n.Content] = true
 			for _, ref := range n.ProbeRefs() {
 				w.probe(ref)
 			}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"hash/maphash"
 	"regexp"
 	"strings"
 
@@ -56,9 +57,10 @@ func (n *Node) Path() string {
 type Problems []problem
 
 type problem struct {
-	Fingerprint
-	spot spot
+	fingerprint, spot uint64 // hashed, since a deep entry's path is long
 }
+
+var seed = maphash.MakeSeed()
 
 // spot knows a problem again whose entry has been given another identifier.
 type spot struct{ rule, variant, document, pointer string }
@@ -68,7 +70,7 @@ func ProblemsOf(r *Report) Problems {
 	all := Problems{}
 	for _, f := range r.Findings {
 		if f.Severity >= rules.Warning {
-			all = append(all, problem{f.Fingerprint(), spot{f.Rule.ID, f.Variant, f.Document, f.At.Pointer}})
+			all = append(all, problem{maphash.Comparable(seed, f.Fingerprint()), maphash.Comparable(seed, spot{f.Rule.ID, f.Variant, f.Document, f.At.Pointer})})
 		}
 	}
 	return all
@@ -76,13 +78,13 @@ func ProblemsOf(r *Report) Problems {
 
 // Since counts the problems that have gone since an earlier report, and those that have come.
 func (now Problems) Since(before Problems) (fixed, added int) {
-	gone, come := unmatched(before, now, func(p problem) Fingerprint { return p.Fingerprint })
-	gone, come = unmatched(gone, come, func(p problem) spot { return p.spot })
+	gone, come := unmatched(before, now, func(p problem) uint64 { return p.fingerprint })
+	gone, come = unmatched(gone, come, func(p problem) uint64 { return p.spot })
 	return len(gone), len(come)
 }
 
-func unmatched[K comparable](a, b Problems, key func(problem) K) (onlyA, onlyB Problems) {
-	surplus := map[K]int{}
+func unmatched(a, b Problems, key func(problem) uint64) (onlyA, onlyB Problems) {
+	surplus := map[uint64]int{}
 	for _, p := range a {
 		surplus[key(p)]++
 	}

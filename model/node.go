@@ -192,26 +192,3 @@ func (n *Node) Problem() *Finding {
 	}
 	return n.Findings[0]
 }
-
-// Texts calls yield with each text by which a person might look for the node, until it returns false.
-func (n *Node) Texts(yield func(string) bool) {
-	all := func(texts ...string) bool {
-		for _, text := range texts {
-			if text != "" && !yield(text) {
-				return false
-			}
-		}
-		return true
-	}
-	if e := n.Entry; !all(n.Name) || e != nil && (!all(e.Identifier, e.Description) || !all(e.Tags...) || !all(e.Queries...) || !all(e.Capabilities...)) {
-		return
-	}
-	if c := n.Content; c != nil && (!all(c.Name, c.Description) || !all(c.Tags...)) {
-		return
-	}
-	for i := range n.ItemCount() {
-		if !all(n.Item(i).Name) {
-			return
-		}
-	}
-}

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -13,24 +14,70 @@ type Query []string
 // ParseQuery splits what a person typed into words.
 func ParseQuery(typed string) Query { return strings.Fields(strings.ToLower(typed)) }
 
-// Haystack returns a node's texts in the form that Matches searches.
-func Haystack(n *Node) string {
-	var b strings.Builder
-	for text := range n.Texts {
-		b.WriteString(text)
-		b.WriteByte('\n')
-	}
-	return strings.ToLower(b.String())
+// Haystack is the texts by which a person might look for a node, in lower case.
+type Haystack struct {
+	Own      string
+	document *string // shared by the nodes that list one document
 }
 
-// Matches reports whether every word occurs in a text that is in lower case.
-func (q Query) Matches(haystack string) bool {
-	for _, word := range q {
-		if !strings.Contains(haystack, word) {
-			return false
+// Haystacks returns the haystack of each node of a report.
+func Haystacks(r *Report) []Haystack {
+	all, shared := make([]Haystack, len(r.Nodes)), map[*doc.Content]*string{}
+	for i, n := range r.Nodes {
+		own := []string{n.Name}
+		if e := n.Entry; e != nil {
+			own = slices.Concat(own, []string{e.Identifier, e.Description}, e.Tags, e.Queries, e.Capabilities)
 		}
+		document := shared[n.Content]
+		if document == nil || n.Kind == doc.KindEndpoint {
+			document = new(documentTexts(n))
+		}
+		if n.Document != nil {
+			shared[n.Content] = document
+		}
+		all[i] = Haystack{strings.ToLower(strings.Join(own, "\n")), document}
 	}
-	return true
+	return all
+}
+
+func documentTexts(n *Node) string {
+	var texts []string
+	if c := n.Content; c != nil {
+		texts = append([]string{c.Name, c.Description}, c.Tags...)
+	}
+	for i := range n.ItemCount() {
+		texts = append(texts, n.Item(i).Name)
+	}
+	return strings.ToLower(strings.Join(texts, "\n"))
+}
+
+// Matcher returns a function that says whether every word occurs in a haystack. It searches a long document only once.
+func (q Query) Matcher() func(Haystack) bool {
+	const long = 1 << 10
+	type search struct {
+		document *string
+		word     int
+	}
+	known := map[search]bool{}
+	inDocument := func(document *string, word int) bool {
+		if len(*document) < long {
+			return strings.Contains(*document, q[word])
+		}
+		found, done := known[search{document, word}]
+		if !done {
+			found = strings.Contains(*document, q[word])
+			known[search{document, word}] = found
+		}
+		return found
+	}
+	return func(h Haystack) bool {
+		for i, word := range q {
+			if !strings.Contains(h.Own, word) && !inDocument(h.document, i) {
+				return false
+			}
+		}
+		return true
+	}
 }
 
 // Matches is the answer to a search.
@@ -43,8 +90,9 @@ type Matches struct {
 
 // Search returns up to limit of a report's entries that match.
 func (q Query) Search(r *Report, limit int) (matches Matches) {
-	for _, n := range r.Nodes {
-		if n.Entry == nil && !n.Kind.IsCard() || !q.Matches(Haystack(n)) {
+	haystacks, fits := Haystacks(r), q.Matcher()
+	for i, n := range r.Nodes {
+		if n.Entry == nil && !n.Kind.IsCard() || !fits(haystacks[i]) {
 			continue
 		}
 		if matches.Cut = len(matches.Results) == limit; matches.Cut {

@@ -24,6 +24,7 @@ const (
 // The limits of a whole walk. Each Detail names one.
 var (
 	errBytes   = &model.Failure{Cause: model.OverLimit, Detail: text.Size(limits.WalkBytes) + " of documents"}
+	errFaults  = &model.Failure{Cause: model.OverLimit, Detail: "faults for the size of its documents"}
 	errEntries = &model.Failure{Cause: model.OverLimit, Detail: text.Count(limits.Entries, "entry")}
 )
 
@@ -57,8 +58,8 @@ type Reader struct {
 	Keep    bool
 	secrets *secret.Set
 
-	held, parsed atomic.Int64 // bytes and entries
-	transit      *transit
+	held, parsed, faults atomic.Int64 // bytes, entries, and the faults in those
+	transit              *transit
 }
 
 // NewReader returns a reader with a walk's whole budget.
@@ -68,8 +69,8 @@ func NewReader(keep bool, secrets *secret.Set) *Reader {
 
 // Read reads what a want needs of a body whose length is given, or -1.
 func (r *Reader) Read(ctx context.Context, from io.Reader, length int64, want model.Want) (b Body, err error) {
-	if r.isFull(want) {
-		return b, errEntries
+	if limit := r.fullFor(want); limit != nil {
+		return b, limit
 	}
 	hasher := trust.NewHasher(want.Hashes | trust.SHA256)
 	from = io.TeeReader(from, hasher)
@@ -162,9 +163,15 @@ func (r *Reader) readLarge(ctx context.Context, b *Body, from io.Reader, length,
 	return nil
 }
 
-// isFull reports whether a want is for a catalog, and the walk has no room for more entries.
-func (r *Reader) isFull(want model.Want) bool {
-	return want.Bytes == limits.CatalogBytes && r.parsed.Load() >= limits.Entries
+// fullFor returns the limit that leaves the walk no room for what is wanted, or nil.
+func (r *Reader) fullFor(want model.Want) *model.Failure {
+	switch {
+	case r.faults.Load() > 2*doc.FaultsFor(r.held.Load()): // twice, so that one document's overflow hides no other
+		return errFaults
+	case want.Bytes == limits.CatalogBytes && r.parsed.Load() >= limits.Entries:
+		return errEntries
+	}
+	return nil
 }
 
 // Parse gives a response its content, and keeps the text only for those who will show or search it.
@@ -173,12 +180,14 @@ func (r *Reader) Parse(response *model.Response, b Body) {
 		parsers <- struct{}{}
 		defer func() { <-parsers }()
 	}
-	if response.OK() && r.isFull(response.Want) {
-		response.Failure = errEntries
+	if limit := r.fullFor(response.Want); limit != nil && response.OK() {
+		response.Failure = limit
 		return
 	}
 	content, decoded := doc.ReadBlanked(b.raw, !b.cut, func(text []byte) []byte { return r.secrets.Blank(text, response.URL) })
-	r.parsed.Add(int64(content.Catalog.Size()))
+	entries, faults := content.Catalog.Size()
+	r.parsed.Add(int64(entries))
+	r.faults.Add(int64(faults + len(content.Faults)))
 	if b.stream || !response.OK() && doc.RefusesAsEndpoint(decoded) {
 		content = &doc.Content{Kind: doc.KindEndpoint}
 	}

@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
+
+	"github.com/cardwalk/cardwalk/model/limits"
 )
 
 // SchemeError is a well-formed URL that is neither http nor https.
@@ -24,6 +26,9 @@ var hostProfile = idna.New(idna.MapForLookup(), idna.StrictDomainName(false))
 // Parse reads a link as a browser would. An absolute one comes back in the one
 // spelling that cardwalk uses for it: without fragment, user or default port.
 func Parse(link string) (*url.URL, error) {
+	if len(link) > limits.URLBytes {
+		return nil, fmt.Errorf("it is longer than the limit of %d bytes", limits.URLBytes)
+	}
 	u, err := url.Parse(strings.TrimSpace(link))
 	if err != nil {
 		return nil, errors.Unwrap(err) // the wrapper repeats the link, password and all

@@ -9,6 +9,7 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/tree"
 )
@@ -93,28 +94,38 @@ type sharedKey struct {
 	external bool
 }
 
-// part is a part of a document: one of these, or else the offset of a value.
-type part int
+// part is a part of a document.
+type part uint8
 
 const (
-	inHeaders part = -1 - iota
+	inHeaders part = iota
 	inSpelling
 	inContent
 	inStrictContent
+	inEndpoints
 )
 
-// once runs check for the first node that has a part of a content. Later ones show its findings, which count once.
+// once runs check for the first node that has a part of a content. Later ones show its worst findings, which count once.
 func (out *Findings) once(n *model.Node, p part, check func()) {
+	if n.Document == nil {
+		check() // what is inline is shared with nothing
+		return
+	}
 	key := sharedKey{n.Content, p, n.External}
 	if shared, done := out.shared[key]; done {
-		for _, first := range shared {
-			out.All = append(out.All, Placed{first.Finding, n})
-		}
+		out.share(n, shared)
 		return
 	}
 	before := len(out.All)
 	check()
-	if len(out.All) > before {
-		out.shared[key] = slices.Clone(out.All[before:])
+	found := slices.Clone(out.All[before:])
+	slices.SortStableFunc(found, func(a, b Placed) int { return cmp.Compare(b.Severity, a.Severity) })
+	out.shared[key] = found[:min(len(found), limits.SharedFaults)]
+}
+
+// share shows on a node what an earlier one owns.
+func (out *Findings) share(n *model.Node, found []Placed) {
+	for _, first := range found {
+		out.All = append(out.All, Placed{first.Finding, n})
 	}
 }

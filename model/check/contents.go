@@ -8,6 +8,7 @@ import (
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/model/tree"
 )
 
@@ -20,7 +21,9 @@ func contents(t *tree.Tree, out *Findings) {
 		case model.Nests(n.Entry, c):
 			nested(out, n)
 		case c.Catalog == nil:
-			out.once(n, contentPart(n), func() { content(t, out, n) })
+			if c.Faults != nil || c.HasLinks {
+				out.once(n, contentPart(n), func() { content(t, out, n) })
+			}
 			out.inEntry(n, versionDrift(n)...)
 		}
 	}
@@ -52,7 +55,7 @@ func faultsAs(declared doc.MediaType, c *doc.Content) []rules.Fault {
 }
 
 func versionDrift(n *model.Node) []rules.Fault {
-	listed, own := n.Entry.Version, n.Content.Version
+	listed, own := text.Clip(n.Entry.Version, limits.NameBytes), n.Content.Version
 	if !n.Kind.IsCard() || listed == "" || own == "" || sameVersion(listed, own) {
 		return nil
 	}

@@ -16,19 +16,26 @@ import (
 // endpoints judges where each card says that it runs and, if it was probed, what answered there.
 func endpoints(t *tree.Tree, out *Findings) {
 	for _, n := range t.Nodes {
-		if !tree.HasEndpoints(n) {
-			continue
+		switch {
+		case !tree.HasEndpoints(n):
+		case n.Kind == doc.KindEndpoint:
+			endpointsOf(t, out, n)
+		default:
+			out.once(n, inEndpoints, func() { endpointsOf(t, out, n) })
 		}
-		var judged []string
-		for _, v := range n.Endpoints() {
-			if v.Ref.URL != "" && !slices.Contains(judged, v.Ref.URL) {
-				judged = append(judged, v.Ref.URL)
-				endpoint(t, out, n, v)
-			}
+	}
+}
+
+func endpointsOf(t *tree.Tree, out *Findings, n *model.Node) {
+	var judged []string
+	for _, v := range n.Endpoints() {
+		if v.Ref.URL != "" && !slices.Contains(judged, v.Ref.URL) {
+			judged = append(judged, v.Ref.URL)
+			endpoint(t, out, n, v)
 		}
-		if live := n.LiveServer(); live != nil {
-			out.inBody(n, drift(n, live)...)
-		}
+	}
+	if live := n.LiveServer(); live != nil {
+		out.inBody(n, drift(n, live)...)
 	}
 }
 
@@ -40,12 +47,8 @@ func endpoint(t *tree.Tree, out *Findings, n *model.Node, v model.EndpointView) 
 	} else if !strings.HasPrefix(v.URL, "/") {
 		bySpelling = unfetchedAddress(t, in, v.Ref.URL, v.At)
 	}
-	if len(bySpelling) > 0 {
-		out.once(n, part(v.At.Offset), func() {
-			for _, fault := range bySpelling {
-				out.inBody(n, fault.In(v.URL))
-			}
-		})
+	for _, fault := range bySpelling {
+		out.inBody(n, fault.In(v.URL))
 	}
 	if v.Probe == nil || v.Probe.Liveness != model.NoAnswer {
 		return

@@ -32,6 +32,7 @@ func wrongDigest(claimed, actual trust.Digest, at jsondoc.Place, what string) ru
 }
 
 func signatures(t *tree.Tree, out *Findings) {
+	ofCard := map[*model.Node][]Placed{}
 	for _, seal := range t.Seals {
 		fault := rules.UnverifiedSignature.At(seal.At, "signature not verified").
 			Fixf("Publish the key where the signature says it is, or sign in a form that clients can check.")
@@ -44,6 +45,12 @@ func signatures(t *tree.Tree, out *Findings) {
 			fault = fault.As(rules.Note)
 		}
 		out.add(seal.Node, seal.In, seal.Terms, fault.In(seal.Signer).Sayf("The signature %s.", seal.Reason))
+		if c := seal.Node.Content; c != nil && slices.Contains(c.Signatures, seal.Signature) {
+			ofCard[seal.Node] = append(ofCard[seal.Node], out.All[len(out.All)-1])
+		}
+	}
+	for _, pair := range t.SameSeals {
+		out.share(pair[1], ofCard[pair[0]])
 	}
 }
 

@@ -104,6 +104,7 @@ func (c *card) readInterfaces(current bool) {
 var bindings = map[string]string{"jsonrpc": "JSONRPC", "grpc": "GRPC", "http+json": "HTTP+JSON", "rest": "HTTP+JSON"}
 
 func (c *card) addAgentEndpoint(link jsondoc.Value, binding, version string) {
+	binding = text.Clip(binding, 60)
 	c.addEndpoint(link, binding, version)
 	if proper, known := bindings[TransportKey(binding)]; known && binding != proper {
 		named := link.Parent().First("protocolBinding", "preferredTransport", "transport", "binding", "protocol", "type")
@@ -166,8 +167,8 @@ func (c *card) readAgentSkills() {
 	}
 	for skill := range c.root.Get("skills").Elements() {
 		item := Item{Name: cmp.Or(skill.Get("name").Text(), skill.Get("id").Text(), skill.Text()), Description: skill.Get("description").Text(), Examples: skill.Get("examples").Strings()}
-		if item.Name != "" {
-			c.Items = append(c.Items, item)
+		if item.Name != "" && !c.addItem(item) {
+			break
 		}
 		c.Tags = append(c.Tags, skill.Get("tags").Strings()...)
 	}
@@ -178,6 +179,9 @@ func (c *card) describeAgent() {
 	v := c.root
 	var schemes, offers []string
 	for scheme := range v.Get("securitySchemes").Members() {
+		if len(schemes) == maxFacts {
+			break
+		}
 		kind := cmp.Or(scheme.Get("type").Text(), strings.TrimSuffix(strings.Join(scheme.Names(), " "), "SecurityScheme"))
 		schemes = append(schemes, scheme.Name()+" ("+kind+")")
 	}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/text"
 )
@@ -36,7 +37,7 @@ func (c *card) require(object jsondoc.Value, prefix string, names ...string) {
 		return
 	}
 	for _, name := range missing(object, "", names...) {
-		if !c.misnamed(object, prefix, name, c.lacking) {
+		if !c.misnamed(object, prefix, name, c.lacking) && len(c.absent) < maxValueFaults && !slices.Contains(c.absent, prefix+name) {
 			c.absent = append(c.absent, prefix+name)
 		}
 	}
@@ -130,13 +131,21 @@ func (c *card) matches(v jsondoc.Value, pattern *regexp.Regexp, form string) {
 
 func (c *card) addEndpoint(link jsondoc.Value, transport, version string) {
 	url := link.Text()
+	if url == "" || len(c.Endpoints) == maxEndpoints {
+		return
+	}
+	if len(url) > limits.URLBytes {
+		c.wrongf(link, "Shorten it.", "The endpoint's URL is longer than the limit of %d bytes.", limits.URLBytes)
+		return
+	}
+	transport, version = text.Clip(transport, 60), text.Clip(version, 60)
 	i := slices.IndexFunc(c.Endpoints, func(e Endpoint) bool {
 		return e.URL == url && (e.Transport == "" || transport == "" || TransportKey(e.Transport) == TransportKey(transport))
 	})
 	switch {
 	case i >= 0:
 		c.Endpoints[i].Transport = cmp.Or(c.Endpoints[i].Transport, transport)
-	case url != "" && len(c.Endpoints) < maxEndpoints:
+	default:
 		c.Endpoints = append(c.Endpoints, Endpoint{URL: url, Transport: transport, Version: version, At: link.Place()})
 	}
 }

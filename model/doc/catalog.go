@@ -48,29 +48,36 @@ const shownPastLimit = 1000
 func isCatalog(v jsondoc.Value) bool { return v.Get("entries").Is(jsondoc.Array) }
 
 func readCatalog(v jsondoc.Value) *Content {
-	size := sizeOf(v)
-	if size <= limits.Entries {
-		return readCatalogWithin(v, new(limits.Entries))
+	size, room := sizeOf(v), roomIn(len(v.Raw()))
+	if size > limits.Entries {
+		room.entries = shownPastLimit
 	}
-	c := readCatalogWithin(v, new(shownPastLimit))
-	c.add(rules.OverLimit.At(v.Get("entries").Place(), "too many entries").
-		Sayf("The catalog has %d entries, and the limit is %d; only the first %d are shown.", size, limits.Entries, shownPastLimit).
-		Fixf("Publish a registry that can be searched instead."))
+	c := readCatalogWithin(v, room)
+	fault := rules.OverLimit.At(v.Get("entries").Place(), "too many entries")
+	switch {
+	case size > limits.Entries:
+		c.add(fault.Sayf("The catalog has %d entries, and the limit is %d; only the first %d are shown.", size, limits.Entries, shownPastLimit).
+			Fixf("Publish a registry that can be searched instead."))
+	case !room.left() && limits.Entries-room.entries < size:
+		fault.Label = "too many faults"
+		c.add(fault.Sayf("The catalog has more faults than the limit for its size; only the first %d of its %d entries are shown.", limits.Entries-room.entries, size).
+			Fixf("Mend these, and check again."))
+	}
 	return c
 }
 
 // readCatalogWithin reads as many entries as its document has room left for.
-func readCatalogWithin(v jsondoc.Value, room *int) *Content {
+func readCatalogWithin(v jsondoc.Value, room *room) *Content {
 	catalog := &Catalog{SpecVersion: v.Get("specVersion").Scalar(), Revision: revisionOf(v)}
 	c := &Content{Kind: KindCatalog, Catalog: catalog}
-	newShape(c.add, catalog.Revision).object(v, catalogLayout)
+	newShape(c.faults(), catalog.Revision).object(v, catalogLayout)
 	c.describeCatalog(v)
 	if s := trust.OfCatalog(v); s != nil {
 		c.Signatures = append(c.Signatures, s)
 	}
 	entries := v.Get("entries")
 	for value := range entries.Elements() {
-		if value.Is(anObject) && *room > 0 {
+		if value.Is(anObject) && room.left() {
 			catalog.Entries = append(catalog.Entries, readEntry(value, catalog.Revision, room))
 		}
 	}
@@ -119,15 +126,15 @@ func lacksHost(s shape, catalog, stray jsondoc.Value) {
 }
 
 // readCollections reads the first draft's links to child catalogs as entries.
-func (c *Content) readCollections(collections jsondoc.Value, room *int) {
+func (c *Content) readCollections(collections jsondoc.Value, room *room) {
 	if !collections.Is(jsondoc.Array) || collections.Empty() {
 		return
 	}
 	c.add(rules.OutdatedSpelling.At(collections.Place(), "collections").
 		Sayf(`"collections" is from the first draft, and current readers ignore it.`).Fixf(`Move each into "entries", with an "identifier" and "type": %q.`, TypeCatalog))
 	for v := range collections.Elements() {
-		if v.Get("url").Is(jsondoc.String) && *room > 0 {
-			*room--
+		if v.Get("url").Is(jsondoc.String) && room.left() {
+			room.entries--
 			e := describeEntry(v)
 			e.Type = TypeCatalog
 			e.readURL(v.Get("url"))
@@ -158,17 +165,19 @@ func (c *Catalog) findDuplicates() {
 	}
 }
 
-// Size returns the number of entries, with those of inline catalogs. c may be nil.
-func (c *Catalog) Size() (size int) {
+// Size returns the number of entries and of their faults, with those of inline catalogs. c may be nil.
+func (c *Catalog) Size() (entries, faults int) {
 	if c == nil {
-		return 0
+		return 0, 0
 	}
 	for _, e := range c.Entries {
-		if size++; e.Inline != nil {
-			size += e.Inline.Catalog.Size()
+		entries, faults = entries+1, faults+len(e.Faults)
+		if e.Inline != nil {
+			inner, innerFaults := e.Inline.Catalog.Size()
+			entries, faults = entries+inner, faults+innerFaults+len(e.Inline.Faults)
 		}
 	}
-	return size
+	return entries, faults
 }
 
 // FaultsWithin iterates over a content's faults, those of its entries, and those of the catalogs that stand inline in them.
@@ -205,7 +214,9 @@ func (c *Catalog) entryAround(offset int) *Entry {
 func customData(object jsondoc.Value) (facts []Fact) {
 	for _, name := range []string{"metadata", "extensions"} {
 		for member := range object.Get(name).Members() {
-			facts = append(facts, Fact{member.Name(), cmp.Or(member.Scalar(), string(member.Raw()))})
+			if len(facts) < maxFacts {
+				facts = append(facts, Fact{member.Name(), cmp.Or(member.Scalar(), string(member.Raw()))})
+			}
 		}
 	}
 	return facts

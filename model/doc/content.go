@@ -79,8 +79,11 @@ type Link struct {
 // Fact is one labelled detail.
 type Fact struct{ Label, Value string }
 
+// No pane shows nearly so many.
+const maxFacts = 100
+
 func (s *Summary) note(label string, values ...string) {
-	if value := strings.Join(values, ", "); value != "" {
+	if value := strings.Join(values, ", "); value != "" && len(s.Facts) < maxFacts {
 		s.Facts = append(s.Facts, Fact{label, value})
 	}
 }
@@ -126,8 +129,6 @@ func (c *Content) canBe(kind Kind, reading *Content) {
 	reading.Format = cmp.Or(reading.Format, c.Format)
 	c.readings[kind] = reading
 }
-
-func (c *Content) add(f rules.Fault) { c.Faults = append(c.Faults, f) }
 
 // missing returns those of the named members that an object lacks, each behind prefix.
 func missing(object jsondoc.Value, prefix string, names ...string) (absent []string) {

@@ -167,6 +167,7 @@ func TestOnlyAKnownBindingIsProbed(t *testing.T) {
 func TestInlineEntriesCountTowardsTheirDocument(t *testing.T) {
 	inner := `{"type":"application/ai-catalog+json","data":{"entries":[` + strings.Repeat("{},", limits.Entries/2) + `{}]}}`
 	c, _ := doc.Read([]byte(`{"entries":[`+inner+","+inner+"]}"), true)
-	Equal(t, "entries", c.Catalog.Size(), 1000)
+	entries, _ := c.Catalog.Size()
+	Equal(t, "entries", entries, 1000)
 	Equal(t, "rule", c.Faults[len(c.Faults)-1].Rule, rules.OverLimit)
 }

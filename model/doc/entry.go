@@ -7,7 +7,9 @@ import (
 	"unique"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/model/trust"
 )
 
@@ -53,10 +55,11 @@ func (e *Entry) Place(member string) jsondoc.Place {
 
 // Key is what the entry is known by from one walk to the next.
 func (e *Entry) Key() string {
-	if rest, old := strings.CutPrefix(e.Identifier, "urn:ai:"); old {
+	key := text.Clip(cmp.Or(e.Identifier, e.URL, e.Name), limits.NameBytes)
+	if rest, old := strings.CutPrefix(key, "urn:ai:"); old {
 		return "urn:air:" + rest
 	}
-	return cmp.Or(e.Identifier, e.URL, e.Name)
+	return key
 }
 
 // Holds reports whether a place in the entry's document lies in the entry.
@@ -105,8 +108,6 @@ func (e *Entry) HasMalformedIdentifier() bool {
 	return slices.ContainsFunc(e.Faults, func(f rules.Fault) bool { return f.Variant == NoURN })
 }
 
-func (e *Entry) add(f rules.Fault) { e.Faults = append(e.Faults, f) }
-
 // describeEntry reads what an entry says of itself, and judges nothing.
 func describeEntry(v jsondoc.Value) *Entry {
 	e := &Entry{At: v.Place(), End: v.End(), oldType: !v.Has("type")}
@@ -138,13 +139,17 @@ func describeEntry(v jsondoc.Value) *Entry {
 	return e
 }
 
-func readEntry(v jsondoc.Value, revision rules.Readers, room *int) *Entry {
-	*room--
+func readEntry(v jsondoc.Value, revision rules.Readers, room *room) *Entry {
+	room.entries--
 	e := describeEntry(v)
-	s := newShape(e.add, revision)
+	s := newShape(e.faults(), revision)
 	s.object(v, entryLayout)
 	e.checkType(s, v)
 	e.checkQueries(v)
 	e.readTarget(s, v, room)
+	room.faults -= len(e.Faults)
+	if e.Inline != nil {
+		room.faults -= len(e.Inline.Faults)
+	}
 	return e
 }

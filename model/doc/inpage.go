@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
@@ -11,7 +12,7 @@ import (
 // Each script is a pair of offsets into page. It returns nil if there are none.
 func ReadInPage(page []byte, scripts [][2]int) *Content {
 	source, catalog := &jsondoc.Source{Text: page}, &Catalog{Revision: v10}
-	room := limits.Entries
+	room := roomIn(len(page))
 	for _, script := range scripts {
 		tree, syntax := source.Parse(script[0], script[1])
 		if syntax != nil {
@@ -19,8 +20,8 @@ func ReadInPage(page []byte, scripts [][2]int) *Content {
 		}
 		taken := 0
 		for v := range tree.Root().All() {
-			if v.End() > taken && isInPageEntry(v) && room > 0 {
-				catalog.Entries, taken = append(catalog.Entries, readEntry(v, v10, &room)), v.End()
+			if v.End() > taken && isInPageEntry(v) && room.left() {
+				catalog.Entries, taken = append(catalog.Entries, readEntry(v, v10, room)), v.End()
 			}
 		}
 	}
@@ -32,14 +33,14 @@ func ReadInPage(page []byte, scripts [][2]int) *Content {
 }
 
 func isInPageEntry(v jsondoc.Value) bool {
-	if !v.Has("identifier") || v.Name() == "host" || v.Name() == "publisher" {
+	if !v.Has("identifier") || v.Named("host") || v.Named("publisher") {
 		return false
 	}
 	if strings.HasPrefix(v.Get("identifier").Text(), "urn:air:") {
 		return !v.Has("@type") || v.Has("type", "displayName") // schema.org has an "identifier" too
 	}
 	for scope := v; scope.Exists(); scope = scope.Parent() {
-		if strings.Contains(string(scope.Get("@context").Raw()), "agenticresourcediscovery.org") {
+		if context := scope.Get("@context").Raw(); bytes.Contains(context[:min(len(context), limits.URLBytes)], []byte("agenticresourcediscovery.org")) {
 			return v.Has("type", "url", "data")
 		}
 	}

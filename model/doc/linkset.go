@@ -7,6 +7,7 @@ import (
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/text"
 )
 
 // KindAPICatalog is the link set of RFC 9727.
@@ -29,15 +30,16 @@ func isLinkset(v jsondoc.Value) bool { return v.Get("linkset").Is(jsondoc.Array)
 
 func readLinkset(v jsondoc.Value) *Content {
 	c := &Content{Kind: KindAPICatalog, Summary: Summary{Dialect: "RFC 9727"}}
-	usable := false
+	usable, room := false, true
 	for context := range v.Get("linkset").Elements() {
 		c.note("API", context.Get("anchor").Text())
 		for relation := range context.Members() {
+			name := text.Clip(relation.Name(), limits.NameBytes)
 			for link := range relation.Elements() {
-				if href := link.Get("href").Text(); href != "" {
-					usable = usable || slices.Contains(apiRelations, relation.Name())
-					about := strings.Fields(relation.Name() + " " + link.Get("type").Text() + " " + link.Get("title").Text())
-					c.Items = append(c.Items, Item{Name: href, Description: strings.Join(about, " ")})
+				if href := link.Get("href").Text(); href != "" && room {
+					about := strings.Fields(name + " " + link.Get("type").Text() + " " + link.Get("title").Text())
+					room = c.addItem(Item{Name: href, Description: strings.Join(about, " ")})
+					usable = usable || slices.Contains(apiRelations, name)
 				}
 			}
 		}

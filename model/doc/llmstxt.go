@@ -32,6 +32,7 @@ func readLLMsTxt(text []byte) *Content {
 	}
 	c := &Content{Kind: KindOther, Format: Text}
 	var sections []string
+	room := true
 	for raw := range bytes.Lines(title) {
 		line := strings.TrimSpace(string(raw))
 		switch link := listedLink.FindStringSubmatch(line); {
@@ -42,7 +43,7 @@ func readLLMsTxt(text []byte) *Content {
 		case strings.HasPrefix(line, "## "):
 			sections = append(sections, line[3:])
 		case link != nil:
-			c.Items = append(c.Items, Item{Name: link[1], Description: strings.TrimSpace(link[3] + " " + link[2])})
+			room = room && c.addItem(Item{Name: link[1], Description: strings.TrimSpace(link[3] + " " + link[2])})
 		}
 	}
 	c.note("sections", sections...)

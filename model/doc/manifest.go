@@ -22,6 +22,12 @@ type Manifest struct {
 	Signature *trust.Signature
 }
 
+func (m *Manifest) claim(label, value string) {
+	if len(m.Claims) < maxFacts {
+		m.Claims = append(m.Claims, Fact{label, value})
+	}
+}
+
 // readManifests reads the manifests on holder, which is entry or, if that is absent, a host.
 func readManifests(holder, entry jsondoc.Value, add func(rules.Fault)) (all []Manifest) {
 	if single := holder.Get("trustManifest"); single.Is(anObject) {
@@ -44,13 +50,13 @@ func readManifests(holder, entry jsondoc.Value, add func(rules.Fault)) (all []Ma
 func readManifest(v, entry jsondoc.Value) Manifest {
 	m := Manifest{Identity: v.First("identity", "contributor").Text(), Signature: trust.OfManifest(v, entry)}
 	for a := range v.Get("attestations").Elements() {
-		m.Claims = append(m.Claims, Fact{"attestation", a.Get("type").Text() + "  " + text.Clip(a.Get("uri").Text(), 200)})
+		m.claim("attestation", a.Get("type").Text()+"  "+text.Clip(a.Get("uri").Text(), 200))
 	}
 	for p := range v.Get("provenance").Elements() {
-		m.Claims = append(m.Claims, Fact{"provenance", p.Get("relation").Text() + "  " + p.Get("sourceId").Text()})
+		m.claim("provenance", p.Get("relation").Text()+"  "+p.Get("sourceId").Text())
 	}
 	if schema := v.Get("trustSchema"); schema.Exists() {
-		m.Claims = append(m.Claims, Fact{"trust schema", cmp.Or(schema.Get("identifier").Text(), "unnamed")})
+		m.claim("trust schema", cmp.Or(schema.Get("identifier").Text(), "unnamed"))
 	}
 	if digest := v.Get("subject").Get("digest"); entry.Exists() && digest.Exists() {
 		m.Digest, _ = trust.ParseDigest(digest.Text()) // its layout reports one that is unusable
@@ -76,6 +82,9 @@ func checkManifest(s shape, v jsondoc.Value) {
 
 // checkNewerManifest checks one of the manifests of 0.9.
 func checkNewerManifest(s shape, v jsondoc.Value) {
+	if v.Index() >= limits.Signatures { // reading them reports that
+		return
+	}
 	s.object(v, newerManifestLayout)
 	checkSubstance(s, v, !v.Get("extensions").Empty())
 	entry := v.Parent().Parent()

@@ -3,13 +3,14 @@ package doc
 import (
 	"cmp"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/text"
 )
 
 // KindOpenAPI is an OpenAPI or Swagger description, in JSON or YAML.
@@ -24,7 +25,7 @@ func openAPIKind() descriptor {
 		},
 		guesses: []string{"openapi"},
 		limit:   limits.DocumentBytes,
-		is:      isOpenAPI, read: readOpenAPI[jsondoc.Value], readText: readOpenAPIText,
+		is:      isOpenAPI, read: readOpenAPI[jsondoc.Value], readText: readOpenAPIText, assumeText: readBrokenOpenAPI,
 	}
 }
 
@@ -61,29 +62,52 @@ func readOpenAPI[T treeNode[T]](v T) *Content {
 	}
 	c.note("server", v.Get("host").Scalar())
 	for path := range v.Get("paths").Members() {
+		route := text.Clip(path.Name(), limits.NameBytes)
 		for operation := range path.Members() {
 			if slices.Contains(httpMethods, operation.Name()) {
 				about := cmp.Or(operation.Get("summary").Scalar(), operation.Get("description").Scalar())
-				c.Items = append(c.Items, Item{Name: strings.ToUpper(operation.Name()) + " " + path.Name(), Description: about})
+				if !c.addItem(Item{Name: strings.ToUpper(operation.Name()) + " " + route, Description: about}) {
+					return c
+				}
 			}
 		}
 	}
 	return c
 }
 
-func readOpenAPIText(text []byte) *Content {
-	var document yaml.Node
-	if !openAPIStart.Match(text[:min(len(text), limits.PreviewBytes)]) {
+const typeOpenAPIYAML = "application/vnd.oai.openapi"
+
+var topLevelOpenAPI = regexp.MustCompile(`(?m)^["']?(?:openapi|swagger)["']?[ \t]*:[ \t]*["']?[2-9]`)
+
+func opensAsOpenAPI(written []byte) bool {
+	return topLevelOpenAPI.Match(written[:min(len(written), limits.PreviewBytes)])
+}
+
+func readOpenAPIText(written []byte) *Content {
+	if !opensAsOpenAPI(written) {
 		return nil
 	}
-	if yaml.Unmarshal(text, &document) != nil || len(document.Content) == 0 {
+	c := &Content{Kind: KindOpenAPI, Summary: Summary{Dialect: "OpenAPI, too large to summarise"}}
+	if yamlValues(written) <= limits.YAMLValues {
+		root, err := parseYAML(written)
+		if err != nil || openAPIVersion(root) == "" {
+			return nil
+		}
+		c = readOpenAPI(root)
+	}
+	c.Format, c.Type = YAML, typeOpenAPIYAML
+	return c
+}
+
+// readBrokenOpenAPI says what is wrong with YAML that was meant to be a description.
+func readBrokenOpenAPI(written []byte) *Content {
+	if !opensAsOpenAPI(written) {
 		return nil
 	}
-	root := yamlValue{node: *document.Content[0]}
-	if openAPIVersion(root) == "" {
-		return nil
+	c := &Content{Kind: KindOpenAPI, Format: YAML, Type: typeOpenAPIYAML}
+	if _, err := parseYAML(written); err != nil {
+		at, cause := yamlError(written, err)
+		c.add(rules.WrongValue.At(at, "invalid YAML").Of("yaml").Sayf("The description is not valid YAML: %s.", cause).Fixf(mendYAML))
 	}
-	c := readOpenAPI(root)
-	c.Format, c.Type = YAML, "application/vnd.oai.openapi"
 	return c
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/model/trust"
 )
 
@@ -25,12 +27,17 @@ var errorMembers = []string{"error", "errors", "message", "msg", "detail", "stat
 
 // readOther shows what it can of an unknown shape: its name, and the links in it.
 func readOther(v jsondoc.Value) *Content {
-	c := &Content{Kind: KindOther, Format: JSON, Members: v.Names(), Keys: trust.ReadKeys(v)}
+	c := &Content{Kind: KindOther, Format: JSON, Keys: trust.ReadKeys(v)}
+	for member := range v.Members() {
+		if len(c.Members) < maxFacts {
+			c.Members = append(c.Members, text.Clip(member.Name(), limits.NameBytes))
+		}
+	}
 	c.Name, c.Description = v.First("name", "title", "displayName").Text(), v.Get("description").Text()
 	for value := range v.All() {
 		if link := value.Text(); address.IsWeb(link) && value.Name() != "$schema" && value.Name() != "@context" {
 			name := value.Parent().First("displayName", "title", "name").Text()
-			if c.Items = append(c.Items, Item{Name: link, Description: cmp.Or(name, value.Pointer())}); len(c.Items) == maxOfferedLinks {
+			if c.Items = append(c.Items, Item{Name: text.Clip(link, limits.URLBytes), Description: cmp.Or(text.Clip(name, limits.NameBytes), value.Pointer())}); len(c.Items) == maxOfferedLinks {
 				break
 			}
 		}

@@ -29,7 +29,7 @@ type Blank func([]byte) []byte
 // ReadBlanked is Read for a body that may repeat a secret. Nothing that it returns does.
 func ReadBlanked(raw []byte, whole bool, blank Blank) (*Content, []byte) {
 	if isArchive(raw) {
-		return readArchive(raw, whole, blank), nil
+		return readArchive(raw, whole, blank).bounded(), nil
 	}
 	served, marked := jsondoc.Decode(raw)
 	decoded := blank(served)
@@ -38,7 +38,11 @@ func ReadBlanked(raw []byte, whole bool, blank Blank) (*Content, []byte) {
 		return assumed(readPage(decoded), decoded), decoded
 	}
 	if !whole {
-		return assumed(readText(decoded, start), decoded), decoded
+		c := assumed(readText(decoded, start), decoded)
+		if reading := c.readings[KindOpenAPI]; reading != nil {
+			reading.Faults = nil // it was cut short here, and not by its author
+		}
+		return c, decoded
 	}
 	tree, errors := parse(served, start)
 	if tree == nil {
@@ -99,7 +103,7 @@ func ReadValue(v jsondoc.Value) *Content {
 		if c.Doubtful {
 			c.canBe(KindOther, readOther(v))
 		}
-		return c
+		return c.bounded()
 	}
 	c := readOther(v)
 	for i := range kinds {
@@ -107,7 +111,7 @@ func ReadValue(v jsondoc.Value) *Content {
 			c.canBe(d.kind, d.assume(v))
 		}
 	}
-	return c
+	return c.bounded()
 }
 
 // assumed gives a text of no known kind the readings that an entry may declare.
@@ -117,7 +121,7 @@ func assumed(c *Content, text []byte) *Content {
 			c.canBe(d.kind, d.assumeText(text))
 		}
 	}
-	return c
+	return c.bounded()
 }
 
 // readText reads what is not JSON. start is its first bytes, less white space.

@@ -26,10 +26,10 @@ type Result struct {
 
 // ReadResults reads a registry's answer to a search. Its entries may omit everything but their identifier.
 func ReadResults(root jsondoc.Value) (results []Result, pageToken string) {
-	room := limits.Entries
+	room := roomIn(len(root.Raw()))
 	for _, list := range []string{"results", "referrals"} {
 		for v := range root.Get(list).Elements() {
-			if !v.Is(jsondoc.Object) {
+			if !v.Is(jsondoc.Object) || v.Index() > limits.SearchResults {
 				continue
 			}
 			e := describeEntry(v)
@@ -37,7 +37,7 @@ func ReadResults(root jsondoc.Value) (results []Result, pageToken string) {
 				e.add(digestFault(digest))
 			}
 			if manifest := v.Get("trustManifest"); manifest.Is(anObject) {
-				checkManifest(newShape(e.add, v10), manifest)
+				checkManifest(newShape(e.faults(), v10), manifest)
 			}
 			if e.Referral = list == "referrals"; e.Referral {
 				e.Type = TypeRegistry
@@ -45,7 +45,7 @@ func ReadResults(root jsondoc.Value) (results []Result, pageToken string) {
 			if v.Get("url").Is(jsondoc.String) {
 				e.readURL(v.Get("url"))
 			} else if v.Has("data") {
-				e.readData(v.Get("data"), &room)
+				e.readData(v.Get("data"), room)
 			}
 			for _, name := range []string{"score", "source"} {
 				if v.Has(name) {

@@ -199,8 +199,8 @@ func (c *card) readTools() {
 	for tool := range tools.Elements() {
 		if item := ReadTool(tool); tool.Text() == "dynamic" {
 			c.ListsItems = false
-		} else if item.Name != "" {
-			c.Items = append(c.Items, item)
+		} else if item.Name != "" && !c.addItem(item) {
+			break
 		}
 	}
 }

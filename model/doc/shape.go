@@ -33,15 +33,15 @@ type member struct {
 	lacking func(s shape, object, stray jsondoc.Value)
 }
 
-// shape checks a catalog's objects against their layouts, and hands each fault to add.
+// shape checks a catalog's objects against their layouts, and adds each fault to its list.
 type shape struct {
-	add      func(rules.Fault)
+	faults
 	revision rules.Readers // of AI Catalog, that the catalog follows
 	readers  rules.Readers // of that revision and the others, who define what is being checked
 }
 
-func newShape(add func(rules.Fault), revision rules.Readers) shape {
-	return shape{add, revision, revision | rules.ARD | rules.AgentReady}
+func newShape(into faults, revision rules.Readers) shape {
+	return shape{into, revision, revision | rules.ARD | rules.AgentReady}
 }
 
 func (s shape) only(readers rules.Readers) shape {
@@ -121,6 +121,8 @@ func (s shape) value(v jsondoc.Value, m *member) {
 	reported := false
 	for element := range v.Elements() {
 		switch {
+		case s.full():
+			return
 		case element.Is(m.of) && m.then != nil:
 			m.then(s, element)
 		case !element.Is(m.of) && !reported:

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"regexp"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -47,7 +46,6 @@ var (
 	skillName    = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 	// A plain YAML value may hold no ": ", and may not start with a sign that YAML reserves.
 	unquotedValue = regexp.MustCompile("(?m)^([\\w-]+):[ \\t]+((?:[^\"'|>\\[{\\s].*:(?: .*|)|[@`*%].*|\\[.*\\] +\\S.*?))\\r?$")
-	yamlErrorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 )
 
 // readIfSkill takes a text for a skill if its front matter has a name and a description, as a page's seldom has.
@@ -94,13 +92,7 @@ func readSkill(whole []byte) *Content {
 	return s.Content
 }
 
-func (s skillText) at(line int) jsondoc.Place {
-	offset := 0
-	for range line - 1 {
-		offset += bytes.IndexByte(s.source.Text[offset:], '\n') + 1
-	}
-	return jsondoc.Place{Position: s.source.Position(offset)}
-}
+func (s skillText) at(line int) jsondoc.Place { return lineOf(s.source.Text, line) }
 
 func (s skillText) readFrontMatter(from int) {
 	closing := closingLine.FindIndex(s.source.Text[from:])
@@ -110,12 +102,11 @@ func (s skillText) readFrontMatter(from int) {
 		return
 	}
 	matter := s.source.Text[:from+closing[0]]
-	var document yaml.Node
-	if err := yaml.Unmarshal(matter, &document); err != nil {
+	fields, err := parseYAML(matter)
+	if err != nil {
 		s.add(s.unparsable(matter, err))
 		return
 	}
-	fields := yamlValue{node: *document.Content[0]}
 	s.Name, s.Description = fields.Get("name").Scalar(), strings.TrimSpace(fields.Get("description").Scalar())
 	s.Version = fields.Get("metadata").Get("version").Scalar()
 	for _, name := range []string{"license", "compatibility", "allowed-tools"} {
@@ -132,13 +123,9 @@ func (s skillText) unparsable(matter []byte, err error) rules.Fault {
 		return fault.Sayf("The skill's front matter is not valid YAML: %q needs quotes, since YAML takes a sign in it for its own.", name).
 			Fixf("Put the value in quotes:\n%s: %s", name, jsondoc.Quote(value))
 	}
-	cause := yamlErrorLine.FindStringSubmatch(err.Error())
-	if cause != nil {
-		line, _ := strconv.Atoi(cause[1])
-		fault.At = s.at(line)
-	}
-	return fault.Sayf("The skill's front matter is not valid YAML: %s.", yamlErrorLine.ReplaceAllString(err.Error(), "")).
-		Fixf("Correct the YAML about this line: quote a value that has a colon, and indent with spaces.")
+	at, cause := yamlError(matter, err)
+	fault.At = at
+	return fault.Sayf("The skill's front matter is not valid YAML: %s.", cause).Fixf(mendYAML)
 }
 
 func (s skillText) lacks(fields yamlValue, name, example string) rules.Fault {

@@ -84,8 +84,8 @@ func readSkillIndex(v jsondoc.Value) *Content {
 			item.Link = c.readSkillItem(skill)
 		}
 		c.HasLinks, c.Unfollowed = c.HasLinks || item.Link != nil, c.Unfollowed || item.Link == nil
-		if item.Name != "" {
-			c.Items = append(c.Items, item)
+		if item.Name != "" && !c.addItem(item) || c.faults().full() {
+			break
 		}
 	}
 	return c

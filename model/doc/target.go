@@ -14,7 +14,7 @@ import (
 )
 
 // readTarget reads the document that the entry stands for: its url, or else its data.
-func (e *Entry) readTarget(s shape, v jsondoc.Value, room *int) {
+func (e *Entry) readTarget(s shape, v jsondoc.Value, room *room) {
 	link, data := v.Get("url"), v.First("data", "inline")
 	if data.Name() == "inline" {
 		e.add(rules.OutdatedSpelling.On(data, "inline is outdated").Breaking(s.readers&^first).
@@ -31,10 +31,11 @@ func (e *Entry) readTarget(s shape, v jsondoc.Value, room *int) {
 	}
 }
 
-func (e *Entry) readData(data jsondoc.Value, room *int) {
+func (e *Entry) readData(data jsondoc.Value, room *room) {
 	if isCatalog(data) {
 		e.Inline = readCatalogWithin(data, room)
 		e.Inline.Format = JSON
+		e.Inline.bounded()
 	} else {
 		e.Inline = ReadValue(data).As(e.Type.Reading())
 	}

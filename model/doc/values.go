@@ -81,6 +81,8 @@ func checkExtensions(s shape, extensions jsondoc.Value) {
 		key := v.Name()
 		link, err := url.Parse(key)
 		switch {
+		case s.full():
+			return
 		case key == policyURLs && !v.Is(anObject):
 			fault := rules.WrongValue.On(v, "wrong policy-urls").Sayf("The extension %s must be an object.", policyURLs)
 			s.only(v09).remark(retype(fault, v, anObject, `{"privacyPolicyUrl": "https://example.com/privacy"}`))
@@ -95,7 +97,7 @@ func checkExtensions(s shape, extensions jsondoc.Value) {
 
 func checkMetadata(s shape, metadata jsondoc.Value) {
 	for v := range metadata.Members() {
-		if v.Is(anObject) || v.Is(anArray) {
+		if (v.Is(anObject) || v.Is(anArray)) && !s.full() {
 			s.only(ard).remark(rules.WrongValue.On(v, "nested metadata").
 				Sayf(`The values in "metadata" must be strings, numbers, booleans or null, and %s is %s.`, text.Quote(v.Name()), v.Kind()).
 				Fixf("Give each value inside it a key of its own, or join them into one string."))

@@ -1,10 +1,57 @@
 package doc
 
 import (
+	"bytes"
 	"iter"
+	"regexp"
+	"strconv"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/cardwalk/cardwalk/model/jsondoc"
 )
+
+const mendYAML = "Correct the YAML about this line: quote a value that has a colon, and indent with spaces."
+
+// yamlValues says, from above and without parsing, how many values a text holds. Each costs the parser some 200 bytes.
+func yamlValues(written []byte) (count int) {
+	for _, sign := range []string{"\n", "\r", ",", ":", "[", "{", "- ", "? "} {
+		count += bytes.Count(written, []byte(sign))
+	}
+	return count - bytes.Count(written, []byte("\r\n"))
+}
+
+func parseYAML(written []byte) (yamlValue, error) {
+	var document yaml.Node
+	if err := yaml.Unmarshal(written, &document); err != nil || len(document.Content) == 0 {
+		return yamlValue{}, err
+	}
+	return yamlValue{node: *document.Content[0]}, nil
+}
+
+var yamlErrorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+
+// yamlError returns where and why a text is not YAML.
+func yamlError(written []byte, err error) (at jsondoc.Place, cause string) {
+	line := 1
+	if found := yamlErrorLine.FindStringSubmatch(err.Error()); found != nil {
+		line, _ = strconv.Atoi(found[1])
+	}
+	return lineOf(written, line), yamlErrorLine.ReplaceAllString(err.Error(), "")
+}
+
+// lineOf returns the place at which a line starts.
+func lineOf(written []byte, line int) jsondoc.Place {
+	at := jsondoc.Start
+	for at.Line < line {
+		length := bytes.IndexByte(written[at.Offset:], '\n')
+		if length < 0 {
+			break
+		}
+		at.Offset, at.Line = at.Offset+length+1, at.Line+1
+	}
+	return at
+}
 
 // yamlValue does not follow aliases, so a small file cannot unfold into a huge one.
 type yamlValue struct {

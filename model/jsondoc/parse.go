@@ -22,6 +22,7 @@ type Tree struct {
 	shown        []byte // the same, with any secrets overwritten
 	nodes        []node
 	escapedNames bool
+	indexes      map[int32]map[string]int32 // of the objects that have too many members to search
 }
 
 // node holds offsets and indexes only, which keeps large trees out of the collector's way.
@@ -34,6 +35,7 @@ type node struct {
 const (
 	whitespace    = " \t\r\n"
 	maxDuplicates = 100
+	maxSearched   = 64
 )
 
 // Root returns the top-level value.
@@ -118,6 +120,9 @@ func isSeparator(c byte) bool { return c <= ' ' || c == ',' || c == ':' }
 
 func (t *Tree) findDuplicates(object Value, members []Value) []Value {
 	members = slices.AppendSeq(members, object.Members())
+	if len(members) > maxSearched {
+		t.index(object, members)
+	}
 	slices.SortStableFunc(members, func(a, b Value) int { return bytes.Compare(a.name(), b.name()) })
 	for i := 1; i < len(members) && len(t.Duplicates) < maxDuplicates; i++ {
 		if bytes.Equal(members[i-1].name(), members[i].name()) {
@@ -125,4 +130,15 @@ func (t *Tree) findDuplicates(object Value, members []Value) []Value {
 		}
 	}
 	return members
+}
+
+func (t *Tree) index(object Value, members []Value) {
+	byName := make(map[string]int32, len(members))
+	for _, member := range members {
+		byName[string(member.name())] = member.index
+	}
+	if t.indexes == nil {
+		t.indexes = map[int32]map[string]int32{}
+	}
+	t.indexes[object.index] = byName
 }

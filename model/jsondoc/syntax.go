@@ -60,7 +60,9 @@ func (s *Source) diagnose(err error, from, to int) *SyntaxError {
 		return s.syntaxError(from, "no content, being empty", "Publish the document's content.")
 	}
 	e := s.explain(syntax, from, to)
-	e.At.Pointer = string(syntax.JSONPointer)
+	if len(syntax.JSONPointer) <= longestPointer {
+		e.At.Pointer = string(syntax.JSONPointer)
+	}
 	return e
 }
 

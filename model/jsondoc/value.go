@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"iter"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -115,6 +116,12 @@ func (v Value) Get(name string) (member Value) {
 		return Value{}
 	}
 	t := v.tree
+	if t.nodes[v.index].beyond-v.index > maxSearched && t.indexes[v.index] != nil {
+		if i, found := t.indexes[v.index][name]; found {
+			member = Value{t, i}
+		}
+		return member
+	}
 	for i, beyond := v.index+1, t.nodes[v.index].beyond; i < beyond; i = t.nodes[i].beyond {
 		// Readers ask for dozens of members, and most names can be told apart by their length alone.
 		if n := &t.nodes[i]; (t.escapedNames || int(n.nameEnd-n.name) == len(name)+2) && string(Value{t, i}.name()) == name {
@@ -208,6 +215,12 @@ func (v Value) Name() string {
 	return string(unquote(v.tree.shown[n.name:n.nameEnd]))
 }
 
+// Index returns an element's position in its array.
+func (v Value) Index() int { return int(v.node().name) }
+
+// Named reports whether the value is a member of that name.
+func (v Value) Named(name string) bool { return string(v.name()) == name }
+
 func (v Value) name() []byte {
 	n := v.node()
 	if n.nameEnd == 0 {
@@ -232,17 +245,31 @@ func (v Value) Parent() Value {
 	return Value{v.tree, v.node().parent}
 }
 
-// Pointer returns the value's RFC 6901 pointer.
+// longestPointer bounds a pointer, since every place below a long name would repeat it.
+const longestPointer = 1000
+
+// Pointer returns the value's RFC 6901 pointer or, if that is very long, an ancestor's.
 func (v Value) Pointer() string {
-	if v.index == 0 {
-		return ""
-	}
-	parent := v.Parent()
-	if parent.Is(Array) {
-		return parent.Pointer() + "/" + strconv.Itoa(int(v.node().name))
-	}
-	return string(jsontext.Pointer(parent.Pointer()).AppendToken(v.Name()))
+	var buffer [64]byte
+	pointer, _ := v.appendPointer(buffer[:0])
+	return string(pointer)
 }
+
+func (v Value) appendPointer(pointer []byte) (_ []byte, whole bool) {
+	if v.index == 0 {
+		return pointer, true
+	}
+	pointer, whole = v.Parent().appendPointer(pointer)
+	switch n := v.node(); {
+	case !whole || n.nameEnd > 0 && len(pointer)+int(n.nameEnd-n.name) > longestPointer:
+		return pointer, false
+	case n.nameEnd == 0:
+		return strconv.AppendInt(append(pointer, '/'), int64(n.name), 10), true
+	}
+	return append(append(pointer, '/'), pointerEscapes.Replace(v.Name())...), true
+}
+
+var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
 
 // Position returns where the value starts.
 func (v Value) Position() Position {

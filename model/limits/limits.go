@@ -10,6 +10,7 @@ const (
 	PageBytes     = 2 << 20   // the part of a page or robots.txt that is searched
 	PreviewBytes  = 64 << 10  // the start of what is neither parsed nor hashed
 	StrayBytes    = 256 << 10 // a file of a folder that nothing links to
+	ReportedBytes = 4 << 20   // of repeated text, past which a JSON report gives each document's only once
 	HashedBytes   = 256 << 20 // an artifact with a digest, which is streamed
 	WalkBytes     = 512 << 20 // all parsed documents of one walk
 )
@@ -30,6 +31,21 @@ const (
 	ReportedItems = 100_000 // past which a JSON report lists a card's items only once
 	SearchPages   = 50
 	Strays        = 1000 // files of a folder that are opened although nothing links to them
+)
+
+// What one document may hold, so that neither it nor its being listed often costs much more than its size.
+const (
+	Items        = 20_000  // tools, skills, operations or links
+	EntryFaults  = 100     // of one entry
+	Faults       = 1_000   // of one document, its entries aside
+	SharedFaults = 20      // that a later entry shows of a document that it shares
+	YAMLValues   = 400_000 // as told from its punctuation
+	NameBytes    = 300     // of a name or a version, past which it is cut
+	URLBytes     = 4096
+
+	// The entries of a document, or of a walk, may have this many faults, and one more for each BytesPerFault.
+	BaseFaults    = 10_000
+	BytesPerFault = 40
 )
 
 // ClientDepth is how many levels below the root other clients follow.

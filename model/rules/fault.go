@@ -39,7 +39,7 @@ type Fault struct {
 
 // At starts a fault with the rule's usual severity.
 func (r *Rule) At(place jsondoc.Place, label string) Fault {
-	return Fault{Rule: r, Severity: r.Severity, ARD: r.ARD, At: place, Label: label}
+	return Fault{Rule: r, Severity: r.Severity, ARD: r.ARD, At: place, Label: text.Clip(label, 200)}
 }
 
 // On starts a fault in a value.
@@ -49,7 +49,7 @@ func (r *Rule) On(v jsondoc.Value, label string) Fault {
 
 // elementsAround names the array elements that a value lies in, below its catalog entry.
 func elementsAround(v jsondoc.Value) (names string) {
-	for ; v.Parent().Raw() != nil && v.Parent().Name() != "entries"; v = v.Parent() {
+	for ; v.Parent().Raw() != nil && !v.Parent().Named("entries"); v = v.Parent() {
 		if v.Parent().Is(jsondoc.Array) {
 			name := cmp.Or(v.First("id", "name", "url", "uri", "contributor", "sourceId").Scalar(), v.Scalar())
 			names = strings.TrimSpace(text.Clip(name, 200) + " " + names)
@@ -66,7 +66,7 @@ func (f Fault) Of(variant string) Fault {
 
 // In sets the element.
 func (f Fault) In(element string) Fault {
-	f.Element = element
+	f.Element = text.Clip(element, 1000)
 	return f
 }
 

@@ -12,6 +12,11 @@ func (t *Tree) attachProbes(n *model.Node) {
 	if len(t.Probes) == 0 || !HasEndpoints(n) {
 		return
 	}
+	if first := t.firstWith[n.Content]; first != nil && n.Kind.IsCard() {
+		n.Probed, n.LiveItems = first.Probed, first.LiveItems
+		return
+	}
+	t.firstWith[n.Content] = n
 	views := n.Endpoints()
 	for i := range views {
 		views[i].Probe = t.Probes[views[i].Ref]

@@ -54,7 +54,9 @@ func (t *Tree) weighTrust(n *model.Node, verified Verified) {
 			at.Terms = n.Terms
 			outcomes = append(outcomes, t.weighManifests(at, c.Catalog.Manifests))
 		}
-		if c.Catalog == nil || n.Entry == nil || model.Nests(n.Entry, c) {
+		if c.Catalog == nil {
+			outcomes = append(outcomes, t.weighCard(at))
+		} else if n.Entry == nil || model.Nests(n.Entry, c) {
 			outcomes = append(outcomes, t.weighSignatures(at, c.Signatures))
 		}
 	}
@@ -64,6 +66,39 @@ func (t *Tree) weighTrust(n *model.Node, verified Verified) {
 	} else {
 		n.Signed = bestOf(outcomes)
 	}
+}
+
+// signedCard is all that the weight of a card's signatures depends on.
+type signedCard struct {
+	content  *doc.Content
+	signer   int // the first signature that is the publisher's, or -1
+	external bool
+}
+
+type weighed struct {
+	first  *model.Node
+	signed model.Signed
+	facts  []doc.Fact
+}
+
+// weighCard weighs a card's signatures once, however many entries list it.
+func (t *Tree) weighCard(at signedIn) model.Signed {
+	n := at.Node
+	key := signedCard{n.Content, slices.IndexFunc(n.Content.Signatures, func(s *trust.Signature) bool { return at.isPublisher(s.Domain()) }), n.External}
+	known, done := t.cardSeals[key]
+	if !done {
+		own := len(n.Trust)
+		signed := t.weighSignatures(at, n.Content.Signatures)
+		t.cardSeals[key] = weighed{n, signed, slices.Clip(n.Trust[own:])}
+		return signed
+	}
+	t.SameSeals = append(t.SameSeals, [2]*model.Node{known.first, n})
+	if n.Trust == nil {
+		n.Trust = known.facts
+	} else {
+		n.Trust = append(n.Trust, known.facts...)
+	}
+	return known.signed
 }
 
 // publisherOf returns the host that answers for a node's content.

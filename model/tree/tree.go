@@ -4,6 +4,7 @@ package tree
 import (
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/cause"
+	"github.com/cardwalk/cardwalk/model/doc"
 )
 
 // Tree is a graph, resolved. The checks only read it.
@@ -18,19 +19,23 @@ type Tree struct {
 	Nodes   []*model.Node // each before its children: the visible ones, then those of twins
 	Visible []*model.Node
 
-	Seals   []Seal        // the signatures that do not hold
-	Digests []DigestClaim // the digests that do not
+	Seals     []Seal           // the signatures that do not hold
+	SameSeals [][2]*model.Node // a node, and a later one that lists the same signed card
+	Digests   []DigestClaim    // the digests that do not
 
-	domains map[*model.Document]string
-	twins   []*model.Node
-	shownAs map[*model.Node]*model.Node
-	home    []string // the hosts whose catalogs are the publisher's own
+	domains   map[*model.Document]string
+	firstWith map[*doc.Content]*model.Node // whose probes the later ones share
+	cardSeals map[signedCard]weighed
+	twins     []*model.Node
+	shownAs   map[*model.Node]*model.Node
+	home      []string // the hosts whose catalogs are the publisher's own
 }
 
 // Resolve returns the tree of a graph as it stands.
 func Resolve(g *model.Graph, verified Verified) *Tree {
 	t := &Tree{Graph: g, Causes: cause.New(g), Done: !g.Ended.At.IsZero(), Finds: g.Finds()}
 	t.shownAs, t.domains = map[*model.Node]*model.Node{}, map[*model.Document]string{}
+	t.firstWith, t.cardSeals = map[*doc.Content]*model.Node{}, map[signedCard]weighed{}
 	t.chooseRoots()
 	t.grow()
 	t.markCycles()

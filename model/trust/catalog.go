@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/text"
 )
 
@@ -74,7 +75,7 @@ func readSigned(signed jsondoc.Value, typ, identity, uncovered string) *Signatur
 
 // readProfile reads a signature object of AI Catalog 0.9.
 func (s *Signature) readProfile(field jsondoc.Value, typ string) {
-	s.Signer = field.Get("signer").Text()
+	s.Signer = text.Clip(field.Get("signer").Text(), limits.URLBytes)
 	if profile := field.Get("profile").Text(); profile != "did-web-v1" {
 		s.settlef(Unverifiable, "has the profile %s, and cardwalk knows only did-web-v1", text.Quote(profile))
 		s.settled.Fix = otherFramework

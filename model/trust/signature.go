@@ -11,6 +11,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/text"
 )
 
@@ -119,7 +120,7 @@ func (s *Signature) addPayload(signed jsondoc.Value, drop func(jsondoc.Value) bo
 
 // locateKey finds the key's URL from a did:web or takes an https URL as a JWK Set.
 func (s *Signature) locateKey(signer string) {
-	s.Signer = signer
+	s.Signer = text.Clip(signer, limits.URLBytes)
 	switch keySet, err := address.Resolve("", signer); {
 	case s.settled != nil:
 	case DIDDocumentURL(signer) != "":

@@ -15,7 +15,7 @@ type filter struct {
 	problems bool
 
 	query     model.Query
-	haystacks []string
+	haystacks []model.Haystack
 	marks     []mark               // by node
 	byItem    map[*model.Node]bool // whether a node that has been shown has an item that matches
 	count     int
@@ -28,13 +28,15 @@ const (
 	ancestor
 )
 
-// haystack adds what the row says to what the site says, so that "404" finds the dead links.
-func haystack(n *model.Node) string {
-	texts := model.Haystack(n)
-	if own := n.Problem(); own != nil {
-		texts += strings.ToLower(own.Label) + "\n" + own.Rule.ID
+// haystacksOf adds what each row says to what the site says, so that "404" finds the dead links.
+func haystacksOf(report *model.Report) []model.Haystack {
+	all := model.Haystacks(report)
+	for i, n := range report.Nodes {
+		if own := n.Problem(); own != nil {
+			all[i].Own += "\n" + strings.ToLower(own.Label) + "\n" + own.Rule.ID
+		}
 	}
-	return texts
+	return all
 }
 
 func (f *filter) active() bool { return len(f.query) > 0 || f.kind != "" || f.problems }
@@ -45,8 +47,9 @@ func (f *filter) apply(report *model.Report) {
 		return
 	}
 	f.marks, f.byItem = make([]mark, len(report.Nodes)), map[*model.Node]bool{}
+	fits := f.query.Matcher()
 	for i, n := range report.Nodes {
-		if !f.query.Matches(f.haystacks[i]) || f.problems && n.Problem() == nil || f.kind != "" && paint.Kind(n) != f.kind {
+		if !fits(f.haystacks[i]) || f.problems && n.Problem() == nil || f.kind != "" && paint.Kind(n) != f.kind {
 			continue
 		}
 		f.marks[i] |= matching

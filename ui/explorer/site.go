@@ -34,7 +34,7 @@ type columns struct{ name, fault int }
 type arrival struct {
 	site *site
 	fetch.Update
-	haystacks []string
+	haystacks []model.Haystack
 	needs     columns
 	problems  model.Problems
 }
@@ -75,9 +75,8 @@ func (s *site) await() tea.Msg {
 }
 
 func prepare(s *site, update fetch.Update) arrival {
-	a := arrival{site: s, Update: update, haystacks: make([]string, len(update.Nodes))}
-	for i, n := range update.Nodes {
-		a.haystacks[i] = haystack(n)
+	a := arrival{site: s, Update: update, haystacks: haystacksOf(update.Report)}
+	for _, n := range update.Nodes {
 		a.needs.name = max(a.needs.name, 2*n.Depth+utf8.RuneCountInString(n.Name))
 		if own := n.Problem(); own != nil {
 			a.needs.fault = max(a.needs.fault, len(own.Label))

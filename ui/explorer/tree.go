@@ -24,7 +24,7 @@ type tree struct {
 	openDepth   int             // rows less deep than this are open; 0 opens catalogs and no cards
 }
 
-func (t *tree) show(report *model.Report, haystacks []string) {
+func (t *tree) show(report *model.Report, haystacks []model.Haystack) {
 	t.report, t.filter.haystacks = report, haystacks
 	t.filter.apply(report)
 	t.focus = nil

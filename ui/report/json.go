@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"io"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -119,53 +120,70 @@ func idOf(n *model.Node) *int {
 	return new(n.ID + 1)
 }
 
-// lister converts the nodes of one report, in order. Past a limit it lists the items of each document only once.
+// lister converts the nodes of one report, in order. Past a limit it gives what each document says only once.
 type lister struct {
-	items int
-	first map[*doc.Content]*model.Node
-}
-
-func (l *lister) nodeOf(n *model.Node) Node {
-	node := Node{
-		ID: n.ID + 1, Parent: idOf(n.Parent), SameAs: idOf(n.SameAs), Identifier: n.Identifier(), Name: n.Name, URL: n.URL,
-		State: string(n.State), Kind: string(n.Kind), Signature: string(n.Signed), Items: []string{},
-	}
-	entry, content := cmp.Or(n.Entry, noEntry), cmp.Or(n.Content, noContent)
-	node.Type, node.Dialect = string(entry.Type), content.Dialect
-	node.Description, node.Version = cmp.Or(entry.Description, content.Description), cmp.Or(entry.Version, content.Version)
-	node.Tags = append([]string{}, entry.Tags...)
-	if len(entry.Tags) == 0 {
-		node.Tags = append(node.Tags, content.Tags...)
-	}
-	if n.Kind.IsCard() || n.Kind == doc.KindSkillIndex || n.Kind == doc.KindEndpoint {
-		l.listItems(&node, n)
-	}
-	for _, view := range n.Endpoints() {
-		node.Endpoints = append(node.Endpoints, Endpoint{view.Address(), view.Transport, view.Outcome()})
-	}
-	return node
+	items, bytes int
+	first        map[*doc.Content]*model.Node
 }
 
 var noEntry, noContent = &doc.Entry{}, &doc.Content{}
 
-func (l *lister) listItems(node *Node, n *model.Node) {
-	if n.ItemCount() == 0 {
-		return
+func (l *lister) nodeOf(n *model.Node) Node {
+	entry, content := cmp.Or(n.Entry, noEntry), cmp.Or(n.Content, noContent)
+	node := Node{
+		ID: n.ID + 1, Parent: idOf(n.Parent), SameAs: idOf(n.SameAs), Identifier: n.Identifier(), Name: n.Name, URL: n.URL,
+		Description: entry.Description, Version: cmp.Or(entry.Version, content.Version), Tags: append([]string{}, entry.Tags...),
+		Type: string(entry.Type), State: string(n.State), Kind: string(n.Kind), Dialect: content.Dialect, Signature: string(n.Signed), Items: []string{},
 	}
-	first := l.first[n.Content]
-	if first != nil && l.items > limits.ReportedItems {
-		node.SameAs = idOf(first)
+	if first := l.earlier(n); first != nil {
+		node.SameAs = cmp.Or(node.SameAs, idOf(first))
+		return node
+	}
+	node.Description = cmp.Or(entry.Description, content.Description)
+	if len(entry.Tags) == 0 {
+		node.Tags = append(node.Tags, content.Tags...)
+	}
+	if n.Kind.IsCard() || n.Kind == doc.KindSkillIndex || n.Kind == doc.KindEndpoint {
+		for i := range n.ItemCount() {
+			if item := n.Item(i); item.Drift != model.NotOnServer {
+				node.Items = append(node.Items, item.Name)
+			}
+		}
+	}
+	for _, view := range n.Endpoints() {
+		node.Endpoints = append(node.Endpoints, Endpoint{view.Address(), view.Transport, view.Outcome()})
+	}
+	l.count(n, &node)
+	return node
+}
+
+// earlier returns the node that has given a document's texts already, if the report is past its limit.
+func (l *lister) earlier(n *model.Node) *model.Node {
+	if l.items <= limits.ReportedItems && l.bytes <= limits.ReportedBytes {
+		return nil
+	}
+	return l.first[n.Content]
+}
+
+func (l *lister) count(n *model.Node, node *Node) {
+	l.items += len(node.Items)
+	if n.Document == nil || n.Content == nil {
 		return
 	}
 	if l.first == nil {
 		l.first = map[*doc.Content]*model.Node{}
 	}
-	l.first[n.Content] = cmp.Or(first, n)
-	l.items += n.ItemCount()
-	for i := range n.ItemCount() {
-		if item := n.Item(i); item.Drift != model.NotOnServer {
-			node.Items = append(node.Items, item.Name)
-		}
+	if l.first[n.Content] == nil {
+		l.first[n.Content] = n
+		return
+	}
+	const quotes = 3
+	l.bytes += len(n.Content.Description)
+	for _, text := range slices.Concat(node.Items, n.Content.Tags) {
+		l.bytes += len(text) + quotes
+	}
+	for _, e := range node.Endpoints {
+		l.bytes += len(e.URL) + len(e.Probe)
 	}
 }
 
