@@ -55,7 +55,14 @@ Exit status: 0 no errors, 1 errors or a required verdict that does not pass, 2 a
 
 func (f *checkFlags) run(cmd *cobra.Command, names []string) error {
 	if f.from != "" {
-		listed, err := readTargetList(f.from, cmd.InOrStdin())
+		var listed []string
+		err, finished := unlessInterrupted(cmd.Context(), func() (err error) {
+			listed, err = readTargetList(f.from, cmd.InOrStdin())
+			return err
+		})
+		if !finished {
+			return errors.New("interrupted while reading the targets")
+		}
 		if err != nil {
 			return fmt.Errorf("--from: %w", err)
 		}

@@ -128,8 +128,14 @@ func parseHeaders(values []string) (http.Header, error) {
 
 // parseTarget also understands "-" for standard input.
 func parseTarget(cmd *cobra.Command, given string) fetch.Target {
-	if strings.TrimSpace(given) == "-" {
-		return fetch.TextTarget(given, cmd.InOrStdin())
+	target, finished := unlessInterrupted(cmd.Context(), func() fetch.Target {
+		if strings.TrimSpace(given) == "-" {
+			return fetch.TextTarget(given, cmd.InOrStdin())
+		}
+		return fetch.ParseTarget(given)
+	})
+	if !finished { // its walk ends before it starts
+		return fetch.TextTarget(fetch.ParseSite(given).Given, strings.NewReader(""))
 	}
-	return fetch.ParseTarget(given)
+	return target
 }

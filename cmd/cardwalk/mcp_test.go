@@ -1,12 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -16,6 +18,7 @@ import (
 	. "github.com/cardwalk/cardwalk/fetch/sitetest"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/limits"
 )
 
 // connect returns a function that calls a tool of the binary, and gives its structured result as JSON, or "error: …".
@@ -115,4 +118,16 @@ func TestMCPReachesNoFileAndNoPrivateAddress(t *testing.T) {
 		Equal(t, target+" was read", strings.Contains(answers, `"kind":"a2a-agent-card"`), false)
 	}
 	Equal(t, "requests", requests.Load(), 0)
+}
+
+func TestAnOversizedCallEndsNoSession(t *testing.T) {
+	_, call := connect(t)
+	huge := strings.Repeat("x", limits.DocumentBytes)
+	Equal(t, "it is refused", strings.Contains(call("validate_card", JSON{"json": huge}), "larger than the limit of 16 MiB"), true)
+	Equal(t, "the next is answered", strings.Contains(call("validate_card", JSON{"json": ServerCard().String()}), `"valid":true`), true)
+
+	var out bytes.Buffer
+	calls := `{"method":"tools/call","params":{"id":1,"a":"` + huge + `"},"jsonrpc":"2.0","id":"last"}` + "\n{oops\n"
+	Equal(t, "exit status", run(t.Context(), []string{"mcp"}, strings.NewReader(calls), &out, &out), 0)
+	Equal(t, "ids", fmt.Sprint(regexp.MustCompile(`"id":[^,]+`).FindAllString(out.String(), -1)), `["id":"last" "id":null]`)
 }

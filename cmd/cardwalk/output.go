@@ -1,12 +1,9 @@
 package main
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -39,30 +36,4 @@ func (f *outputFlags) deliver(cmd *cobra.Command, written compose.Written, err e
 		return fmt.Errorf("%s exists; --force replaces it", f.path)
 	}
 	return err
-}
-
-// writeWhole makes a file appear complete or not at all.
-func writeWhole(path string, content []byte, replace bool) error {
-	if linked, err := filepath.EvalSymlinks(path); err == nil {
-		path = linked
-	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a regular file", path)
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	draft, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".cardwalk-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(content)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	if replace {
-		return os.Rename(draft.Name(), path)
-	}
-	return os.Link(draft.Name(), path) // unlike a rename, it fails if the file has appeared meanwhile
 }

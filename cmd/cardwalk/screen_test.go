@@ -1,14 +1,18 @@
 package main
 
 import (
+	"bytes"
+	"context"
 	"encoding/base64"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 
 	. "github.com/cardwalk/cardwalk/fetch/sitetest"
@@ -170,4 +174,30 @@ func TestMouseAndClipboard(t *testing.T) {
 	term.press("ym", "Nothing was copied")
 	term.press(click(0, 99, 2), "[HTTP]")
 	term.press("m", "mouse is off")
+}
+
+func TestTheFirstInterruptEndsAReadOfStandardInput(t *testing.T) {
+	for want, args := range map[string][]string{"incomplete": {"check", "-"}, "interrupted while": {"check", "--from", "-"}} {
+		ctx, interrupt := context.WithCancel(t.Context())
+		in, feed := io.Pipe()
+		go func() {
+			_, _ = io.WriteString(feed, "{") // which returns once the read is under way
+			interrupt()
+		}()
+		var out bytes.Buffer
+		Equal(t, "exit status", run(ctx, args, in, &out, &out), 2)
+		Equal(t, "it says "+want, strings.Contains(out.String(), want), true)
+		_ = feed.Close()
+	}
+}
+
+func TestSignalsRestoreTheTerminal(t *testing.T) {
+	for _, signal := range []os.Signal{syscall.SIGHUP, syscall.SIGTERM} {
+		url, _ := hangingSite(t)
+		term := launch(t, 80, 24, nil, url, "--timeout", "1h")
+		term.await("fetching")
+		Equal(t, "error", term.cmd.Process.Signal(signal), nil)
+		Equal(t, "exit status", term.exitStatus(), 0)
+		Equal(t, "the screen and cursor are taken", term.emulator.IsAltScreen() || term.emulator.CursorHidden(), false)
+	}
 }

@@ -43,16 +43,13 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options fetch.Optio
 	mcp.AddTool(server, tool("search", "Use this to find a server, agent or skill for a task. "+
 		"It asks a registry or the site's registries; if there are none, it looks for all the words in the site's own entries."+untrusted), t.search)
 	mcp.AddTool(server, tool("schema", "Use this before writing a card or catalog by hand. It returns the JSON Schema of one of: "+strings.Join(author.Dialects(), ", ")+"."), t.schema)
-	err := server.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: keptOpen{out}})
+	answers := &sharedWriter{out: out}
+	err := server.Run(ctx, &mcp.IOTransport{Reader: withinLimit(in, answers), Writer: answers, MaxLineLength: -1})
 	if errors.Is(err, io.EOF) || errors.Is(err, context.Canceled) {
 		return nil
 	}
 	return err
 }
-
-type keptOpen struct{ io.Writer }
-
-func (keptOpen) Close() error { return nil }
 
 func site(target string) (fetch.Target, error) {
 	t := fetch.ParseSite(target)
