@@ -145,8 +145,10 @@ func TestOfflineAsksOnlyLoopback(t *testing.T) {
 		}
 		return dial(ctx, address, permit)
 	}
-	Equal(t, "a local endpoint", fetch.Handshake(t.Context(), fetch.ParseSite(dev+"/mcp"), o).Liveness, model.NeedsSignIn)
-	Equal(t, "a public one", fetch.Handshake(t.Context(), fetch.ParseSite(Home+"/mcp"), o).Why(), "--offline forbids the network")
+	_, local := fetch.Handshake(t.Context(), fetch.ParseSite(dev+"/mcp"), o)
+	Equal(t, "a local endpoint", local.Liveness, model.NeedsSignIn)
+	_, public := fetch.Handshake(t.Context(), fetch.ParseSite(Home+"/mcp"), o)
+	Equal(t, "a public one", public.Detail, "--offline forbids the network")
 	for _, registry := range []string{Home + "/find", dev + "/moved"} {
 		fetch.Search(t.Context(), fetch.ParseSite(registry), "pears", 1, o)
 	}

@@ -358,7 +358,8 @@ func TestOnlyWhatChangesNothingIsSentAgain(t *testing.T) {
 			_, matches := search(t, s, Domain, "pears", 1)
 			Equal(t, "problems", len(matches.Problems), 1)
 			Equal(t, "searches", len(s.Requests(Home+"/find/search")), 1)
-			Equal(t, "the probe", fetch.Handshake(t.Context(), fetch.ParseSite(Home+"/mcp"), s.Start()).Liveness, model.Alive)
+			_, probe := fetch.Handshake(t.Context(), fetch.ParseSite(Home+"/mcp"), s.Start())
+			Equal(t, "the probe", probe.Liveness, model.Alive)
 		})
 	}
 }

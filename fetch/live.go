@@ -1,32 +1,53 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/cardwalk/cardwalk/fetch/probe"
 	"github.com/cardwalk/cardwalk/fetch/registry"
-	"github.com/cardwalk/cardwalk/fetch/source"
 	"github.com/cardwalk/cardwalk/fetch/web"
+	"github.com/cardwalk/cardwalk/fetch/wire"
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/cause"
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/ladder"
+	"github.com/cardwalk/cardwalk/model/tree"
 )
 
 // resume takes up the probes and searches that a person has asked for.
 func (w *walk) resume() {
 	w.resumed = true
 	for ref := range w.site.probed {
-		w.probe(ref)
+		if ref != w.site.asEndpoint() { // every walk tries that one
+			w.probe(ref)
+		}
 	}
 	for _, pager := range w.site.searched {
 		w.search(pager)
 	}
 }
 
-func (w *walk) probeAll() {
-	done := map[*doc.Content]bool{}
-	for _, n := range w.report().Nodes {
-		if !n.External && (n.Kind == doc.KindEndpoint || !done[n.Content]) {
-			done[n.Content] = true
+// probeEarly starts a card's probes as it arrives, if it is certain that no stranger lists it.
+func (w *walk) probeEarly(listedIn, in *model.Document, card *doc.Content) {
+	own := listedIn.Local || address.Related(address.Host(listedIn.URL), address.Host(w.graph.URL))
+	if !own || w.probedCards[card] {
+		return
+	}
+	w.probedCards[card] = true
+	for _, e := range card.Endpoints {
+		if view := model.ViewEndpoint(card.Kind, e, in); view.Unprobed == "" {
+			w.probe(view.Ref)
+		}
+	}
+}
+
+// probeRest starts the probes for which it takes the whole tree to know that they are due.
+func (w *walk) probeRest() {
+	for _, n := range tree.Resolve(&w.graph, tree.Verified{}).Visible {
+		if !n.External && tree.HasEndpoints(n) && (n.Kind == doc.KindEndpoint || !w.probedCards[n.Content]) && n.Probed == nil {
+			w.probedCards[n.Content] = true
 			for _, ref := range n.ProbeRefs() {
 				w.probe(ref)
 			}
@@ -34,10 +55,23 @@ func (w *walk) probeAll() {
 	}
 }
 
-func (w *walk) probe(ref model.ProbeRef) {
-	if w.graph.Probes[ref] != nil {
+// tryEndpoint asks whether a target that has turned out to be no document is an MCP server.
+func (w *walk) tryEndpoint() {
+	if w.graph.Tried.Ref.URL != "" || !w.discovery.TargetMayBeEndpoint() {
 		return
 	}
+	tried := model.Tried{Ref: w.site.asEndpoint()}
+	w.graph.Apply(tried)
+	w.probeThen(tried.Ref, w.discovery.Tried)
+}
+
+func (w *walk) probe(ref model.ProbeRef) {
+	if w.graph.Probes[ref] == nil {
+		w.probeThen(ref, func() {})
+	}
+}
+
+func (w *walk) probeThen(ref model.ProbeRef, then func()) {
 	w.graph.Apply(model.Probed{Ref: ref, Probe: &model.Probe{}})
 	w.calls++
 	s, at := w.site, ref
@@ -45,6 +79,7 @@ func (w *walk) probe(ref model.ProbeRef) {
 	s.probes.Do(ref, func(ctx context.Context) *model.Probe { return s.probe(ctx, at) }, func(result *model.Probe) {
 		w.calls--
 		w.graph.Apply(model.Probed{Ref: ref, Probe: result})
+		then()
 	})
 }
 
@@ -52,7 +87,7 @@ func (w *walk) probe(ref model.ProbeRef) {
 func (w *walk) search(pager *registry.Pager) {
 	w.graph.Apply(model.Searched{Endpoint: pager.Ref.URL, Search: &pager.Search})
 	for _, page := range pager.Pages {
-		w.crawl.From(page, page.Content)
+		w.crawl.FromStranger(page, page.Content)
 	}
 	if !pager.Pending {
 		return
@@ -67,8 +102,22 @@ func (w *walk) search(pager *registry.Pager) {
 	})
 }
 
+// asEndpoint names the probe of the target itself.
+func (s *site) asEndpoint() model.ProbeRef {
+	return model.ProbeRef{Ref: s.options.typed(s.target.URL), Protocol: model.MCP, Either: true}
+}
+
 func (s *site) probe(ctx context.Context, ref model.ProbeRef) *model.Probe {
-	return probe.Run(ctx, s.web.HTTP(web.Caller{Endpoint: ref.Ref, ReadOnly: true}), ref, s.options.Timeout, s.options.Secrets)
+	// A stream that goes on without its reply is not silent, so it gets a few timeouts and no more.
+	const timeouts = 4
+	line := &wire.Line{
+		Exchange: s.web.Exchange(web.Caller{Endpoint: ref.Ref, ReadOnly: true}),
+		Secrets:  s.options.Secrets, Keep: s.loader.KeepBodies, Patience: timeouts * s.options.Timeout,
+	}
+	record := probe.Prober{Line: line, Streams: s.streams}.Run(ctx, ref)
+	remapped, _ := s.options.Remaps.Apply(ref.URL)
+	record.Asked = cmp.Or(remapped, ref.URL)
+	return record
 }
 
 func (s *site) nextPage(ctx context.Context, at model.Ref, pager registry.Pager) registry.Pager {
@@ -76,14 +125,16 @@ func (s *site) nextPage(ctx context.Context, at model.Ref, pager registry.Pager)
 }
 
 // Handshake asks the MCP server at an endpoint that the user named who it is and which tools it has.
-func Handshake(ctx context.Context, t Target, o Options) *model.Probe {
+func Handshake(ctx context.Context, t Target, o Options) (*model.Probe, *model.Diagnosis) {
 	if t.Origin() == "" {
-		return &model.Probe{Liveness: model.NoAnswer, Response: source.Failed(t.Given, model.Unreachable, "it is not a URL")}
+		return nil, &model.Diagnosis{Liveness: model.NoAnswer, Detail: "it is not a URL"}
 	}
 	o = o.Entrusted(t)
 	client := web.New(o.Settings)
 	defer client.Close()
 	s := openSite(ctx, t, o, client, siteTerms{})
 	defer s.close()
-	return s.probe(ctx, model.ProbeRef{Ref: o.typed(s.target.URL), Protocol: model.MCP})
+	ref := s.asEndpoint()
+	record := s.probe(ctx, ref)
+	return record, ladder.Climb(record, ladder.Claim{ProbeRef: ref}, cause.New(&model.Graph{}))
 }

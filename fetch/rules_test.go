@@ -3,6 +3,7 @@ package fetch_test
 import (
 	"crypto/sha256"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -38,6 +39,15 @@ func setting(name string, value any) func(JSON) string {
 
 func replacing(old, with string) func(JSON) string {
 	return func(j JSON) string { return strings.Replace(j.String(), old, with, 1) }
+}
+
+func probing(bad, good http.HandlerFunc) func(testing.TB, *Site, bool) {
+	return func(_ testing.TB, s *Site, broken bool) {
+		s.Options.Probe = true
+		s.Handle(Home+"/mcp", pick(broken, bad, good))
+		s.Handle(Home+"/mcp/", good)
+		s.List(s.Card("a"))
+	}
 }
 
 func nested(s *Site, levels int) JSON {
@@ -167,9 +177,14 @@ var ruleCases = map[string]func(t testing.TB, s *Site, broken bool){
 	},
 	"error dead-endpoint on a|/mcp": func(_ testing.TB, s *Site, broken bool) {
 		s.Options.Probe = true
-		s.Handle(Home+"/mcp", Reply(pick(broken, 404, 401), "text/plain", ""))
+		s.Handle(Home+pick(broken, "/elsewhere", "/mcp"), streamable())
 		s.List(s.Card("a"))
 	},
+	"error endpoint-redirect on a|/mcp/":           probing(redirected(301, "/mcp/"), streamable()),
+	"error broken-session on a|session":            probing(spoiled(stateful(), "tools/list", status(404)), stateful()),
+	"warning wrong-protocol on a|\"sse\"":          probing(overSSE(), streamable()),
+	"error invalid-tool on a|inputSchema":          probing(listing(JSON{"name": "pick"}), listing(tool("pick"))),
+	"warning broken-sign-in on a|WWW-Authenticate": probing(status(401), Reply(401, jsonType, "{}", "WWW-Authenticate: Basic")),
 	"error bad-signature on a|does not verify": func(t testing.TB, s *Site, broken bool) {
 		card := signedByAgentSDK(t, s, AgentCard())
 		s.List(s.Doc("a", a2aType, card.Set("version", pick(broken, "1.0.1", "1.0.0"))))

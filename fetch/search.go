@@ -27,6 +27,7 @@ func Search(ctx context.Context, t Target, query string, limit int, o Options) m
 	s := openSite(ctx, t, o, client, siteTerms{})
 	defer s.close()
 	t, w := s.target, newWalk(s)
+	w.onlyDocuments = true
 	limit = min(limit, limits.SearchResults)
 	ask := func(refs ...model.Ref) model.Matches { return w.searchAll(ctx, refs, query, limit) }
 
@@ -53,6 +54,7 @@ func Search(ctx context.Context, t Target, query string, limit int, o Options) m
 		return ask(registries...)
 	case len(report.Nodes) > 0:
 		whole := newWalk(s)
+		whole.onlyDocuments = true
 		whole.run(ctx)
 		return model.ParseQuery(query).Search(whole.report(), limit)
 	case mayBeRegistry && !hasPath && !report.Unreachable:

@@ -82,6 +82,7 @@ func (s *Session) run() {
 		case <-poll:
 			stop()
 			open.loader.Revalidate(s.isOwn)
+			open.probes.Forget(open.asEndpoint())
 			update.Watched = true
 		case <-s.ctx.Done():
 			stop()
@@ -166,6 +167,9 @@ func (s *Session) Reload(n *model.Node) {
 			}
 		}
 		below(n)
+		if n.Parent == nil {
+			open.probes.Forget(open.asEndpoint())
+		}
 		add(n.ListedIn)
 		open.loader.Forget(func(url string) bool { return urls[url] })
 	})

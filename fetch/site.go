@@ -10,9 +10,8 @@ import (
 	"github.com/cardwalk/cardwalk/fetch/registry"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/limits"
 )
-
-const concurrentProbes = 32
 
 // site is a target with all that outlives one walk of it.
 type site struct {
@@ -23,8 +22,9 @@ type site struct {
 	loader  *loader.Loader
 	cancel  context.CancelFunc
 
-	probes *loader.Tasks[model.ProbeRef, *model.Probe]
-	pages  *loader.Tasks[*registry.Pager, registry.Pager]
+	probes  *loader.Tasks[model.ProbeRef, *model.Probe]
+	streams chan struct{}
+	pages   *loader.Tasks[*registry.Pager, registry.Pager]
 	// What a person has asked for, which every later walk shows too.
 	probed   map[model.ProbeRef]bool
 	searched map[string]*registry.Pager
@@ -51,7 +51,8 @@ func openSite(ctx context.Context, t Target, o Options, client *web.Client, term
 		Source: files, Resolve: o.resolve, Now: time.Now,
 		HeaderOrigin: credentials.Origin, KeepBodies: terms.keepBodies, Secrets: o.Secrets,
 	})
-	s.probes = loader.NewTasks[model.ProbeRef, *model.Probe](s.loader, concurrentProbes)
+	s.probes = loader.NewTasks[model.ProbeRef, *model.Probe](s.loader, limits.Probes)
+	s.streams = make(chan struct{}, limits.Streams)
 	s.pages = loader.NewTasks[*registry.Pager, registry.Pager](s.loader, 0)
 	return s
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/cardwalk/cardwalk/fetch/discover"
 	"github.com/cardwalk/cardwalk/fetch/standin"
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/judge"
 )
 
@@ -19,14 +20,16 @@ type walk struct {
 	site     *site
 	progress func(*model.Report) // may be nil
 
-	graph     model.Graph
-	judge     judge.Judge
-	plan      *discover.Plan
-	standIn   *standin.StandIn
-	discovery *discover.Discovery
-	crawl     *crawl.Crawl
-	calls     int  // probes and searches under way
-	resumed   bool // those that a person has asked for
+	graph         model.Graph
+	judge         judge.Judge
+	plan          *discover.Plan
+	standIn       *standin.StandIn
+	discovery     *discover.Discovery
+	crawl         *crawl.Crawl
+	calls         int // probes and searches under way
+	probedCards   map[*doc.Content]bool
+	onlyDocuments bool // the target is not tried as an endpoint
+	resumed       bool // those that a person has asked for
 }
 
 func newWalk(s *site) *walk {
@@ -48,6 +51,9 @@ func newWalk(s *site) *walk {
 		Origin: o.Origin, Infer: t.standIn, Draft: t.data != nil, Distrust: o.Distrust, Remapped: o.isRemapped,
 	}, s.loader, &w.graph)
 	w.crawl = crawl.New(w.standIn.Load, &w.graph)
+	if o.Probe {
+		w.probedCards, w.crawl.OnCard = map[*doc.Content]bool{}, w.probeEarly
+	}
 	return w
 }
 
@@ -62,7 +68,7 @@ func (w *walk) run(ctx context.Context) {
 		w.graph.Apply(model.Swept{Strays: w.plan.Folder.Strays(&w.graph)})
 	}
 	if w.site.options.Probe && ctx.Err() == nil {
-		w.probeAll()
+		w.probeRest()
 		w.serve(ctx)
 	}
 	w.graph.Apply(model.Ended{At: l.Now(), Interrupted: ctx.Err() != nil})
@@ -75,6 +81,9 @@ func (w *walk) serve(ctx context.Context) {
 	var due <-chan time.Time
 	reported, wait := 0, frame
 	for {
+		if !w.onlyDocuments {
+			w.tryEndpoint()
+		}
 		w.discovery.Advance(w.crawl.From)
 		if !w.resumed && (w.standIn.Decided() || w.discovery.Done()) {
 			w.resume()

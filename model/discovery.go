@@ -98,11 +98,16 @@ func (f Find) IsCatalog() bool {
 // isLoneDocument reports whether what was given is a document of another kind, and not in a catalog's place.
 func (f Find) isLoneDocument() bool {
 	kind := f.Content.Kind
-	if kind.IsCard() {
+	if kind.IsCard() || f.Content == liveEndpoint {
 		return true
 	}
 	return kind.IsDocument() && kind != doc.KindCatalog && !f.Content.Doubtful && doc.KindAt(address.Path(f.Ref.URL)) != doc.KindCatalog
 }
+
+var liveEndpoint = &doc.Content{Kind: doc.KindEndpoint}
+
+// IsEndpoint reports whether the find is the target, and that is a running MCP server.
+func (f Find) IsEndpoint() bool { return f.Content == liveEndpoint }
 
 // Finds says what each lead has led to so far.
 func (g *Graph) Finds() (finds []Find) {
@@ -121,6 +126,12 @@ func (g *Graph) Finds() (finds []Find) {
 		f := &finds[i]
 		f.Content = f.read(catchAll)
 		switch pending := f.Document == nil; {
+		case f.Lookup.Route == Given && g.Probes[g.Tried.Ref] != nil:
+			tried := g.Probes[g.Tried.Ref]
+			if tried.FoundMCP() {
+				f.Content = liveEndpoint
+			}
+			given = tried.FoundMCP() || tried.Pending()
 		case f.Lookup.Route == Given:
 			given = f.Content != nil || pending && LooksLikeDocument(f.Ref.URL)
 		case f.Lookup.Route == WellKnown && f.Lookup.Below && f.Expect == doc.KindCatalog:

@@ -1,8 +1,10 @@
 package model
 
 import (
+	"strings"
 	"time"
 
+	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/trust"
 )
@@ -43,6 +45,7 @@ type Graph struct {
 	Documents map[Ref]*Document
 	Probes    map[ProbeRef]*Probe
 	Searches  map[string]*Search // by search endpoint
+	Tried     Tried
 	Strays    []Stray
 	Requests  []*Response
 	Retrying  map[string]bool // the URLs, as linked, whose first try failed
@@ -125,6 +128,16 @@ type Probed struct {
 }
 
 func (e Probed) apply(g *Graph) { g.Probes[e.Ref] = e.Probe }
+
+// Tried says that the target, which is no document, is being tried as an MCP endpoint.
+type Tried struct{ Ref ProbeRef }
+
+func (e Tried) apply(g *Graph) { g.Tried = e }
+
+// Card returns where the card of the endpoint would be.
+func (e Tried) Card() Ref {
+	return Ref{address.Origin(e.Ref.URL) + strings.TrimSuffix(address.Path(e.Ref.URL), "/") + "/server-card", e.Ref.Private}
+}
 
 // Search is what a registry has answered to a query so far.
 type Search struct {

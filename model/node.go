@@ -91,6 +91,7 @@ type Drift string
 // The values of Drift. The empty one means that they agree.
 const (
 	NotOnServer Drift = "not on the server"
+	NotSeen     Drift = "not seen without sign-in"
 	NotInCard   Drift = "not in the card"
 )
 
@@ -147,7 +148,8 @@ func (n *Node) Endpoints() (views []EndpointView) {
 	case n.Probed != nil:
 		return n.Probed
 	case n.Kind == doc.KindEndpoint && n.Document != nil:
-		views = append(views, ViewEndpoint(n.Kind, doc.Endpoint{URL: n.Document.Base}, n.ListedIn))
+		ref := ProbeRef{Ref: Ref{n.URL, n.ListedIn == nil || n.ListedIn.Private}, Protocol: MCP, Either: true}
+		views = append(views, EndpointView{Endpoint: doc.Endpoint{URL: n.URL}, Ref: ref})
 	case n.Content != nil:
 		for _, e := range n.Content.Endpoints {
 			views = append(views, ViewEndpoint(n.Kind, e, n.Holder()))
@@ -156,10 +158,10 @@ func (n *Node) Endpoints() (views []EndpointView) {
 	return views
 }
 
-// LiveServer returns the first probe of the node that has listed tools, or nil.
+// LiveServer returns the first probe of the node whose handshake succeeded, or nil.
 func (n *Node) LiveServer() *Probe {
 	for _, view := range n.Probed {
-		if view.Probe != nil && view.Probe.ListsItems {
+		if view.Probe != nil && view.Probe.Server != nil {
 			return view.Probe
 		}
 	}

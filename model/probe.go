@@ -1,7 +1,10 @@
 package model
 
 import (
-	"strings"
+	"net/http"
+	"regexp"
+	"slices"
+	"time"
 
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -18,119 +21,119 @@ const (
 	A2AREST    Protocol = "A2A HTTP+JSON"
 )
 
+// IsMCP reports whether the protocol is MCP, over either transport.
+func (p Protocol) IsMCP() bool { return p == MCP || p == MCPOverSSE }
+
 // ProbeRef names one probe.
 type ProbeRef struct {
 	Ref
 	Protocol Protocol
+	Either   bool // nothing says which of MCP's transports it speaks
 	Legacy   bool // A2A before 1.0
+	Tenant   string
 }
 
-// Liveness is what a probe found out.
-type Liveness uint8
+// Probe is what went over the wire to an endpoint, and what the server said of itself. It does not change once made.
+type Probe struct {
+	Steps  []*Step     // none while it is under way
+	Server *doc.Server // nil unless an MCP handshake succeeded
+	Over   Protocol    // by which it did
+	// Asked is where the requests went, which is not the endpoint's URL under a stand-in or a remap.
+	Asked string
+}
 
-// The results of a probe.
+// Stage is what a step is for.
+type Stage uint8
+
+// The stages.
 const (
-	Probing Liveness = iota
-	Alive
-	NeedsSignIn
-	NoAnswer // Response says why
+	Discover Stage = iota // MCP's question since 2026, which older servers do not know
+	Open                  // the stream of MCP's older transport
+	Initialize
+	Confirm // the notification that ends the handshake
+	List
+	Ping
+	Preflight
+	Close
+	LookUp // a task, at an agent
+	ResourceMetadata
+	IssuerMetadata
 )
 
-// Probe is what a running server said of itself.
-type Probe struct {
-	Liveness
-	Response *Response // the answer or failure that decided a NoAnswer
-	Detail   string
-	doc.Summary
-	ServerName string
+// Step is one request of a probe, with its answer.
+type Step struct {
+	Stage
+	Over      Protocol
+	Call      string // the JSON-RPC method, if it is one
+	Version   string // of the protocol, as offered
+	InSession bool   // it carried an Mcp-Session-Id
+	Method    string
+	Sent      []byte // only kept for the explorer
+
+	*Document
+	Took, ToConnect time.Duration
+	Authenticate    string // the answer's WWW-Authenticate
+	AllowHeaders    string
+	Reply           Reply
+	Metadata        *doc.SignIn // for the stages that ask for it
 }
 
-// EndpointView is an endpoint of a node, with what is known of it.
-type EndpointView struct {
-	doc.Endpoint
-	Ref      ProbeRef
-	Unprobed string // why it cannot be asked
-	Probe    *Probe
+// Reply is what the body of an answer amounts to.
+type Reply struct {
+	Form ReplyForm
+	Code int    // of a JSON-RPC error
+	Said string // an error's message, the start of another body, or the address that a stream announces
 }
 
-// ViewEndpoint works out where and how an endpoint of a card in document d can be asked.
-func ViewEndpoint(kind doc.Kind, e doc.Endpoint, d *Document) EndpointView {
-	view := EndpointView{Endpoint: e}
-	transport := doc.TransportKey(e.Transport)
-	ref, resolved := d.Link(e.URL)
-	switch {
-	case transport == "stdio":
-		view.Unprobed = "a local command"
-		return view
-	case strings.ContainsAny(e.URL, "{}"):
-		view.Unprobed = "a template"
-		return view
-	case transport == "grpc" && !address.IsWeb(e.URL):
-		ref, resolved = d.Link("https://" + e.URL)
-		view.Unprobed = "gRPC"
-	case !resolved || !address.IsWeb(ref.URL) || strings.Contains(e.URL, " "):
-		view.Unprobed = "not an http URL"
-		return view
-	case kind != doc.KindAgentCard && transport == "sse":
-		view.Ref.Protocol = MCPOverSSE
-	case kind != doc.KindAgentCard:
-		view.Ref.Protocol = MCP
-	case transport == "jsonrpc":
-		view.Ref.Protocol = A2AJSONRPC
-	case transport == "http+json":
-		view.Ref.Protocol = A2AREST
-	case transport == "":
-		view.Unprobed = "the card names no binding"
-	default:
-		view.Unprobed = "the binding " + e.Transport
-	}
-	if resolved {
-		view.Ref.Ref, view.Ref.Legacy = ref, strings.HasPrefix(e.Version, "0.")
-	}
-	return view
+// ReplyForm is the sort of a reply.
+type ReplyForm uint8
+
+// The forms.
+const (
+	NoReply ReplyForm = iota // the body is no JSON-RPC message
+	Succeeded
+	Erred
+	ForAnother // it has another id than was sent
+	HeldBack   // a stream opened, and nothing came on it in time
+	BrokeOff   // a stream or a body ended before it
+	Misshapen  // a result lacks the list that was asked for
+	Unending   // a list's pages go on past the limit
+)
+
+// MethodNotFound is JSON-RPC's code for a method that a server does not have.
+const MethodNotFound = -32601
+
+// Challenged reports whether the answer asks for credentials.
+func (s *Step) Challenged() bool {
+	return !s.Challenge && (s.Status == http.StatusUnauthorized || s.Status == http.StatusForbidden && s.Authenticate != "")
 }
 
-// SearchEndpoint returns the URL at which the registry with the given base is searched.
-func SearchEndpoint(base string) string {
-	path, query, hasQuery := strings.Cut(base, "?")
-	if path = strings.TrimRight(path, "/"); !strings.HasSuffix(address.Path(path), "/search") {
-		path += "/search"
-	}
-	if hasQuery {
-		path += "?" + query
-	}
-	return path
-}
+var resourceMetadata = regexp.MustCompile(`(?i)\bresource_metadata\s*=\s*(?:"([^"]+)"|([^\s,"]+))`)
 
-// Address returns the endpoint's URL, resolved if it is one that can be.
-func (v EndpointView) Address() string {
-	if v.Unprobed != "" {
-		return v.URL
-	}
-	return v.Ref.URL
-}
-
-// Outcome says in words what a probe found, and returns "" if one could be made and was not.
-func (v EndpointView) Outcome() string {
-	switch p := v.Probe; {
-	case v.Unprobed != "":
-		return "not probed: " + v.Unprobed
-	case p == nil:
+// NamedMetadata returns the URL at which a challenge says its resource is described, or "".
+func (s *Step) NamedMetadata() string {
+	found := resourceMetadata.FindStringSubmatch(s.Authenticate)
+	if found == nil || !s.Challenged() {
 		return ""
-	case p.Liveness == Probing:
-		return "probing"
-	case p.Liveness == Alive:
-		return "alive: " + p.Detail
-	case p.Liveness == NeedsSignIn:
-		return "alive, needs sign-in: " + p.Detail
 	}
-	return "no answer: " + v.Probe.Why()
+	return found[1] + found[2]
 }
 
-// Why says in a clause why the endpoint gave no answer that is of use.
-func (p *Probe) Why() string {
-	if p.Response != nil && p.Response.Failure != nil {
-		return p.Response.Failure.Detail
-	}
-	return p.Detail
+// FollowedByClients reports whether the official clients go where the step was redirected: only 307 and 308 within the origin.
+func (s *Step) FollowedByClients() bool {
+	return !slices.ContainsFunc(s.Hops, func(hop *Response) bool {
+		next, _ := address.Resolve(hop.URL, hop.Location)
+		keepsMethod := hop.Status == http.StatusTemporaryRedirect || hop.Status == http.StatusPermanentRedirect
+		return !keepsMethod || address.Origin(next) != address.Origin(s.Asked)
+	})
+}
+
+// Pending reports whether the probe is under way.
+func (p *Probe) Pending() bool { return p.Steps == nil }
+
+// FoundMCP reports whether what answered is plainly an MCP server, sound or not.
+func (p *Probe) FoundMCP() bool {
+	return p.Server != nil || slices.ContainsFunc(p.Steps, func(s *Step) bool {
+		return s.NamedMetadata() != "" || s.Stage == Open && s.Reply.Form == Succeeded
+	})
 }

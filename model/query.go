@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
 )
 
@@ -105,4 +106,16 @@ func (q Query) Search(r *Report, limit int) (matches Matches) {
 		matches.Results = append(matches.Results, doc.Result{Entry: &e})
 	}
 	return matches
+}
+
+// SearchEndpoint returns the URL at which the registry with the given base is searched.
+func SearchEndpoint(base string) string {
+	path, query, hasQuery := strings.Cut(base, "?")
+	if path = strings.TrimRight(path, "/"); !strings.HasSuffix(address.Path(path), "/search") {
+		path += "/search"
+	}
+	if hasQuery {
+		path += "?" + query
+	}
+	return path
 }

@@ -34,6 +34,7 @@ type Finding struct {
 	rules.Fault
 	Node     *Node      // nil if it is about the whole site
 	Entry    *doc.Entry // in whose text it lies; nil if it is elsewhere
+	Rung     *Rung      // of a probe, on which it was found; may be nil
 	Document string
 	In       *Document // nil if Document was not obtained
 	External bool

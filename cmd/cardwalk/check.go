@@ -45,6 +45,7 @@ Exit status: 0 no errors, 1 errors or a required verdict that does not pass, 2 a
 		Example: `  cardwalk check example.com
   cardwalk check ./public --offline --format github
   cardwalk check example.com --probe --strict --ignore missing-cors
+  cardwalk check localhost:3000/mcp
   cardwalk check --from sites.txt --format json`,
 		SuggestFor: []string{"validate", "lint", "scan"},
 		RunE:       flags.run,

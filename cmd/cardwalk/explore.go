@@ -45,9 +45,9 @@ func exploreCommand() *cobra.Command {
 		Long: `cardwalk finds a site's catalog of MCP servers, A2A agents and skills, opens nested
 catalogs, fetches the linked cards, and shows each fault on the row where it occurs.
 
-A TARGET is a domain, any URL on a site, the URL of a catalog or card, localhost:3000,
-a file, a web-root folder, or - for standard input. When output is not a terminal,
-this is the same as check.`,
+A TARGET is a domain, any URL on a site, the URL of a catalog, card or MCP endpoint,
+localhost:3000, a file, a web-root folder, or - for standard input. When output is
+not a terminal, this is the same as check.`,
 		Example: `  cardwalk demo             a built-in site, offline
   cardwalk example.com      browse a site
   cardwalk ./public         debug a catalog before it is deployed

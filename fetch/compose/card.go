@@ -15,6 +15,7 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/author"
+	"github.com/cardwalk/cardwalk/model/ladder"
 	"github.com/cardwalk/cardwalk/model/rules"
 )
 
@@ -53,14 +54,16 @@ func fieldAt(pointer string) string {
 }
 
 func learn(ctx context.Context, facts *author.Card, endpoint fetch.Target, o fetch.Options) (remarks []string, err error) {
-	live := fetch.Handshake(ctx, endpoint, o)
-	switch live.Liveness {
-	case model.Alive:
-	case model.NeedsSignIn:
-		return nil, errors.New("the server asks for sign-in, so pass --header: " + live.Detail)
-	default:
-		return nil, fmt.Errorf("no MCP server answers at %s: %s", endpoint.Given, live.Why())
+	probe, found := fetch.Handshake(ctx, endpoint, o)
+	switch {
+	case found.Liveness == model.NeedsSignIn || probe != nil && probe.Server == nil && probe.Steps[0].Challenged():
+		return nil, errors.New("the server asks for sign-in, so pass --header: " + found.Detail)
+	case probe == nil || probe.Server == nil:
+		return nil, fmt.Errorf("no MCP server answers at %s: %s", endpoint.Given, found.Detail)
+	case found.Liveness == model.Unusable:
+		remarks = append(remarks, "Clients cannot use the server as it is: "+found.Detail+". `cardwalk check` on its URL says more.")
 	}
+	live := probe.Server
 	if public := address.ScopeOfHost(address.Host(endpoint.URL)) == address.Public; public && facts.URL == "" {
 		facts.URL = endpoint.URL
 		if bare, _, hasQuery := strings.Cut(facts.URL, "?"); hasQuery { // where API keys travel
@@ -70,18 +73,18 @@ func learn(ctx context.Context, facts *author.Card, endpoint fetch.Target, o fet
 		remarks = append(remarks, "The card names no endpoint, since the one that was asked is private. Give the public one as the url.")
 	}
 	facts.Version = cmp.Or(facts.Version, live.Version)
-	if utf8.RuneCountInString(live.Description) <= 100 {
-		facts.Description = cmp.Or(facts.Description, live.Description)
+	if about := cmp.Or(live.Description, live.Instructions); utf8.RuneCountInString(about) <= 100 {
+		facts.Description = cmp.Or(facts.Description, about)
 	}
 	if facts.Dialect != author.Community {
-		facts.Name = cmp.Or(facts.Name, author.QualifiedName(live.ServerName, facts.URL))
-		facts.Title, facts.Transport = cmp.Or(facts.Title, live.Name), cmp.Or(facts.Transport, live.Dialect)
+		facts.Name = cmp.Or(facts.Name, author.QualifiedName(live.ID, facts.URL))
+		facts.Title, facts.Transport = cmp.Or(facts.Title, live.Name), cmp.Or(facts.Transport, ladder.TransportName(probe.Over))
 		return remarks, nil
 	}
 	if !live.ListsItems {
-		return nil, errors.New("the server's tools are not known: " + live.Detail)
+		return nil, errors.New("the server's tools are not known: " + found.Detail)
 	}
-	facts.Name, facts.Transport = cmp.Or(facts.Name, live.ServerName), cmp.Or(facts.Transport, "http")
+	facts.Name, facts.Transport = cmp.Or(facts.Name, live.ID), cmp.Or(facts.Transport, "http")
 	given := facts.Tools
 	for _, tool := range live.Items {
 		if !slices.ContainsFunc(given, func(t author.Tool) bool { return t.Name == tool.Name }) {

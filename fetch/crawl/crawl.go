@@ -16,10 +16,13 @@ type Load func(ref model.Ref, want model.Want, then func(*model.Document))
 type Crawl struct {
 	// OnlyCatalogs leaves out the entries that cannot nest others.
 	OnlyCatalogs bool
+	// OnCard is told of each card as it arrives, with the document that lists it and the one that holds it. It may be nil.
+	OnCard func(listedIn, in *model.Document, card *doc.Content)
 
 	load              Load
 	graph             *model.Graph
 	depths            map[expansion]int
+	strangers         map[*model.Document]bool
 	pending           int
 	entries, catalogs int
 }
@@ -31,11 +34,26 @@ type expansion struct {
 
 // New returns a crawl that tells graph what it gets.
 func New(load Load, graph *model.Graph) *Crawl {
-	return &Crawl{load: load, graph: graph, depths: map[expansion]int{}}
+	return &Crawl{load: load, graph: graph, depths: map[expansion]int{}, strangers: map[*model.Document]bool{}}
 }
 
 // From starts at a root: content, which stands in d. A root that is known already costs nothing.
-func (c *Crawl) From(d *model.Document, content *doc.Content) { c.expand(d, content, 0) }
+func (c *Crawl) From(d *model.Document, content *doc.Content) {
+	c.announce(d, d, content, "")
+	c.expand(d, content, 0)
+}
+
+// FromStranger is From for a registry's results, whose cards are not announced.
+func (c *Crawl) FromStranger(d *model.Document, content *doc.Content) {
+	c.strangers[d] = true
+	c.expand(d, content, 0)
+}
+
+func (c *Crawl) announce(listedIn, in *model.Document, content *doc.Content, declared doc.Kind) {
+	if c.OnCard != nil && content.Kind.IsCard() && (declared == content.Kind || !declared.IsDocument()) && !c.strangers[listedIn] {
+		c.OnCard(listedIn, in, content)
+	}
+}
 
 // Done reports whether all that was asked for has come.
 func (c *Crawl) Done() bool { return c.pending == 0 }
@@ -100,14 +118,15 @@ func (c *Crawl) visit(in *model.Document, e *doc.Entry, depth int) {
 		c.loadKeys(in, m.Signature)
 	}
 	if ref, fetchable := in.Target(e); fetchable && e.Type.Kind() != doc.KindRegistry {
-		c.loadInto(ref, model.WantEntry(e), func(d *model.Document) { c.open(e, d, d.Read(e.Type.Reading()), depth) })
+		c.loadInto(ref, model.WantEntry(e), func(d *model.Document) { c.open(e, in, d, d.Read(e.Type.Reading()), depth) })
 	} else {
-		c.open(e, in, e.Inline, depth)
+		c.open(e, in, in, e.Inline, depth)
 	}
 }
 
-func (c *Crawl) open(e *doc.Entry, d *model.Document, content *doc.Content, depth int) {
+func (c *Crawl) open(e *doc.Entry, listedIn, d *model.Document, content *doc.Content, depth int) {
 	if content != nil && (content.Catalog == nil || model.MayNest(e)) {
+		c.announce(listedIn, d, content, e.Type.Kind())
 		c.expand(d, content, depth)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/cardwalk/cardwalk/fetch/pointers"
 	"github.com/cardwalk/cardwalk/fetch/standin"
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/limits"
 )
@@ -24,6 +25,7 @@ type Discovery struct {
 	news          bool                      // something came in that may change the roots
 	deciding      bool                      // on the stand-in's origin
 	pointersAsked bool
+	awaitsCard    bool // of the endpoint that the target is
 	timingDNS     bool
 	ended         bool // the target is itself a root, so that no other route counts
 }
@@ -42,7 +44,7 @@ func Start(plan *Plan, l *loader.Loader, standIn *standin.StandIn, graph *model.
 
 // Done reports whether every route that counts has answered.
 func (d *Discovery) Done() bool {
-	return (d.ended || d.waiting == 0 && len(d.questions) == 0) && !d.deciding
+	return (d.ended || d.waiting == 0 && len(d.questions) == 0) && !d.deciding && !d.awaitsCard
 }
 
 // Advance calls found with each root, as soon as it is known to be one and perhaps again later.
@@ -67,6 +69,41 @@ func (d *Discovery) Advance(found func(*model.Document, *doc.Content)) {
 			}
 		}
 	}
+}
+
+// TargetMayBeEndpoint reports whether the target has a path, at which a GET has turned out to give no document and no page.
+func (d *Discovery) TargetMayBeEndpoint() bool {
+	given := d.plan.Lookups[0]
+	got := d.graph.Documents[d.plan.Ref]
+	if got == nil || given.Route != model.Given || !address.IsWeb(given.URL) || address.Path(given.URL) == "/" || model.LooksLikeDocument(given.URL) {
+		return false
+	}
+	if got.Failure == nil {
+		return !got.OK() || got.Content.Kind != doc.KindHTML && !got.Read(given.Leads[0].Expect).Kind.IsDocument()
+	}
+	if got.Failed(model.TimedOut) || got.Failed(model.Dropped) { // as where a GET's stream sends no headers
+		for _, other := range d.graph.Documents {
+			if other.Status != 0 {
+				return true
+			}
+		}
+	}
+	return len(got.Hops) > 0
+}
+
+// Tried says that the target has been tried as an endpoint. If it is one, its card is looked for.
+func (d *Discovery) Tried() {
+	d.news = true
+	if !d.graph.Probes[d.graph.Tried.Ref].FoundMCP() {
+		return
+	}
+	card := d.graph.Tried.Card()
+	d.awaitsCard = true
+	d.loader.LoadFirst(card, model.WantType(doc.TypeServerCard), func(loaded *model.Document) {
+		d.awaitsCard = false
+		d.standIn.Place(loaded)
+		d.graph.Apply(model.Fetched{Ref: card, Document: loaded})
+	})
 }
 
 func isGivenRoot(f model.Find) bool { return f.Lookup.Route == model.Given && f.Found() }

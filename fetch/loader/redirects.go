@@ -1,13 +1,9 @@
 package loader
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/cardwalk/cardwalk/fetch/source"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
-	"github.com/cardwalk/cardwalk/model/limits"
 )
 
 // Load gets a URL and whatever it redirects to. If that is known already, then is called before Load returns.
@@ -58,19 +54,12 @@ func (c *chain) arrive(r *model.Response) {
 	d := c.document
 	if r.Redirects() {
 		d.Hops = append(d.Hops, r)
-		next, err := address.Resolve(r.URL, r.Location)
-		switch {
-		case err != nil:
-			r = source.Failed(r.URL, model.BadRedirect, "its redirect cannot be followed: "+err.Error())
-		case slices.ContainsFunc(d.Hops, func(hop *model.Response) bool { return hop.URL == next }):
-			r = source.Failed(next, model.RedirectLoop, "it redirects in a loop, back to "+next)
-		case len(d.Hops) > limits.Redirects:
-			detail := fmt.Sprintf("it redirects more often than the limit of %d times", limits.Redirects)
-			r = source.Failed(next, model.RedirectLoop, detail)
-		default:
+		next, failed := source.Follow(d.Hops)
+		if failed == nil {
 			c.get(model.Ref{URL: next, Private: r.Private}, r.Credentials)
 			return
 		}
+		r = failed
 	}
 	d.Response, d.Base = r, r.URL
 	c.then(d)

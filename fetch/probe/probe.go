@@ -1,94 +1,126 @@
-// Package probe asks a running server whether it is there, with requests that start no work.
+// Package probe goes a client's way to an endpoint, as far as that starts no work. What it records is judged elsewhere.
 package probe
 
 import (
+	"cmp"
 	"context"
-	"io"
 	"net/http"
-	"regexp"
-	"strings"
+	"slices"
 	"time"
 
+	"github.com/cardwalk/cardwalk/fetch/a2a"
+	"github.com/cardwalk/cardwalk/fetch/mcp"
+	"github.com/cardwalk/cardwalk/fetch/signin"
+	"github.com/cardwalk/cardwalk/fetch/wire"
 	"github.com/cardwalk/cardwalk/model"
-	"github.com/cardwalk/cardwalk/model/address"
-	"github.com/cardwalk/cardwalk/model/jsondoc"
-	"github.com/cardwalk/cardwalk/model/limits"
-	"github.com/cardwalk/cardwalk/model/secret"
 )
 
-// idleTimeouts is how many timeouts a probe may spend after the headers of one answer, without making another request.
-const idleTimeouts = 4
+// noTask is well-formed, so that an agent looks it up, and is never issued.
+const noTask = "00000000-0000-4000-8000-000000000000"
 
-// Run probes one endpoint. The client times each request; timeout bounds the wait for an answer that should follow one.
-func Run(ctx context.Context, client *http.Client, ref model.ProbeRef, timeout time.Duration, secrets *secret.Set) *model.Probe {
-	p := run(ctx, client, ref, timeout, secrets)
-	for _, said := range []*string{&p.Detail, &p.ServerName, &p.Name, &p.Version, &p.Description} {
-		*said = secrets.Text(*said, "")
-	}
-	return p
+// glance is how long a preflight gets, on which nothing else depends.
+const glance = 2 * time.Second
+
+// Prober makes one probe.
+type Prober struct {
+	*wire.Line
+	// Streams has room for as many probes as may hold a stream open, since each takes a connection from the others.
+	Streams chan struct{}
 }
 
-func run(ctx context.Context, client *http.Client, ref model.ProbeRef, timeout time.Duration, secrets *secret.Set) *model.Probe {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	w := newRecorder(client.Transport, idleTimeouts*timeout, cancel)
-	defer w.idle.Stop()
-	watched := &http.Client{Transport: w}
-	var p *model.Probe
-	var err error
-	if ref.Protocol == model.MCP || ref.Protocol == model.MCPOverSSE {
-		p, err = handshake(ctx, watched, w, ref, secrets)
+// Run probes one endpoint.
+func (p Prober) Run(ctx context.Context, ref model.ProbeRef) *model.Probe {
+	record := &model.Probe{}
+	if ref.Protocol.IsMCP() {
+		p.server(ctx, ref, record)
 	} else {
-		p, err = askForNoTask(ctx, watched, ref)
+		p.agent(ctx, ref)
 	}
-	if err == nil {
-		return p
-	}
-	answer, challenge := w.latest()
-	if answer.Status == http.StatusUnauthorized || answer.Status == http.StatusForbidden && challenge != "" {
-		return &model.Probe{Liveness: model.NeedsSignIn, Detail: whereToSignIn(ctx, client, ref.URL, challenge)}
-	}
-	answer.URL = ref.URL
-	return &model.Probe{Liveness: model.NoAnswer, Response: answer, Detail: err.Error()}
+	record.Steps = p.Steps
+	return record
 }
 
-var resourceMetadata = regexp.MustCompile(`(?i)resource_metadata="([^"]+)"`)
+func (p Prober) last() *model.Step { return p.Steps[len(p.Steps)-1] }
 
-// whereToSignIn follows RFC 9728 to the endpoint's authorization servers.
-func whereToSignIn(ctx context.Context, client *http.Client, endpoint, challenge string) string {
-	wellKnown := address.Origin(endpoint) + "/.well-known/oauth-protected-resource"
-	urls := []string{wellKnown + strings.TrimSuffix(address.Path(endpoint), "/"), wellKnown}
-	if named := resourceMetadata.FindStringSubmatch(challenge); named != nil {
-		urls = named[1:]
-	}
-	for _, url := range urls {
-		request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
-		if err != nil {
-			break
+// server tries the declared transport and then, to tell what is wrong, the other one.
+func (p Prober) server(ctx context.Context, ref model.ProbeRef, record *model.Probe) {
+	p.over(ctx, ref.URL, ref.Protocol, record)
+	if record.Server == nil && p.mayBeTheOther() {
+		other := model.MCPOverSSE
+		if ref.Protocol == other {
+			other = model.MCP
 		}
-		_, metadata, _ := askJSON(client, request)
-		if servers := metadata.Get("authorization_servers").Strings(); len(servers) > 0 {
-			return "sign in at " + strings.Join(servers, " or ")
-		}
+		p.over(ctx, ref.URL, other, record)
 	}
-	if challenge == "" {
-		return "it does not say where to sign in"
+	challenge := slices.IndexFunc(p.Steps, func(s *model.Step) bool {
+		return s.Challenged() && s.Stage != model.Preflight && s.Stage != model.Close && (ref.Either || s.Over == cmp.Or(record.Over, ref.Protocol))
+	})
+	if challenge >= 0 {
+		signin.Discover(ctx, p.Line, p.Steps[challenge])
 	}
-	return "it asks for " + challenge
 }
 
-// askJSON returns an answer's status and, if it is JSON, its body.
-func askJSON(client *http.Client, request *http.Request) (int, jsondoc.Value, error) {
-	request.Header.Set("Accept", "application/json")
-	response, err := client.Do(request)
-	if err != nil {
-		return 0, jsondoc.Value{}, err
+func (p Prober) mayBeTheOther() bool {
+	last := p.last()
+	if last.Over == model.MCPOverSSE && last.Stage != model.Open || last.Reply.Form == model.Succeeded {
+		return false // its stream has announced itself
 	}
-	defer response.Body.Close()
-	body, _ := io.ReadAll(io.LimitReader(response.Body, limits.PreviewBytes)) // what is cut short does not parse
-	tree, syntax := jsondoc.Parse(body)
-	if syntax != nil {
-		return response.StatusCode, jsondoc.Value{}, nil
+	wrongMethod := slices.Contains([]int{400, 404, 405, 406, 415}, last.Status)
+	return wrongMethod || last.OK() && (last.Stage == model.Open || last.Reply.Form == model.HeldBack)
+}
+
+func (p Prober) over(ctx context.Context, url string, transport model.Protocol, record *model.Probe) {
+	if transport == model.MCPOverSSE {
+		select {
+		case p.Streams <- struct{}{}:
+			defer func() { <-p.Streams }()
+		case <-ctx.Done():
+		}
 	}
-	return response.StatusCode, tree.Root(), nil
+	session := mcp.Connect(ctx, p.Line, url, transport)
+	defer session.Close(ctx, p.Line)
+	if session.Server == nil {
+		return
+	}
+	record.Server, record.Over = session.Server, transport
+	if last := p.last(); !last.FollowedByClients() || !last.OK() || last.Stage == model.Initialize {
+		return // no client gets further
+	}
+	parts := session.Lists(ctx)
+	if parts == nil && session.HasID() { // a second request shows a session that only one replica has
+		parts = append(parts, func(l *wire.Line) { session.Ping(ctx, l) })
+	}
+	if transport == model.MCP {
+		parts = append(parts, func(l *wire.Line) { preflight(ctx, l, url) })
+	}
+	p.Together(parts...)
+}
+
+// preflight asks as a browser does before a page may talk to the server.
+func preflight(ctx context.Context, l *wire.Line, url string) {
+	ctx, cancel := context.WithTimeout(ctx, glance)
+	defer cancel()
+	header := http.Header{
+		"Origin": {model.BrowserOrigin}, "Access-Control-Request-Method": {http.MethodPost},
+		"Access-Control-Request-Headers": {"content-type,mcp-method,mcp-protocol-version,mcp-session-id"},
+	}
+	l.Send(ctx, &model.Step{Stage: model.Preflight, Over: model.MCP, Method: http.MethodOptions}, wire.Request{URL: url, Header: header}).Close()
+}
+
+// agent asks for a task that does not exist, which only an agent answers in the protocol's terms.
+// If the way that the card claims fails, the other version and the other binding are tried.
+func (p Prober) agent(ctx context.Context, ref model.ProbeRef) {
+	claimed := a2a.Interface{URL: ref.URL, Binding: ref.Protocol, Legacy: ref.Legacy, Tenant: ref.Tenant}
+	version, binding := claimed, claimed
+	version.Legacy, binding.Binding = !claimed.Legacy, model.A2AREST
+	if claimed.Binding == model.A2AREST {
+		binding.Binding = model.A2AJSONRPC
+	}
+	for _, way := range []a2a.Interface{claimed, version, binding} {
+		step := way.GetTask(ctx, p.Line, noTask)
+		unknown := step.Reply.Form == model.Erred || slices.Contains([]int{400, 404, 405}, step.Status)
+		if step.Reply.Form == model.Succeeded || step.Challenged() || !unknown || way == version && step.Reply.Form == model.Erred {
+			return
+		}
+	}
 }

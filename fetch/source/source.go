@@ -3,9 +3,13 @@ package source
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/cardwalk/cardwalk/fetch/body"
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/limits"
 )
 
 // Key is what two requests must have in common to share a response.
@@ -30,6 +34,21 @@ type Request struct {
 type Source interface {
 	// Get returns at once, so that a request that has to wait holds no goroutine. It calls done once, from any goroutine.
 	Get(ctx context.Context, request *Request, done func(*model.Response))
+}
+
+// Follow returns where the last of a chain of redirects leads, or else the failure that ends the chain.
+func Follow(hops []*model.Response) (next string, failed *model.Response) {
+	last := hops[len(hops)-1]
+	next, err := address.Resolve(last.URL, last.Location)
+	switch {
+	case err != nil:
+		return "", Failed(last.URL, model.BadRedirect, "its redirect cannot be followed: "+err.Error())
+	case slices.ContainsFunc(hops, func(hop *model.Response) bool { return hop.URL == next }):
+		return "", Failed(next, model.RedirectLoop, "it redirects in a loop, back to "+next)
+	case len(hops) > limits.Redirects:
+		return "", Failed(next, model.RedirectLoop, fmt.Sprintf("it redirects more often than the limit of %d times", limits.Redirects))
+	}
+	return next, nil
 }
 
 // Failed returns the response that stands for no answer.

@@ -8,10 +8,11 @@ import (
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/limits"
 )
 
-// Caller is the terms of a conversation with one endpoint, in a protocol that a library speaks.
+// Caller is the terms of a conversation with one endpoint, in a protocol of its own.
 type Caller struct {
 	Endpoint model.Ref
 	ReadOnly bool // its POSTs change nothing, and so may be sent again
@@ -33,7 +34,32 @@ func CameFromPrivate(response *http.Response) bool {
 	return callOf(response.Request).reach == privateOnly
 }
 
-func (c *caller) RoundTrip(original *http.Request) (*http.Response, error) {
+// Exchange makes one request, and describes its answer up to the body. The response is nil if there is no answer.
+// url is the request's URL as it is shown.
+type Exchange func(request *http.Request, url string) (*http.Response, *model.Response)
+
+// Exchange is HTTP for a caller that keeps a record, and follows redirects itself.
+func (s *Source) Exchange(terms Caller) Exchange {
+	c := &caller{Caller: terms, next: s.transport}
+	return func(request *http.Request, url string) (*http.Response, *model.Response) {
+		call := &call{}
+		response, err := c.roundTrip(request, call)
+		r := &model.Response{URL: url, Content: &doc.Content{}, Credentials: call.sent != nil, Private: call.reach == privateOnly}
+		r.Exchange, r.HostRecovered = s.exchange(call, url, request.Header, response), call.link != nil && call.link.host.Recovered()
+		if err != nil {
+			r.Failure = s.client.classify(request.Context(), request.URL.Hostname(), err)
+			return nil, r
+		}
+		r.Status, r.Headers = response.StatusCode, model.ReadHeaders(s.client.Secrets.Header(response.Header, url))
+		return response, r
+	}
+}
+
+func (c *caller) RoundTrip(request *http.Request) (*http.Response, error) {
+	return c.roundTrip(request, &call{})
+}
+
+func (c *caller) roundTrip(original *http.Request, call *call) (*http.Response, error) {
 	url, err := address.Parse(original.URL.String()) // the layers compare origins, so each needs its one spelling
 	if err != nil || url.Scheme == "" {
 		return nil, failuref(model.BadRedirect, "it leads to a URL that is not http or https")
@@ -46,9 +72,9 @@ func (c *caller) RoundTrip(original *http.Request) (*http.Response, error) {
 	if via := request.Response; via != nil {
 		mayBePrivate, atHome = CameFromPrivate(via), callOf(via.Request).atHome
 	}
-	response, err := c.send(request, publicOnly, atHome)
+	response, err := c.send(request, call, publicOnly, atHome)
 	if failure, ok := errors.AsType[*model.Failure](err); ok && failure.Cause == model.PrivateAddress && mayBePrivate {
-		response, err = c.send(rewound(request), privateOnly, atHome)
+		response, err = c.send(rewound(request), call, privateOnly, atHome)
 		if err == nil && isEndpoint {
 			c.isPrivate.Store(true)
 		}
@@ -56,10 +82,10 @@ func (c *caller) RoundTrip(original *http.Request) (*http.Response, error) {
 	return response, err
 }
 
-func (c *caller) send(original *http.Request, r reach, atHome bool) (*http.Response, error) {
+func (c *caller) send(original *http.Request, course *call, r reach, atHome bool) (*http.Response, error) {
 	readOnly := original.Method == http.MethodGet || c.ReadOnly && original.Method == http.MethodPost
-	call := &call{reach: r, atHome: atHome, urgent: true, readOnly: readOnly}
-	request := original.Clone(call.in(original.Context()))
+	*course = call{reach: r, atHome: atHome, urgent: true, readOnly: readOnly}
+	request := original.Clone(course.in(original.Context()))
 	request.Header.Set("User-Agent", UserAgent())
 	request.Header.Del("Referer")
 	response, err := c.next.RoundTrip(request)

@@ -66,7 +66,9 @@ func (x *Explainer) OurOwn() (sign *model.Failure) {
 		weigh(d.Response)
 	}
 	for _, p := range x.graph.Probes {
-		weigh(p.Response)
+		for _, step := range p.Steps {
+			weigh(step.Response)
+		}
 	}
 	return sign
 }

@@ -18,7 +18,7 @@ import (
 
 // discovery judges the routes by which the catalog was, or was not, found.
 func discovery(t *tree.Tree, out *Findings) {
-	if !t.Finished() {
+	if !t.Finished() || t.Endpoint != nil {
 		return
 	}
 	pointed := deadPointers(t, out)
@@ -111,6 +111,9 @@ func noCatalog(t *tree.Tree) rules.Fault {
 	others := "no header, tag, robots.txt line or DNS record points at one"
 	if t.Form != model.Remote {
 		others = "nothing in its home page or robots.txt points at one"
+	}
+	if why := t.WhyNoEndpoint(); why != "" {
+		others += ". Tried as an MCP endpoint, " + why
 	}
 	return rules.NoCatalog.Whole("no catalog").Sayf("%s has no catalog: tried %s, and %s.", t.Target, text.List(tried), others).Fixf("%s", hint)
 }

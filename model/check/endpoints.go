@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
-	"github.com/cardwalk/cardwalk/model/cause"
+	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/text"
@@ -27,52 +27,57 @@ func endpoints(t *tree.Tree, out *Findings) {
 }
 
 func endpointsOf(t *tree.Tree, out *Findings, n *model.Node) {
-	var judged []string
+	in := n.Holder()
+	if n.Kind == doc.KindEndpoint {
+		in = cmp.Or(n.ListedIn, in)
+	}
+	var urls []string
+	var probes []*model.Probe
 	for _, v := range n.Endpoints() {
-		if v.Ref.URL != "" && !slices.Contains(judged, v.Ref.URL) {
-			judged = append(judged, v.Ref.URL)
-			endpoint(t, out, n, v)
+		if v.Ref.URL != "" && n.Kind != doc.KindEndpoint && !strings.HasPrefix(v.URL, "/") && !slices.Contains(urls, v.Ref.URL) {
+			urls = append(urls, v.Ref.URL)
+			for _, fault := range unfetchedAddress(t, in, v.Ref.URL, v.At) {
+				out.inBody(n, fault.In(v.URL))
+			}
+		}
+		if v.Diagnosis != nil && !slices.Contains(probes, v.Probe) {
+			probes = append(probes, v.Probe)
+			rungs(out, n, in, v)
 		}
 	}
 	if live := n.LiveServer(); live != nil {
-		out.inBody(n, drift(n, live)...)
+		card := n
+		if n == t.Endpoint {
+			card = cmp.Or(t.EndpointCard, n)
+		}
+		out.inBody(card, drift(t.CardOf(n), n.LiveItems, live.Server)...)
 	}
 }
 
-func endpoint(t *tree.Tree, out *Findings, n *model.Node, v model.EndpointView) {
-	in := n.Holder()
-	var bySpelling []rules.Fault
-	if n.Kind == doc.KindEndpoint {
-		in, v.At = n.ListedIn, n.Entry.Place("url")
-	} else if !strings.HasPrefix(v.URL, "/") {
-		bySpelling = unfetchedAddress(t, in, v.Ref.URL, v.At)
-	}
-	for _, fault := range bySpelling {
-		out.inBody(n, fault.In(v.URL))
-	}
-	if v.Probe == nil || v.Probe.Liveness != model.NoAnswer {
-		return
-	}
-	m := t.Causes.Explain(&model.Document{Response: v.Probe.Response, Asked: v.Ref.URL}, nil)
-	if m == nil || m.RefusesGET {
-		m = cause.Dead("", v.Probe.Detail, "")
-	}
-	switch {
-	case m.State == model.Dead:
-		out.add(n, in, n.Listing(), rules.DeadEndpoint.At(v.At, "endpoint is dead").In(v.URL).
-			Sayf("Nothing speaks %s at %s: %s.", v.Ref.Protocol, v.Ref.URL, m.Cause).
-			Fixf("Start the server, or correct the endpoint's URL and transport."))
-	case m.Rule != nil && (m.Rule != rules.PrivateAddress || len(bySpelling) == 0):
-		out.add(n, in, n.Listing(), m.Fault(v.At, v.Ref.URL).In(v.URL))
+// rungs reports what a probe has found.
+func rungs(out *Findings, n *model.Node, in *model.Document, v model.EndpointView) {
+	spelledOut := address.ScopeOfHost(address.Host(v.Ref.URL)) != address.Public // and so blamed already
+	for i := range v.Diagnosis.Rungs {
+		rung := &v.Diagnosis.Rungs[i]
+		for _, fault := range rung.Faults {
+			if fault.Rule == rules.PrivateAddress && spelledOut {
+				continue
+			}
+			out.add(n, in, n.Listing(), fault)
+			found := out.All[len(out.All)-1]
+			found.Rung = rung
+			if n.Parent == nil && n.Kind == doc.KindEndpoint {
+				found.Document = n.URL // and not where a GET was redirected to
+			}
+		}
 	}
 }
 
 // drift compares the running server's tools and version with the card's.
-func drift(n *model.Node, live *model.Probe) (faults []rules.Fault) {
+func drift(card *doc.Content, items []model.Item, live *doc.Server) (faults []rules.Fault) {
 	const hint = "Write the card anew from the server: `cardwalk new card --endpoint URL`."
-	card := cmp.Or(n.Content, &doc.Content{})
 	tools := map[model.Drift][]string{}
-	for _, item := range n.LiveItems {
+	for _, item := range items {
 		tools[item.Drift] = append(tools[item.Drift], item.Name)
 	}
 	var clauses []string

@@ -14,7 +14,7 @@ import (
 
 func roots(t *tree.Tree, out *Findings) {
 	for _, r := range t.Roots {
-		if r.Node != nil && r.Content != nil {
+		if r.Node != nil && r.Content != nil && !r.IsEndpoint() {
 			out.inBody(r.Node, RootFaults(t, r)...)
 			if !r.IsCatalog() {
 				linkedItems(t, out, r.Node)

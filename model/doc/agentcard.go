@@ -186,6 +186,7 @@ func (c *card) describeAgent() {
 		schemes = append(schemes, scheme.Name()+" ("+kind+")")
 	}
 	c.SignIn = strings.Join(append(schemes, v.Get("authentication").Get("schemes").Strings()...), ", ")
+	c.NeedsKey = c.SignIn != ""
 	if len(schemes) > 0 && v.First("securityRequirements", "security").Empty() {
 		c.SignIn += "; not required"
 	}

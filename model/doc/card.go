@@ -146,8 +146,25 @@ func (c *card) addEndpoint(link jsondoc.Value, transport, version string) {
 	case i >= 0:
 		c.Endpoints[i].Transport = cmp.Or(c.Endpoints[i].Transport, transport)
 	default:
-		c.Endpoints = append(c.Endpoints, Endpoint{URL: url, Transport: transport, Version: version, At: link.Place()})
+		c.Endpoints = append(c.Endpoints, Endpoint{URL: url, Transport: transport, Version: version, At: link.Place(),
+			Filled: fill(url, link.Parent().Get("variables")), Tenant: text.Clip(link.Parent().Get("tenant").Text(), limits.NameBytes)})
 	}
+}
+
+var variable = regexp.MustCompile(`\{[^{}]+\}`)
+
+// fill puts into a URL template the value or the default of each variable that has one.
+func fill(template string, variables jsondoc.Value) string {
+	if !variables.Exists() {
+		return ""
+	}
+	filled := variable.ReplaceAllStringFunc(template, func(name string) string {
+		return cmp.Or(text.Clip(variables.Get(name[1:len(name)-1]).First("value", "default").Scalar(), limits.NameBytes), name)
+	})
+	if strings.ContainsAny(filled, "{}") || len(filled) > limits.URLBytes {
+		return ""
+	}
+	return filled
 }
 
 // TransportKey returns one spelling for all that a transport or binding has.

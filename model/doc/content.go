@@ -43,6 +43,7 @@ type Content struct {
 type Summary struct {
 	Name, Description, Version string
 	Dialect                    string
+	NeedsKey                   bool // it says that a client has to bring credentials
 	SignIn                     string
 	Endpoints                  []Endpoint
 	Items                      []Item
@@ -57,6 +58,8 @@ type Endpoint struct {
 	URL       string // as written: it may be relative, a template or a command
 	Transport string
 	Version   string // of the protocol
+	Filled    string // a template with its variables' defaults, if each has one
+	Tenant    string
 	At        jsondoc.Place
 }
 

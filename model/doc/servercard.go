@@ -109,6 +109,7 @@ func readServerCard(v jsondoc.Value) *Content {
 	c.readServerEndpoints()
 	c.readTools()
 	c.SignIn = serverSignIn(v)
+	c.NeedsKey = c.SignIn != "" && c.SignIn != "none"
 	c.Tags = v.First("categories", "tags").Strings()
 	c.describeServer(info)
 	serverChecks[c.Dialect](c)
@@ -196,7 +197,11 @@ func (c *card) readTools() {
 		tools = offered
 	}
 	c.ListsItems, c.ItemsAt = tools.Is(jsondoc.Array), tools.Place()
+	check := toolChecker{names: map[string]bool{}, inCard: true}
 	for tool := range tools.Elements() {
+		for _, fault := range check.faults(tool) {
+			c.fault(fault)
+		}
 		if item := ReadTool(tool); tool.Text() == "dynamic" {
 			c.ListsItems = false
 		} else if item.Name != "" && !c.addItem(item) {

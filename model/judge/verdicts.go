@@ -57,6 +57,9 @@ func (r reader) verdict(t *tree.Tree) (best model.Result, reasons []string) {
 		candidates = candidates[own : own+1]
 	}
 	for _, candidate := range candidates {
+		if candidate.IsEndpoint() {
+			return model.Unknown, []string{"An endpoint needs no catalog."}
+		}
 		if candidate.Lookup.Route == model.Given && !candidate.IsCatalog() {
 			return model.Unknown, []string{"A lone document has no catalog."}
 		}

@@ -25,7 +25,9 @@ const (
 	Documents     = 250_000 // requested in one walk
 	Redirects     = 10
 	Pointers      = 20
-	Signatures    = 16 // on one entry or card
+	Signatures    = 16  // on one entry or card
+	Probes        = 512 // of a site that are under way at once
+	Streams       = 32  // of those, that hold a stream open
 	ToolPages     = 100
 	SearchResults = 500
 	ReportedItems = 100_000 // past which a JSON report lists a card's items only once

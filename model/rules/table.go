@@ -31,7 +31,7 @@ var (
 		When:   "No entry lists a card, skill index or API catalog at a well-known path, or a card or skill in a web-root folder.",
 		Why:    "An agent that reads the catalog takes it to be complete.",
 		Before: `"entries": []`, After: `"entries": [{"url": "https://example.com/.well-known/agent-card.json", …}]`})
-	MissingCORS = define(Rule{ID: "missing-cors", Severity: Warning, Varies: "a note where the origin is reflected", Source: "the MCP server card proposal (SEP-2127) and ARD's publishing guide",
+	MissingCORS = define(Rule{ID: "missing-cors", Severity: Warning, Varies: "a note where the origin is reflected, or where a probed endpoint's preflight allows origins and not MCP's headers", Source: "the MCP server card proposal (SEP-2127) and ARD's publishing guide",
 		When:   "A root catalog, a listed MCP server card or a redirect to one is served without `Access-Control-Allow-Origin: *`, or with it twice; or any document answers 403 to a foreign `Origin`, and is served without one.",
 		Why:    "An agent that runs in a browser is not allowed to read the response.",
 		Before: "Content-Type: application/json", After: "Content-Type: application/json\nAccess-Control-Allow-Origin: *"})
@@ -192,13 +192,33 @@ var (
 		Why:    "An agent chooses a skill by its name and description alone, and skips one where it cannot read them.",
 		Before: "description: Moors a boat: bow line first", After: `description: "Moors a boat: bow line first"`})
 	CardDrift = define(Rule{ID: "card-drift", Severity: Warning, Source: "AI Catalog and the MCP server card proposal (SEP-2127)",
-		When:   "The entry's version differs from the card's; or, when probed, the card's version or tools differ from the running server's.",
+		When:   "The entry's version differs from the card's; or, when probed, the card's version or tools differ from the running server's. A card with sign-in may list tools that an anonymous probe lacks.",
 		Why:    "Agents choose by what the catalog and the card say, and then meet something else.",
 		Before: "entry 1.1.0, card 1.2.0", After: "entry 1.2.0, card 1.2.0"})
 	DeadEndpoint = define(Rule{ID: "dead-endpoint", Severity: Error, Source: "MCP and A2A",
 		When:   "When probed, nothing speaks the protocol at a card's endpoint. One that asks for sign-in is alive.",
 		Why:    "The card loads, so the agent gets as far as connecting before it fails.",
 		Before: "POST /mcp → 404", After: `POST /mcp → 200 {"jsonrpc": "2.0", "result": …}`})
+	EndpointRedirect = define(Rule{ID: "endpoint-redirect", Severity: Error, Varies: "a warning for a 307 or 308 within the origin that ends at the server", Source: "the official MCP clients",
+		When:   "When probed, an endpoint redirects.",
+		Why:    "A 301 or 302 turns the POST into a GET, and clients follow no redirect to another origin, since it would take their token along.",
+		Before: `"url": "https://example.com/mcp" → 307 /mcp/`, After: `"url": "https://example.com/mcp/"`})
+	BrokenSession = define(Rule{ID: "broken-session", Severity: Error, Varies: "a warning for what only some clients mind", Source: "MCP's transports and lifecycle",
+		When:   "When probed, the handshake starts and a client cannot go on: its session is lost, a list fails, the message address is wrong, or a newer version is refused and not negotiated.",
+		Why:    "The server looks alive to a health check, and every client reports that it cannot connect.",
+		Before: "initialize → 200, tools/list → 404 session not found", After: "initialize → 200, tools/list → 200"})
+	WrongProtocol = define(Rule{ID: "wrong-protocol", Severity: Error, Varies: "a warning if Streamable HTTP is declared and SSE spoken", Source: "MCP and A2A",
+		When:   "When probed, an endpoint speaks another transport, binding or version of A2A than its card says.",
+		Why:    "A client picks its transport from the card, and most never try another.",
+		Before: `{"type": "sse", "url": "https://example.com/mcp"}`, After: `{"type": "streamable-http", "url": "https://example.com/mcp"}`})
+	InvalidTool = define(Rule{ID: "invalid-tool", Severity: Error, Varies: "a warning for a name, and in a card", Source: "MCP, in the revision that was negotiated",
+		When:   "A tool has a schema that its revision forbids, a name outside `[A-Za-z0-9_.-]{1,128}`, or another's name.",
+		Why:    "Clients validate the whole list at once, so one bad schema leaves them with no tools at all.",
+		Before: `"inputSchema": {}`, After: `"inputSchema": {"type": "object"}`})
+	BrokenSignIn = define(Rule{ID: "broken-sign-in", Severity: Error, Varies: "a warning for an issuer that differs, no PKCE, or a 401 that says nothing; a note if no client can register", Source: "MCP's authorization, RFC 9728 and RFC 8414",
+		When:   "When probed, the chain from a 401 to the resource's metadata to its authorization server breaks, or names another resource.",
+		Why:    "A client finds out where to sign in only by that chain, and gives up without telling the user which link failed.",
+		Before: "GET /.well-known/oauth-protected-resource/mcp → 404", After: `{"resource": "https://example.com/mcp", "authorization_servers": ["https://id.example.com"]}`})
 )
 
 // Trust.

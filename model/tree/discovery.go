@@ -33,11 +33,17 @@ func (t *Tree) Attempts() (all []model.Attempt) {
 			if f.Document != nil && f.Document.Path != "" {
 				attempt.URL = f.Document.Path
 			}
+			if why := t.WhyNoEndpoint(); l.Route == model.Given && why != "" {
+				attempt.Detail += "; as an MCP endpoint, " + why
+			}
 			if f.Found() && !f.Meant {
 				attempt.Detail += "; not the one meant"
 			}
 			all = append(all, attempt)
 		}
+	}
+	if card := t.EndpointCard; card != nil {
+		all = append(all, model.Attempt{Route: model.Given, URL: card.URL, Found: true, Detail: card.Kind.Phrase()})
 	}
 	return all
 }
@@ -50,6 +56,8 @@ func (t *Tree) WhatCameBack(f model.Find) string {
 		return "a registry, " + notSearched
 	case d == nil:
 		return ""
+	case f.IsEndpoint():
+		return "an MCP endpoint, " + t.Endpoint.Endpoints()[0].Outcome()
 	case f.Content != nil && f.Content.Catalog != nil:
 		return "a catalog of " + text.Count(len(f.Content.Catalog.Entries), "entry") + viaRedirect(d)
 	case f.Content != nil && f.Content.Syntax != nil && !f.Content.Kind.IsDocument():

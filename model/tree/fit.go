@@ -16,7 +16,7 @@ const overTheLimit = "over the limit"
 func (t *Tree) settle(n *model.Node) {
 	d := n.Document
 	if n.Entry == nil {
-		if n.Content != nil && TooLarge(d, n.Content) {
+		if n.Content != nil && n != t.Endpoint && TooLarge(d, n.Content) {
 			n.State, n.Kind, n.Why, n.Fit = model.Skipped, "", overTheLimit, model.TooLarge
 		}
 		return

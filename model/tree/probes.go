@@ -5,6 +5,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/ladder"
 )
 
 // attachProbes gives a node what its endpoints have answered, and the running server's tools in place of its card's.
@@ -17,16 +18,44 @@ func (t *Tree) attachProbes(n *model.Node) {
 		return
 	}
 	t.firstWith[n.Content] = n
+	card := t.CardOf(n)
 	views := n.Endpoints()
 	for i := range views {
-		views[i].Probe = t.Probes[views[i].Ref]
-		if views[i].Probe != nil {
-			n.Probed = views
+		v := &views[i]
+		if n == t.Endpoint {
+			v.Ref = t.Tried.Ref
 		}
+		v.Probe = t.Probes[v.Ref]
+		if v.Probe == nil {
+			continue
+		}
+		at := v.At
+		if n.Entry != nil && n.Kind == doc.KindEndpoint {
+			at = n.Entry.Place("url")
+		}
+		v.Diagnosis, n.Probed = ladder.Climb(v.Probe, ladder.Claim{ProbeRef: v.Ref, At: at, NeedsKey: card.NeedsKey}, t.Causes), views
 	}
-	if live := n.LiveServer(); live != nil {
-		n.LiveItems = liveItems(cmp.Or(n.Content, &doc.Content{}), live)
+	live := n.LiveServer()
+	if live == nil {
+		return
 	}
+	if n == t.Endpoint {
+		n.Name, n.Content = cmp.Or(live.Server.Name, live.Server.ID, n.Name), &live.Server.Content
+	}
+	if live.Server.ListsItems || live.Server.Items != nil {
+		n.LiveItems = liveItems(card, live)
+	}
+}
+
+// CardOf returns what is published about a node's server. It is never nil.
+func (t *Tree) CardOf(n *model.Node) *doc.Content {
+	switch {
+	case n == t.Endpoint && t.EndpointCard != nil:
+		return t.EndpointCard.Content
+	case n.Kind.IsCard():
+		return n.Content
+	}
+	return &doc.Content{}
 }
 
 // HasEndpoints reports whether a node is a card that is what it was declared as, or else an endpoint itself.
@@ -35,18 +64,22 @@ func HasEndpoints(n *model.Node) bool {
 }
 
 func liveItems(card *doc.Content, live *model.Probe) []model.Item {
-	listed, served := names(card.Items), names(live.Items)
+	listed, served := names(card.Items), names(live.Server.Items)
 	items := []model.Item{}
-	for _, tool := range live.Items {
+	for _, tool := range live.Server.Items {
 		item := model.Item{Item: tool}
 		if card.ListsItems && !listed[tool.Name] {
 			item.Drift = model.NotInCard
 		}
 		items = append(items, item)
 	}
+	absent := model.NotOnServer
+	if !live.Server.ListsItems || card.NeedsKey && !live.Steps[0].Credentials {
+		absent = model.NotSeen
+	}
 	for _, tool := range card.Items {
 		if !served[tool.Name] {
-			items = append(items, model.Item{Item: tool, Drift: model.NotOnServer})
+			items = append(items, model.Item{Item: tool, Drift: absent})
 		}
 	}
 	return items
@@ -58,4 +91,13 @@ func names(items []doc.Item) map[string]bool {
 		set[item.Name] = true
 	}
 	return set
+}
+
+// WhyNoEndpoint says what the target answered when it was tried as an MCP endpoint and was none, and else returns "".
+func (t *Tree) WhyNoEndpoint() string {
+	tried := t.Probes[t.Tried.Ref]
+	if tried == nil || tried.Pending() || t.Endpoint != nil {
+		return ""
+	}
+	return ladder.Climb(tried, ladder.Claim{ProbeRef: t.Tried.Ref}, t.Causes).Detail
 }

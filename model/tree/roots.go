@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
@@ -66,6 +67,26 @@ func (t *Tree) chooseRoots() {
 		}
 	}
 	t.Roots = append(t.Roots, cards...)
+	if len(t.Roots) > 0 && t.Roots[0].IsEndpoint() {
+		t.rootEndpoint(t.Roots[0])
+	}
+}
+
+// rootEndpoint makes the target's server the root, with its card beside it if it has one.
+func (t *Tree) rootEndpoint(r *Root) {
+	r.Node = t.rootNode(r)
+	t.Endpoint = r.Node
+	_, authority, _ := strings.Cut(address.Origin(r.Ref.URL), "://")
+	t.Endpoint.Name, t.Endpoint.Fit = authority+address.Path(r.Ref.URL), model.LiveEndpoint
+	lead := model.Lead{Ref: t.Tried.Card(), Expect: doc.KindServerCard}
+	d := t.Documents[lead.Ref]
+	// Many servers answer for every path below their own.
+	if d == nil || !d.OK() || d.Content.Kind != doc.KindServerCard {
+		return
+	}
+	card := &Root{Find: model.Find{Lead: lead, Lookup: r.Lookup, Document: d, Content: d.Content, Meant: true}}
+	card.Node = t.rootNode(card)
+	t.Roots, t.EndpointCard = append(t.Roots, card), card.Node
 }
 
 func (t *Tree) rootNode(r *Root) *model.Node {

@@ -19,6 +19,9 @@ type Tree struct {
 	Nodes   []*model.Node // each before its children: the visible ones, then those of twins
 	Visible []*model.Node
 
+	// Endpoint is the target, if that is a running server; EndpointCard is the card below it. Either may be nil.
+	Endpoint, EndpointCard *model.Node
+
 	Seals     []Seal           // the signatures that do not hold
 	SameSeals [][2]*model.Node // a node, and a later one that lists the same signed card
 	Digests   []DigestClaim    // the digests that do not

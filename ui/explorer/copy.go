@@ -107,7 +107,11 @@ func clientEntryOf(n *model.Node) (string, error) {
 		Type string `json:"type"`
 		URL  string `json:"url"`
 	}
-	for _, ref := range n.ProbeRefs() {
+	for _, view := range n.Endpoints() {
+		ref := view.Ref
+		if view.Probe != nil {
+			ref.Protocol = cmp.Or(view.Probe.Over, ref.Protocol)
+		}
 		transport, isMCP := map[model.Protocol]string{model.MCP: "http", model.MCPOverSSE: "sse"}[ref.Protocol]
 		if !isMCP {
 			continue

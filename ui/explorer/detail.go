@@ -27,6 +27,9 @@ type detailPane struct {
 	shown       *model.Finding // that Problems has sent the person to
 	swapped     bool           // Source shows the other of the entry and its document
 
+	rung      int // of a probe, that HTTP shows
+	choseRung bool
+
 	source   *source
 	openedAt sourceSpot
 }
@@ -73,7 +76,7 @@ func (m *Model) pickTab(letter string) tea.Cmd {
 func (m *Model) pan(step int) {
 	if m.detail.tab == sourceTab {
 		m.detail.pan = max(0, m.detail.pan+8*step)
-	} else if step < 0 {
+	} else if !m.stepRung(step) && step < 0 {
 		m.inDetail = false
 	}
 }
@@ -85,6 +88,8 @@ func (m *Model) detailPage(at rect) page {
 		return page{}
 	case m.detail.tab == sourceTab:
 		return m.sourcePage(at)
+	case m.hasRungs():
+		return pageOf(ladderLines(r.node, &m.detail, at.width))
 	case m.detail.tab == httpTab:
 		return pageOf(httpLines(r.node, at.width))
 	case r.isItem:

@@ -26,7 +26,7 @@ func httpLines(n *model.Node, width int) []paint.Line {
 	}
 	for _, r := range n.Document.Responses() {
 		s.section()
-		s.exchange(r)
+		s.exchange(http.MethodGet, r)
 	}
 	// A body that is what it should be is under Source.
 	if d := n.Document; d != nil && len(d.Text) > 0 && (!d.OK() || n.Problem() != nil && (n.Kind != n.Declared() || d.Content.Syntax != nil)) {
@@ -50,7 +50,7 @@ func statusOf(r *model.Response) (paint.Role, string) {
 	return paint.Error, words
 }
 
-func (s *sheet) exchange(r *model.Response) {
+func (s *sheet) exchange(method string, r *model.Response) {
 	role, status := statusOf(r)
 	if r.Path != "" {
 		s.paragraph(paint.Strong, "Read "+r.Path)
@@ -58,7 +58,7 @@ func (s *sheet) exchange(r *model.Response) {
 		s.paragraph(paint.Faint, text.Size(r.Size)+". A file has no headers, so none are judged.")
 		return
 	}
-	s.paragraph(paint.Strong, "GET "+r.URL)
+	s.paragraph(paint.Strong, method+" "+r.URL)
 	s.paragraph(role, status)
 	x := r.Exchange
 	if x == nil {

@@ -110,7 +110,7 @@ func bindings() []binding {
 			bind(onRow, "tab,shift+tab", "tab", "through the tree, Summary, Source and HTTP; shift+tab back", either("shift+tab", (*Model).cyclePane)).hinted("pane", nil),
 			bind(onRow, "I,S,T", "I S T", "show Summary, Source, HTTP without leaving the tree", (*Model).pickTab),
 			bind(inDetail, "enter", "enter", "in Source: between the entry and its document", do((*Model).swapSource)).hinted("entry/document", (*Model).canSwapSource),
-			bind(inDetail, "left,h,right,l", "←→ h l", "in Source: scroll sideways", either("left,h", (*Model).pan)),
+			bind(inDetail, "left,h,right,l", "←→ h l", "in Source: scroll sideways; in HTTP: open a probe's previous, next step", either("left,h", (*Model).pan)).hinted("steps", (*Model).hasRungs),
 			bind(onRow|inProblems, "z", "z", "fill the screen with this pane", do(func(m *Model) { m.zoomed = !m.zoomed })).hinted("zoom", inPane),
 			bind(onRow|inProblems, "|", "|", "panes side by side, or stacked", do(func(m *Model) { m.flipped = !m.flipped })),
 		),

@@ -96,6 +96,18 @@ func summaryLines(n *model.Node, width int, words []string) []paint.Line {
 	for _, view := range n.Endpoints() {
 		s.field("endpoint", paint.Plain, strings.TrimSuffix(view.Address()+"  "+view.Transport, "  "))
 		s.field("", paint.Faint, view.Outcome())
+		if d := view.Diagnosis; d != nil {
+			for i := range d.Rungs[:min(len(d.Rungs), maxListed)] {
+				s.rung("  ", &d.Rungs[i])
+			}
+		}
+	}
+	if n.Probed != nil {
+		s.field("", paint.Faint, "HTTP (T) opens each step")
+		s.section()
+	}
+	if live := n.LiveServer(); live != nil {
+		s.server(live.Server)
 	}
 	s.field("sign-in", paint.Plain, content.SignIn)
 	s.field("version", paint.Plain, cmp.Or(content.Version, entry.Version))
@@ -146,6 +158,9 @@ func (s *sheet) types(n *model.Node) {
 		role, sign := blame(rules.UnknownType)
 		s.field("declared", role, cmp.Or(string(n.Entry.Type), "nothing")+sign)
 	}
+	if n.Entry == nil && n.Kind == doc.KindEndpoint {
+		return // what a GET got there says nothing of it
+	}
 	switch d := n.Document; {
 	case n.State != model.OK:
 		s.field("served", paint.Faint, cmp.Or(n.Why, "waiting for it"))
@@ -190,7 +205,11 @@ func findingLines(f *model.Finding, width int) []paint.Line {
 func itemLines(item model.Item, width int, words []string) []paint.Line {
 	s := &sheet{width: width, words: words}
 	s.paragraph(paint.Strong, item.Name)
-	s.paragraph(paint.Warning, string(item.Drift))
+	if item.Drift == model.NotSeen {
+		s.paragraph(paint.Faint, "The server did not list it. It may keep it for those who sign in.")
+	} else {
+		s.paragraph(paint.Warning, string(item.Drift))
+	}
 	s.section()
 	s.paragraph(paint.Plain, cmp.Or(item.Description, "It has no description."))
 	if s.section(); len(item.Parameters) > 0 {

@@ -108,7 +108,10 @@ func (m *Model) rowLine(r *row, width int, selected bool) paint.Line {
 	glyph, kind, status := paint.Faint.Of("•"), "", paint.Line(nil)
 	if r.isItem {
 		item := r.node.Item(r.index)
-		if status = paint.Faint.Line(item.Description); item.Drift != "" {
+		switch status = paint.Faint.Line(item.Description); item.Drift {
+		case model.NotSeen:
+			status = paint.Faint.Line(string(item.Drift))
+		case model.NotInCard, model.NotOnServer:
 			glyph, status = paint.Sign(rules.Warning, false), paint.Warning.Line(string(item.Drift))
 		}
 		kindWidth = 0

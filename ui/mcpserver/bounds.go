@@ -46,6 +46,15 @@ func (t *trimmer) list(all []string) []string {
 	return kept
 }
 
+func (t *trimmer) endpoint(e *report.Endpoint) {
+	t.strings(&e.URL, &e.Transport, &e.Probe, &e.Protocol, &e.Instructions)
+	e.Capabilities, e.Prompts, e.Resources, e.Templates = t.list(e.Capabilities), t.list(e.Prompts), t.list(e.Resources), t.list(e.Templates)
+	e.Steps = e.Steps[:min(len(e.Steps), maxItems)]
+	for i := range e.Steps {
+		t.strings(&e.Steps[i].Name, &e.Steps[i].Status)
+	}
+}
+
 // within returns as many of the first items as fit into a number of bytes.
 func within[T any](items []T, budget int) []T {
 	for i, item := range items {
@@ -79,7 +88,7 @@ func bounded(r *model.Report) siteOutput {
 		t.strings(&n.Identifier, &n.Name, &n.URL, &n.Type, &n.Dialect, &n.Description, &n.Version)
 		n.Items, n.Tags = t.list(n.Items), t.list(n.Tags)
 		for j := range n.Endpoints {
-			t.strings(&n.Endpoints[j].URL, &n.Endpoints[j].Transport, &n.Endpoints[j].Probe)
+			t.endpoint(&n.Endpoints[j])
 		}
 	}
 	for i := range out.Findings {

@@ -32,7 +32,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options fetch.Optio
 	tool := func(name, description string) *mcp.Tool {
 		return &mcp.Tool{Name: name, Description: description, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}}
 	}
-	mcp.AddTool(server, tool("discover", "Use this to learn what a site offers to AI agents, or whether its catalog works. "+
+	mcp.AddTool(server, tool("discover", "Use this to learn what a site offers to AI agents, whether its catalog works, or why a client cannot use an MCP endpoint. "+
 		"It finds the site's catalog, follows every link, and returns the MCP servers, A2A agents, skills and APIs with their endpoints, tools and faults."+untrusted), t.discover)
 	mcp.AddTool(server, tool("validate_card", "Use this before publishing or relying on an MCP server card or A2A agent card. "+
 		"It checks the card by the rules of its own dialect, and returns each fault with its position and fix."+untrusted), t.validateCard)
@@ -60,7 +60,7 @@ func site(target string) (fetch.Target, error) {
 }
 
 type discoverInput struct {
-	Target string `json:"target" jsonschema:"a domain, any URL on the site, or the URL of a catalog or card"`
+	Target string `json:"target" jsonschema:"a domain, any URL on the site, or the URL of a catalog, a card or an MCP endpoint"`
 	Probe  bool   `json:"probe,omitempty" jsonschema:"also ask the endpoints that cards name whether they are alive and which tools they have; no tool is called"`
 }
 

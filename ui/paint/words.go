@@ -134,13 +134,13 @@ func signed(n *model.Node) Span {
 
 func liveness(n *model.Node) (word Span) {
 	for _, view := range n.Probed {
-		switch {
-		case view.Probe == nil:
-		case view.Probe.Liveness == model.Probing:
+		switch d := view.Diagnosis; {
+		case d == nil:
+		case d.Liveness == model.Probing:
 			return Faint.Of("probing")
-		case view.Probe.Liveness == model.Alive:
+		case d.Liveness == model.Alive:
 			word = Good.Of("live")
-		case view.Probe.Liveness == model.NeedsSignIn && word.text == "":
+		case d.Liveness == model.NeedsSignIn && word.text == "":
 			word = Good.Of("live, needs sign-in")
 		}
 	}
@@ -207,4 +207,21 @@ func Explain(r *rules.Rule, columns int) []Line {
 		lines = append(append(lines, nil), Hang(Faint.Line(part.label).Fit(8), part.role.Wrap(part.text, columns-8))...)
 	}
 	return lines
+}
+
+// RungMark says in one column how a rung of a probe went.
+func RungMark(r *model.Rung) Span {
+	switch severity := r.Severity(); {
+	case severity >= rules.Warning:
+		return Sign(severity, false)
+	case r.Aside:
+		return Faint.Of("–")
+	}
+	return Good.Of("✓")
+}
+
+// RungRequest says what a rung asked, and what it got.
+func RungRequest(r *model.Rung) string {
+	url, _, _ := strings.Cut(r.Step.Asked, "?")
+	return r.Name + ": " + r.Step.Method + " " + url + " → " + r.Status
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -62,13 +63,6 @@ type Node struct {
 	Endpoints   []Endpoint `json:"endpoints,omitempty"`
 	Signature   string     `json:"signature"`
 	SameAs      *int       `json:"sameAs"`
-}
-
-// Endpoint is where a card's server or agent runs.
-type Endpoint struct {
-	URL       string `json:"url"`
-	Transport string `json:"transport,omitempty"`
-	Probe     string `json:"probe,omitempty"`
 }
 
 // Finding is one fault.
@@ -151,7 +145,7 @@ func (l *lister) nodeOf(n *model.Node) Node {
 		}
 	}
 	for _, view := range n.Endpoints() {
-		node.Endpoints = append(node.Endpoints, Endpoint{view.Address(), view.Transport, view.Outcome()})
+		node.Endpoints = append(node.Endpoints, endpointOf(view))
 	}
 	l.count(n, &node)
 	return node
@@ -183,7 +177,7 @@ func (l *lister) count(n *model.Node, node *Node) {
 		l.bytes += len(text) + quotes
 	}
 	for _, e := range node.Endpoints {
-		l.bytes += len(e.URL) + len(e.Probe)
+		l.bytes += len(e.URL) + len(e.Probe) + len(e.Instructions) + len(strings.Join(slices.Concat(e.Prompts, e.Resources, e.Templates), "   "))
 	}
 }
 

@@ -77,6 +77,9 @@ func findings(r *model.Report, all bool) (lines []paint.Line) {
 			lines = append(lines,
 				paint.Line{paint.Faint.Of("  at  "), paint.Strong.Of(paint.Where(f))},
 				paint.Line{paint.Faint.Of("    │ "), paint.Plain.Of(about(f) + f.Message)})
+			if f.Rung != nil {
+				lines = append(lines, paint.Faint.Line("    │ step: "+paint.RungRequest(f.Rung)))
+			}
 			lead := "    │ fix: "
 			for hint := range strings.Lines(f.Hint) {
 				lines, lead = append(lines, paint.Line{paint.Faint.Of(lead), paint.Plain.Of(strings.TrimSuffix(hint, "\n"))}), "    │      "

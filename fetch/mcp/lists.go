@@ -1,0 +1,62 @@
+package mcp
+
+import (
+	"context"
+	"slices"
+
+	"github.com/cardwalk/cardwalk/fetch/wire"
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
+)
+
+// Lists returns a part of a conversation for each list that the server offers. Each fills its list of the Server.
+func (s *Session) Lists(ctx context.Context) (parts []func(*wire.Line)) {
+	server := s.Server
+	server.ListsItems = !server.Offers("tools")
+	into := func(list *[]doc.Item) func(jsondoc.Value) bool {
+		return func(page jsondoc.Value) bool { return doc.AddOffers(list, page) }
+	}
+	if server.Offers("tools") {
+		parts = append(parts, func(l *wire.Line) { server.ListsItems = s.list(ctx, l, "tools/list", "tools", server.AddTools) })
+	}
+	if server.Offers("prompts") {
+		parts = append(parts, func(l *wire.Line) { s.list(ctx, l, "prompts/list", "prompts", into(&server.Prompts)) })
+	}
+	if server.Offers("resources") {
+		parts = append(parts,
+			func(l *wire.Line) { s.list(ctx, l, "resources/list", "resources", into(&server.Resources)) },
+			func(l *wire.Line) {
+				s.list(ctx, l, "resources/templates/list", "resourceTemplates", into(&server.Templates))
+			})
+	}
+	return parts
+}
+
+// list asks for page after page, and reports whether it came to their end.
+func (s *Session) list(ctx context.Context, l *wire.Line, call, member string, add func(jsondoc.Value) bool) (whole bool) {
+	var cursors []string
+	var size int64
+	for next := (params{}); ; {
+		step := &model.Step{Stage: model.List, Call: call}
+		result := s.call(ctx, l, step, next)
+		if !result.Exists() {
+			return false
+		}
+		if !result.Get(member).Is(jsondoc.Array) {
+			step.Reply = model.Reply{Form: model.Misshapen, Said: member}
+			return false
+		}
+		room, cursor := add(result.Get(member)), result.Get("nextCursor").Served()
+		if room && cursor == "" {
+			return true
+		}
+		size += step.Size
+		if !room || slices.Contains(cursors, cursor) || len(cursors)+1 == limits.ToolPages || size > limits.DocumentBytes {
+			step.Reply.Form = model.Unending
+			return false
+		}
+		cursors, next.Cursor = append(cursors, cursor), &cursor
+	}
+}

@@ -1,0 +1,91 @@
+package doc
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/text"
+)
+
+// Server is what a running MCP server says of itself. Its Name is its title, its Items are its tools, and its Faults are theirs.
+type Server struct {
+	Content
+	ID           string // its name for programs
+	Protocol     string // the revision that was agreed
+	Instructions string
+	Capabilities []string
+	Lacks        []string // what its answer to the handshake must have, and has not
+
+	Prompts, Resources, Templates []Item
+
+	tools toolChecker
+}
+
+// Revisions are those of MCP that have a handshake, newest first.
+var Revisions = []string{"2025-11-25", RevisionWithOutputs, "2025-03-26", "2024-11-05"}
+
+// ReadServer reads the result of initialize, or of server/discover.
+func ReadServer(result jsondoc.Value, revision string) *Server {
+	info := cmp.Or(result.Get("serverInfo"), result.Get("_meta").Get("io.modelcontextprotocol/serverInfo"))
+	s := &Server{ID: text.Clip(info.Get("name").Text(), limits.NameBytes), Protocol: text.Clip(revision, 40), Instructions: result.Get("instructions").Text()}
+	s.Kind, s.Name, s.Version, s.Description = KindEndpoint, info.Get("title").Text(), info.Get("version").Scalar(), info.Get("description").Text()
+	s.bounded()
+	s.tools = toolChecker{revision: revision, names: map[string]bool{}}
+	for capability := range result.Get("capabilities").Members() {
+		if capability.Exists() && string(capability.Raw()) != "false" && len(s.Capabilities) < maxFacts {
+			s.Capabilities = append(s.Capabilities, text.Clip(capability.Name(), 100))
+		}
+	}
+	for _, name := range []string{"capabilities", "serverInfo"} {
+		if !result.Get(name).Is(anObject) && revision < RevisionStateless {
+			s.Lacks = append(s.Lacks, name)
+		}
+	}
+	if info.Is(anObject) && revision < RevisionStateless {
+		for _, name := range []string{"name", "version"} {
+			if !info.Get(name).Is(aString) {
+				s.Lacks = append(s.Lacks, "serverInfo."+name)
+			}
+		}
+	}
+	return s
+}
+
+// Offers reports whether the server has declared a capability.
+func (s *Server) Offers(capability string) bool { return slices.Contains(s.Capabilities, capability) }
+
+// AddTools adds a page of tools, as they were sent, and reports whether there is room for more.
+func (s *Server) AddTools(page jsondoc.Value) bool {
+	for tool := range page.Elements() {
+		if len(s.Items) == limits.Items {
+			return false
+		}
+		if len(s.Faults) < maxValueFaults {
+			s.Faults = append(s.Faults, s.tools.faults(tool)...)
+		}
+		s.addItem(ReadTool(tool))
+	}
+	return true
+}
+
+// AddOffers adds a page of prompts, resources or resource templates to a list, and reports whether there is room for more.
+func AddOffers(list *[]Item, page jsondoc.Value) bool {
+	for v := range page.Elements() {
+		if len(*list) == limits.Items {
+			return false
+		}
+		item := Item{Name: text.Clip(v.First("name", "title", "uri").Text(), limits.NameBytes), Description: v.Get("description").Text()}
+		if uri := v.First("uri", "uriTemplate"); uri.Exists() {
+			item.Parameters = []Fact{{uri.Name(), uri.Text()}}
+		}
+		for argument := range v.Get("arguments").Elements() {
+			if len(item.Parameters) < maxFacts {
+				item.Parameters = append(item.Parameters, Fact{argument.Get("name").Text(), argument.Get("description").Text()})
+			}
+		}
+		*list = append(*list, item)
+	}
+	return true
+}

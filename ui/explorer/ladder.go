@@ -1,0 +1,128 @@
+package explorer
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/text"
+	"github.com/cardwalk/cardwalk/ui/paint"
+)
+
+// rungsOf returns the rungs of all of a node's probes, in order.
+func rungsOf(n *model.Node) (rungs []*model.Rung) {
+	for _, view := range n.Probed {
+		if view.Diagnosis != nil {
+			for i := range view.Diagnosis.Rungs {
+				rungs = append(rungs, &view.Diagnosis.Rungs[i])
+			}
+		}
+	}
+	return rungs
+}
+
+// rung adds a rung's line, behind a lead of two columns.
+func (s *sheet) rung(lead string, r *model.Rung) {
+	const nameWidth = 27
+	name := paint.Line{paint.Plain.Of(lead), paint.RungMark(r), paint.Plain.Of(" " + r.Name)}.Fit(min(nameWidth+4, s.width*3/5))
+	s.add(paint.Spread(paint.Join(name, paint.Faint.Line(" "+r.Status)), paint.Faint.Line(" "+duration(r.Took)), s.width))
+}
+
+// server adds what a probed server says of itself beside its tools.
+func (s *sheet) server(live *doc.Server) {
+	s.field("offers", paint.Plain, some(live.Capabilities, ", "))
+	for _, list := range []struct {
+		noun  string
+		items []doc.Item
+	}{{"prompt", live.Prompts}, {"resource", live.Resources}, {"template", live.Templates}} {
+		var names []string
+		for _, item := range list.items[:min(len(list.items), maxListed)] {
+			names = append(names, item.Name)
+		}
+		s.field(text.Count(len(list.items), list.noun), paint.Plain, some(names, ", "))
+	}
+	s.field("instructions", paint.Plain, live.Instructions)
+}
+
+// openRung returns which rung the HTTP pane shows: the one that was chosen, or else the worst. -1 is the node's own document.
+func (d *detailPane) openRung(rungs []*model.Rung) int {
+	if d.choseRung {
+		return min(d.rung, len(rungs)-1)
+	}
+	open, worst := -1, rules.Note
+	for i, r := range rungs {
+		if r.Severity() > worst {
+			open, worst = i, r.Severity()
+		}
+	}
+	return open
+}
+
+func (m *Model) hasRungs() bool {
+	return m.detail.tab == httpTab && m.node() != nil && m.node().Probed != nil
+}
+
+// stepRung opens the next or the previous rung, and reports whether there is one.
+func (m *Model) stepRung(step int) bool {
+	if !m.hasRungs() {
+		return false
+	}
+	rungs := rungsOf(m.node())
+	next := m.detail.openRung(rungs) + step
+	if next < -1 || next >= len(rungs) {
+		return false
+	}
+	m.detail.rung, m.detail.choseRung, m.detail.scroll = next, true, 0
+	return true
+}
+
+// ladderLines is the HTTP pane of a node that was probed: its rungs, and below them the open one's request and answer.
+func ladderLines(n *model.Node, d *detailPane, width int) []paint.Line {
+	rungs := rungsOf(n)
+	open, s := d.openRung(rungs), &sheet{width: width}
+	lead := func(i int) string {
+		if i == open {
+			return "▾ "
+		}
+		return "▸ "
+	}
+	s.add(paint.Plain.Line(lead(-1) + "  its own document"))
+	// A list of a hundred pages would push the open rung's answer out of sight.
+	const around = 8
+	for i := max(0, open-around); i < min(len(rungs), max(open, around)+around); i++ {
+		s.rung(lead(i), rungs[i])
+	}
+	s.section()
+	if open < 0 {
+		s.add(httpLines(n, width)...)
+		return s.lines
+	}
+	step := rungs[open].Step
+	for _, r := range step.Responses() {
+		s.section()
+		s.exchange(step.Method, r)
+	}
+	s.body("Sent", step.Sent)
+	s.body("Answer", step.Text)
+	return s.lines
+}
+
+func (s *sheet) body(title string, body []byte) {
+	const most = 16 << 10
+	if len(body) == 0 {
+		return
+	}
+	shown := jsontext.Value(bytes.Clone(body[:min(len(body), 4*most)]))
+	_ = shown.Indent(jsontext.WithIndent("  "), jsontext.AllowDuplicateNames(true)) // what is no JSON stays as it is
+	s.section()
+	s.paragraph(paint.Heading, title)
+	for line := range strings.Lines(text.Clip(string(shown), most)) {
+		words := strings.TrimLeft(line, " ")
+		indent := min(len(line)-len(words), s.width/2)
+		s.add(paint.Hang(paint.Line{paint.Space(indent)}, paint.Plain.Wrap(strings.TrimRight(words, "\r\n"), s.width-indent))...)
+	}
+}
