@@ -203,3 +203,15 @@ func Write(t testing.TB, path, content string) {
 		t.Fatal(err)
 	}
 }
+
+// Browse walks the site's target as the explorer does, which keeps every text.
+func (s *Site) Browse() *model.Report {
+	session := fetch.Open(s.t.Context(), fetch.ParseTarget(s.Target), s.Start())
+	defer session.Close()
+	for update := range session.Updates {
+		if update.Done {
+			return update.Report
+		}
+	}
+	return nil
+}

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -136,4 +137,12 @@ var unsafeInName = regexp.MustCompile(`[^a-z0-9._]+`)
 // Slug returns a name in the letters that any identifier may have.
 func Slug(name string) string {
 	return strings.Trim(unsafeInName.ReplaceAllString(strings.ToLower(name), "-"), "-.")
+}
+
+// Duration says how long something took.
+func Duration(d time.Duration) string {
+	if d < 10*time.Second {
+		return fmt.Sprintf("%d ms", d.Milliseconds())
+	}
+	return fmt.Sprintf("%.0f s", d.Seconds())
 }

@@ -52,7 +52,7 @@ var browsing = []string{"j", "j", "pgdown", "n", "G", "k", "N", "g", "h", "l", "
 
 func BenchmarkKey(b *testing.B) {
 	for _, n := range sizes {
-		report := finished(b, bigSite(b, n))
+		report := bigSite(b, n).Browse()
 		for _, use := range []struct {
 			name string
 			keys []string
@@ -108,10 +108,11 @@ func BenchmarkOpenSource(b *testing.B) {
 			s := NewSite(b)
 			s.Target = Files(b, model.AICatalogPath, form[1])
 			m := detached(b, 140, 40)
-			m.arrive(finished(b, s))
-			m.keysIn("G")
+			report := s.Browse()
 			timeKeys(b, m, []string{"S"}, func() bool {
-				m.detail = detailPane{}
+				m.history = []*site{m.newSite(nil, "")}
+				m.arrive(report)
+				m.keysIn("G")
 				return b.Loop()
 			})
 			b.ReportMetric(float64(len(form[1]))/1e6, "MB")

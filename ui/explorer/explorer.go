@@ -1,4 +1,4 @@
-// Package explorer is the interactive view of a site. It shows reports, and judges nothing.
+// Package explorer is the frame of the interactive view: a header, a stack of screens and a status line. It judges nothing.
 package explorer
 
 import (
@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/charmbracelet/bubbles/spinner"
-	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/ui/explorer/screen"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
@@ -25,54 +25,35 @@ type Config struct {
 	Output  io.Writer
 }
 
-// view is what fills the screen.
-type view uint8
-
-const (
-	treeView view = iota
-	problemsView
-	discoveryView
-	verdictsView
-	explainView
-	helpView
-)
-
-// Model is the explorer's state.
+// Model is the frame's state.
 type Model struct {
 	Config
 	ctx   context.Context
 	theme *paint.Theme
-	keys  []binding
 
 	width, height int
 	history       []*site
 	current       int
 
-	views    []view // the open ones, innermost last
-	scroll   int    // of a view that is one long page
-	problems problemList
-	detail   detailPane
-	inDetail bool
-	zoomed   bool
-	flipped  bool // the panes are laid out the other way than the width suggests
-
-	asking  question
-	input   textinput.Model
-	copying bool
+	prompt  prompt
+	choices []screen.Binding // for the next key alone
 	notice  paint.Line
 	spinner spinner.Model
 	ticking bool
 }
 
+// frameRate is the most that Bubble Tea allows: a key waits for the next frame.
+const frameRate = 120
+
 // Run shows the explorer until the person leaves it.
 func Run(ctx context.Context, config Config) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	options := []tea.ProgramOption{tea.WithAltScreen(), tea.WithContext(ctx), tea.WithOutput(config.Output), tea.WithoutSignalHandler(), tea.WithFPS(fallbackFPS)}
+	options := []tea.ProgramOption{tea.WithAltScreen(), tea.WithContext(ctx), tea.WithOutput(config.Output), tea.WithoutSignalHandler(), tea.WithFPS(frameRate)}
 	if !config.NoMouse {
 		options = append(options, tea.WithMouseCellMotion())
 	}
-	_, err := tea.NewProgram(&eager{Model: newModel(ctx, config)}, options...).Run()
+	_, err := tea.NewProgram(newModel(ctx, config), options...).Run()
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}
@@ -81,16 +62,16 @@ func Run(ctx context.Context, config Config) error {
 
 // newModel returns an explorer whose walks end with ctx.
 func newModel(ctx context.Context, config Config) *Model {
-	m := &Model{Config: config, ctx: ctx, theme: paint.NewTheme(config.Output), keys: bindings(), input: textinput.New(),
+	m := &Model{Config: config, ctx: ctx, theme: paint.NewTheme(config.Output),
 		spinner: spinner.New(spinner.WithSpinner(spinner.Spinner{Frames: spinner.MiniDot.Frames, FPS: 100 * time.Millisecond}))}
-	m.input.CharLimit = 2000
+	m.prompt = newPrompt(m.theme)
 	return m
 }
 
 // Init opens the target, or asks for one.
 func (m *Model) Init() tea.Cmd {
 	if m.Target == nil {
-		m.ask(askSite, "")
+		m.askSite()
 		return nil
 	}
 	return tea.Batch(m.open(*m.Target, m.Options), m.spin())
@@ -105,12 +86,12 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.KeyMsg:
 		cmd = m.press(msg)
 	case tea.MouseMsg:
-		m.point(msg)
+		cmd = m.point(msg)
 	case arrival:
 		cmd = m.receive(msg)
-	case noticeMsg:
+	case screen.Notice:
 		m.notice = paint.Line(msg)
-	case editedMsg:
+	case screen.Edited:
 		cmd = m.edited(msg)
 	case tea.ResumeMsg:
 		cmd = m.mouseMode()
@@ -141,27 +122,42 @@ func (m *Model) site() *site {
 	return m.history[m.current]
 }
 
-func (m *Model) view() view {
-	if len(m.views) == 0 {
-		return treeView
-	}
-	return m.views[len(m.views)-1]
-}
-
-// settle brings what is on the screen in line with the cursor and the size.
 func (m *Model) settle() {
-	s := m.site()
-	if s == nil {
-		return
-	}
-	l := m.layout()
-	s.tree.settle(l.list.inner().height - len(m.banner(l.list.inner().width)))
-	m.problems.settle(s.report.Groups, l.list.inner().height)
-	if m.detail.follow(s.tree.cursor); m.detail.tab == sourceTab && m.view() == treeView {
-		m.openSource(l.detail.inner().height)
+	if s := m.site(); s != nil {
+		s.top().Update(screen.Settle{})
 	}
 }
-
-type noticeMsg paint.Line
 
 func (m *Model) say(role paint.Role, words string) { m.notice = role.Line(words) }
+
+func (m *Model) point(msg tea.MouseMsg) tea.Cmd {
+	if m.site() == nil || m.NoMouse || m.choices != nil || m.prompt.open || msg.Action != tea.MouseActionPress {
+		return nil
+	}
+	return m.site().top().Update(msg)
+}
+
+func (m *Model) edited(msg screen.Edited) tea.Cmd {
+	if msg.Err != nil {
+		m.say(paint.Error, "The editor failed: "+msg.Err.Error())
+	} else if !m.site().watching {
+		m.site().reloadAll()
+	}
+	return m.mouseMode()
+}
+
+func (m *Model) toggleMouse() tea.Cmd {
+	if m.NoMouse = !m.NoMouse; m.NoMouse {
+		m.say(paint.Faint, "The mouse is off, so text can be selected.")
+	} else {
+		m.say(paint.Faint, "The mouse is on.")
+	}
+	return m.mouseMode()
+}
+
+func (m *Model) mouseMode() tea.Cmd {
+	if m.NoMouse {
+		return tea.DisableMouse
+	}
+	return tea.EnableMouseCellMotion
+}

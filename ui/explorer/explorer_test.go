@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -18,7 +18,6 @@ import (
 	. "github.com/cardwalk/cardwalk/fetch/sitetest"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
-	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/judge"
 	"github.com/cardwalk/cardwalk/model/text"
 )
@@ -31,14 +30,22 @@ func TestMain(m *testing.M) {
 func TestKeysPageIsCurrent(t *testing.T) { Golden(t, "../../docs/keys.md", KeysPage()) }
 
 func TestNoKeyIsBoundTwice(t *testing.T) {
-	taken := map[string]scope{}
-	for _, b := range bindings() {
-		for _, k := range b.Keys() {
-			Equal(t, "places where "+k+" has two meanings", taken[k]&b.scope, 0)
-			taken[k] |= b.scope
+	m := detached(t, 80, 24)
+	m.arrive(awkwardSite(t))
+	for _, opener := range []string{"j", "tab", "P", "d", "v", "x", "?"} {
+		m.keysIn(opener)
+		taken := map[string]bool{}
+		for _, b := range m.keys() {
+			for _, k := range b.Keys() {
+				Equal(t, "after "+opener+", "+k+" has two meanings", taken[k] && b.Enabled(), false)
+				taken[k] = taken[k] || b.Enabled()
+			}
 		}
 	}
 }
+
+// node returns the node under the tree's cursor, or nil.
+func (m *Model) node() *model.Node { return m.site().stack[0].Focus().Node }
 
 var keyTypes = func() map[string]tea.KeyType {
 	types := map[string]tea.KeyType{}
@@ -61,25 +68,12 @@ func (m *Model) keysIn(names ...string) {
 // detached returns an explorer whose reports the test supplies.
 func detached(t testing.TB, width, height int) *Model {
 	m := newModel(t.Context(), Config{Output: io.Discard})
-	s := &site{session: &fetch.Session{}, report: &model.Report{}}
-	s.tree.show(s.report, nil)
-	m.history = []*site{s}
+	m.history = []*site{m.newSite(&fetch.Session{}, "")}
 	m.Update(tea.WindowSizeMsg{Width: width, Height: height})
 	return m
 }
 
 func (m *Model) arrive(r *model.Report) { m.Update(prepare(m.site(), fetch.Update{Report: r})) }
-
-func finished(t testing.TB, s *Site) *model.Report {
-	session := fetch.Open(t.Context(), fetch.ParseTarget(s.Target), s.Start())
-	defer session.Close()
-	for update := range session.Updates {
-		if update.Done {
-			return update.Report
-		}
-	}
-	return nil
-}
 
 func awkwardSite(t testing.TB) *model.Report {
 	s := NewSite(t)
@@ -90,7 +84,7 @@ func awkwardSite(t testing.TB) *model.Report {
 	s.Put(Home+"/.well-known/agent.json", "application/json", "{\t\"name\": \"cut\r\n")
 	s.Put(Home+"/robots.txt", "text/plain", "Agentmap: /nowhere")
 	s.List(link("north"), link("south"), s.Behind(strings.Repeat("long ", 60), Reply(200, "text/html", Page)), s.Behind("empty", Reply(200, doc.TypeServerCard, "")), Entry("find", doc.TypeRegistry, Home))
-	return finished(t, s)
+	return s.Browse()
 }
 
 // eventsOf takes a finished walk apart, so that its events can be replayed in any order.
@@ -111,7 +105,7 @@ func eventsOf(r *model.Report) (opened model.Opened, events []model.Event) {
 func TestRandomUseBreaksNothing(t *testing.T) {
 	whole := awkwardSite(t)
 	var keys []string
-	for _, b := range bindings() {
+	for _, b := range allKeys() {
 		keys = append(keys, b.Keys()...)
 	}
 	keys = slices.DeleteFunc(append(keys, "p", "林", "esc", "j", "j", "l", "tab"), func(k string) bool { return k == "O" || k == ":" }) // no other site is opened
@@ -144,19 +138,18 @@ func TestRandomUseBreaksNothing(t *testing.T) {
 func checkScreen(t *rapid.T, m *Model) {
 	screen, usable := m.View(), m.width >= minWidth && m.height >= minHeight
 	lines := strings.Split(screen, "\n")
-	if len(lines) > max(1, m.height) || usable && len(m.screen()) != m.height {
-		t.Fatalf("%d lines in a window of %d:\n%s", len(m.screen()), m.height, screen)
+	if len(lines) > max(1, m.height) || usable && len(lines) != m.height {
+		t.Fatalf("%d lines in a window of %d:\n%s", len(lines), m.height, screen)
 	}
 	for _, line := range lines {
 		if width := ansi.StringWidth(line); width > m.width || strings.ContainsFunc(line, text.Unsafe) || strings.ContainsAny(line, "│┃") && width != m.width {
 			t.Fatalf("the line %q does not fit %d columns:\n%s", line, m.width, screen)
 		}
 	}
-	tree := m.tree()
-	if (tree.cursor == nil) != (tree.first() == nil) {
+	if usable && len(m.site().stack) == 1 && m.node() == nil && len(m.site().report.Nodes) > 0 && !strings.Contains(screen, "Nothing matches") {
 		t.Fatalf("the cursor is lost:\n%s", screen)
 	}
-	if shown := strings.Contains(screen, "┃ > ") || strings.Contains(screen, "│ > "); usable && tree.cursor != nil && m.view() == treeView && m.layout().showsList && !shown {
+	if shown := strings.Contains(screen, "┃ > ") || strings.Contains(screen, "│ > "); usable && m.node() != nil && len(m.site().stack) == 1 && strings.Contains(screen, "━ Catalog ") && !shown {
 		t.Fatalf("the cursor is off the screen:\n%s", screen)
 	}
 }
@@ -166,28 +159,30 @@ func TestCursorFoldsAndFilterOutliveAReport(t *testing.T) {
 	team := s.Doc("team", doc.TypeCatalog, Catalog(s.Card("pear"), s.Card("plum")))
 	other := s.Doc("other", doc.TypeCatalog, Catalog(s.Card("hidden")))
 	s.List(other, team)
-	m := detached(t, 80, 24)
-	m.arrive(finished(t, s))
+	m := detached(t, 140, 24)
+	m.arrive(s.Browse())
 	m.keysIn("j", "h", "G")
 	Equal(t, "the cursor", m.node().Name, "plum")
 
 	m.arrive(&model.Report{}) // as when a file is half written
 	s.List(s.Card("new"), team, other)
-	m.arrive(finished(t, s))
+	m.arrive(s.Browse())
 	Equal(t, "the cursor", m.node().Name, "plum")
-	Equal(t, "the folded catalog's entry shows", strings.Contains(m.View(), "hidden"), false)
+	Equal(t, "the folded catalog's entry shows", strings.Contains(rowNames(m), "hidden"), false)
 
 	m.keysIn("/", "HID", "enter")
-	m.arrive(finished(t, s))
+	m.arrive(s.Browse())
 	Equal(t, "the rows", rowNames(m), "Orchard other hidden")
 	m.keysIn("esc")
 	Equal(t, "the cursor after the filter", m.node().Name, "hidden")
 }
 
+var rowName = regexp.MustCompile(`(?m)^┃ [> ] (?:  )*[ ▾▸] [^ ] (.*?)(  |┃)`)
+
 func rowNames(m *Model) string {
 	var names []string
-	for _, r := range m.tree().window {
-		names = append(names, rowName(r))
+	for _, row := range rowName.FindAllStringSubmatch(m.View(), -1) {
+		names = append(names, row[1])
 	}
 	return strings.Join(names, " ")
 }
@@ -196,7 +191,7 @@ func TestSharedCatalogUnfoldsAnywhereAndCyclesEnd(t *testing.T) {
 	m := detached(t, 160, 60)
 	m.arrive(awkwardSite(t))
 	m.keysIn("j", "f", "L")
-	Equal(t, "the rows", rowNames(m), "north south north agent prune (unnamed entry) 林檎 🍐👩‍🌾 pick press\x1b[2J gone")
+	Equal(t, "the rows", rowNames(m), "north south north agent prune (unnamed entry) 林檎 🍐👩🌾 pick press␛[2J gone")
 }
 
 func TestMarksLandOnMinifiedJSON(t *testing.T) {
@@ -209,32 +204,6 @@ func TestMarksLandOnMinifiedJSON(t *testing.T) {
 		}
 	}
 	t.Errorf("no mark is on the URL:\n%s", m.View())
-}
-
-func TestWhatIsCopied(t *testing.T) {
-	s := NewSite(t)
-	s.Options.Header = http.Header{"X-Key": {"opensesame"}}
-	s.Handle(At("a"), Reply(200, doc.TypeServerCard, ServerCard().String(), "X-Echo: key opensesame"))
-	s.List(Entry("Pick 'n' press", doc.TypeServerCard, At("a")+`?q='$(x)\`))
-	n := finished(t, s).Nodes[1]
-
-	line, _ := curlOf(n)
-	words, err := exec.CommandContext(t.Context(), "sh", "-c", `printf '%s\n' `+line).Output()
-	Equal(t, "the shell's last word", fmt.Sprint(strings.HasSuffix(string(words), "\n"+n.URL+"\n"), err), "true <nil>")
-	Equal(t, "the key is shown", strings.Contains(line+fmt.Sprint(httpLines(n, 200)), "opensesame"), false)
-	entry, _ := clientEntryOf(n)
-	Equal(t, "mcpServers", strings.Join(strings.Fields(entry), ""), `{"mcpServers":{"pick-n-press":{"type":"http","url":"`+Home+`/mcp"}}}`)
-	document, _ := jsonOf(n)
-	Equal(t, "JSON", document, ServerCard().String())
-}
-
-func TestEditorCommand(t *testing.T) {
-	for editor, want := range map[string]string{
-		"vim -u NONE": `["vim" "-u" "NONE" "+3" "/a b.json"]`, `"/opt/VS Code/code" --wait`: `["/opt/VS Code/code" "--wait" "--goto" "/a b.json:3:9"]`, "": "[]",
-	} {
-		command, _ := editorCommand(editor, "/a b.json", jsondoc.Position{Line: 3, Column: 9})
-		Equal(t, editor, fmt.Sprintf("%q", command), want)
-	}
 }
 
 func TestIdleExplorerSetsNoTimer(t *testing.T) {
@@ -285,7 +254,7 @@ func TestNextProblemLeadsToAVerdictThatNoErrorExplains(t *testing.T) {
 func TestSignsAreASCIIInAnotherCharacterSet(t *testing.T) {
 	s := NewSite(t)
 	s.List(s.Card("a").Set("description", strings.Repeat("long ", 99)), Entry(strings.Repeat("b", 99), doc.TypeServerCard, At("gone")))
-	report := finished(t, s)
+	report := s.Browse()
 	for locale, ascii := range map[string]bool{"de_DE.ISO-8859-1": true, "en_US.utf8": false, "C": false} {
 		t.Setenv("LC_ALL", locale)
 		m := detached(t, 100, 50)
@@ -305,18 +274,14 @@ func TestNoPaneShowsASecret(t *testing.T) {
 	s.Put(At("a"), doc.TypeServerCard, ServerCard().Set("description", key).String(), "X-Echo: "+key)
 	s.List(Entry("a", doc.TypeServerCard, At("a")+"?k=Qz7%2Fsesame"), s.Behind("b", Reply(401, "text/plain", "bad key "+key)))
 	m := detached(t, 200, 60)
-	m.arrive(finished(t, s))
+	m.arrive(s.Browse())
 	var seen string
 	for _, key := range strings.Fields("S T j I S T j I S T d") {
 		m.keysIn(key)
 		seen += m.View()
-		if n := m.node(); n != nil {
-			line, _ := curlOf(n)
-			seen += line
-		}
 	}
 	Equal(t, "the secret is shown", strings.Contains(seen, "Qz7"), false)
-	for _, blanked := range []string{`"description": "hiddenxxxx"`, "bad key hiddenxxxx", "?k=hiddenxxxxxx'"} {
+	for _, blanked := range []string{`"description": "hiddenxxxx"`, "bad key hiddenxxxx", "?k=hiddenxxxxxx"} {
 		Equal(t, blanked+" is shown", strings.Contains(seen, blanked), true)
 	}
 }

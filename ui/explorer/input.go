@@ -4,98 +4,76 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/bubbles/cursor"
+	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
 
 	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/ui/explorer/screen"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
-// question is what the input line is asking for.
-type question uint8
-
-const (
-	askNothing question = iota
-	askWords
-	askSite
-	askSearch
-)
-
-var questions = map[question]struct{ prompt, hint string }{
-	askWords:  {"/", "enter keeps the filter, esc clears it"},
-	askSite:   {"Open: ", "a domain, URL, folder or file; enter alone opens the demo"},
-	askSearch: {"Search the registry: ", "enter asks it, esc cancels"},
+// prompt is the line on which a question is answered.
+type prompt struct {
+	screen.Question
+	open  bool
+	input textinput.Model
 }
 
-func (m *Model) ask(q question, initial string) {
-	m.asking = q
-	m.input.Cursor.SetMode(cursor.CursorStatic)
-	m.input.Focus()
-	m.input.SetValue(initial)
-	m.input.CursorEnd()
+func newPrompt(theme *paint.Theme) prompt {
+	input := textinput.New()
+	input.CharLimit, input.PromptStyle, input.Cursor.Style = 2000, theme.Style(paint.Accent), theme.Style(paint.Plain)
+	input.Cursor.SetMode(cursor.CursorStatic)
+	input.Focus()
+	return prompt{input: input}
 }
 
-func (m *Model) askFilter() {
-	m.inDetail = false
-	m.ask(askWords, m.tree().filter.typed)
+func (p *prompt) ask(q screen.Question) {
+	p.Question, p.open, p.input.Prompt = q, true, " "+q.Prompt
+	p.input.SetValue(q.Initial)
+	p.input.CursorEnd()
 }
 
-func (m *Model) askQuery() {
-	if m.registry() == nil {
-		m.say(paint.Faint, "s searches a registry, and this row is none. / filters the tree.")
-		return
-	}
-	m.ask(askSearch, "")
-}
-
-func (m *Model) answer(msg tea.KeyMsg) tea.Cmd {
-	asked := m.asking
+func (p *prompt) press(msg tea.KeyMsg, width int) tea.Cmd {
+	before := p.input.Value()
 	switch {
 	case msg.Type == tea.KeyEnter:
-		m.asking = askNothing
-		return m.accept(asked, strings.TrimSpace(m.input.Value()))
-	case msg.Type == tea.KeyEsc && m.site() == nil:
-		return tea.Quit
+		p.open = false
+		if p.Accept != nil {
+			return p.Accept(strings.TrimSpace(before))
+		}
 	case msg.Type == tea.KeyEsc:
-		m.asking = askNothing
-		m.input.Reset()
-	case msg.Type == tea.KeyUp && asked == askWords:
-		m.tree().move(-1)
-	case msg.Type == tea.KeyDown && asked == askWords:
-		m.tree().move(1)
+		p.open = false
+		p.input.Reset()
+	case msg.Type == tea.KeyUp && p.Move != nil:
+		p.Move(-1)
+	case msg.Type == tea.KeyDown && p.Move != nil:
+		p.Move(1)
 	default:
-		m.input, _ = m.input.Update(msg) // its commands only blink and read the clipboard
+		p.input.Width = max(1, width-len(p.input.Prompt)-2)
+		p.input, _ = p.input.Update(msg) // its commands only blink and read the clipboard
 	}
-	if asked == askWords && m.tree().filter.typed != m.input.Value() {
-		f := m.tree().filter
-		f.typed = m.input.Value()
-		m.tree().setFilter(f)
+	if p.Change != nil && p.input.Value() != before {
+		p.Change(p.input.Value())
 	}
 	return nil
 }
 
-func (m *Model) accept(asked question, typed string) tea.Cmd {
-	switch {
-	case asked == askSearch && typed != "" && m.registry() != nil:
-		m.site().session.Search(m.registry(), typed)
-		m.tree().reveal(m.registry())
-		m.tree().setOpen(m.tree().cursor, true)
-	case asked == askSite && (typed == "" || typed == "demo"):
+func (p *prompt) view(width int) string {
+	return lipgloss.NewStyle().MaxWidth(width).Render(p.input.View())
+}
+
+func (m *Model) askSite() {
+	m.prompt.ask(screen.Question{Prompt: "Open: ", Hint: "a domain, URL, folder or file; enter alone opens the demo", Accept: func(typed string) tea.Cmd {
+		if typed != "" && typed != "demo" {
+			return m.open(fetch.ParseTarget(typed), m.Options.ForAnotherSite())
+		}
 		target, options, err := m.Demo()
 		if err == nil {
 			return m.open(target, options)
 		}
 		m.say(paint.Error, "The demo could not start: "+err.Error())
-		m.ask(askSite, "")
-	case asked == askSite:
-		return m.open(fetch.ParseTarget(typed), m.Options.ForAnotherSite())
-	}
-	return nil
-}
-
-// inputLine draws the line that is being typed, scrolled so that the caret shows.
-func (m *Model) inputLine(width int) paint.Line {
-	typed, at := []rune(m.input.Value()+" "), m.input.Position()
-	prompt := paint.Accent.Line(" " + questions[m.asking].prompt)
-	before := paint.Line{paint.Plain.Of(string(typed[:at])), paint.Selection.Of(string(typed[at]))}
-	return paint.Join(prompt, before.Skip(prompt.Width()+before.Width()-width), paint.Plain.Line(string(typed[at+1:])))
+		m.askSite()
+		return nil
+	}})
 }

@@ -26,7 +26,7 @@ func TestLadderOpensAtTheRungThatBroke(t *testing.T) {
 	s.Handle(Home+"/mcp", Reply(401, "application/json", "{}", `WWW-Authenticate: Bearer resource_metadata="`+Home+`/meta"`))
 	s.Handle(Home+"/meta", Reply(404, "text/plain", "Cannot GET /meta\x1b[2J"))
 	m := detached(t, 140, 60)
-	m.arrive(finished(t, s))
+	m.arrive(s.Browse())
 	m.shows(t, "✓ connect", "✓ server/discover 401", "✗ resource metadata 404")
 	m.keysIn("T", "tab")
 	m.shows(t, "▾ ✗ resource metadata", "GET "+Home+"/meta", "Cannot GET /meta")

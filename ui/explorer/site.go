@@ -3,7 +3,6 @@ package explorer
 import (
 	"fmt"
 	"slices"
-	"unicode/utf8"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -11,37 +10,42 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/ui/explorer/browse"
+	"github.com/cardwalk/cardwalk/ui/explorer/screen"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
 const maxHistory = 20
 
-// site is one open site, with the person's place in it.
+// site is one open site, with its screens. It is their screen.Frame.
 type site struct {
+	frame    *Model
 	session  *fetch.Session
 	report   *model.Report
 	watching bool
-	needs    columns
-	tree     tree
 	known    model.Problems // the problems of the last finished walk
 	reloaded bool           // the person is waiting to hear what a reload changed
-}
 
-// columns is the room that the longest name, with its indent, and the longest fault need.
-type columns struct{ name, fault int }
+	stack []layer
+	made  map[string]screen.Screen // by their keys
+}
 
 // arrival is a report, with the slow work on it already done off the main loop.
 type arrival struct {
 	site *site
 	fetch.Update
-	haystacks []model.Haystack
-	needs     columns
-	problems  model.Problems
+	forTree  tea.Msg
+	problems model.Problems
+}
+
+func (m *Model) newSite(session *fetch.Session, target string) *site {
+	s := &site{frame: m, session: session, report: &model.Report{Site: model.Site{Target: target}}, made: map[string]screen.Screen{}}
+	s.stack = []layer{{browse.New(s), door{stays: true}}}
+	return s
 }
 
 func (m *Model) open(target fetch.Target, options fetch.Options) tea.Cmd {
-	s := &site{session: fetch.Open(m.ctx, target, options), report: &model.Report{Site: model.Site{Target: target.Given}}}
-	s.tree.show(s.report, nil)
+	s := m.newSite(fetch.Open(m.ctx, target, options), target.Given)
 	kept := m.history[:min(len(m.history), m.current+1)]
 	kept = kept[max(0, len(kept)-maxHistory):]
 	for _, old := range m.history {
@@ -50,17 +54,13 @@ func (m *Model) open(target fetch.Target, options fetch.Options) tea.Cmd {
 		}
 	}
 	m.history = append(slices.Clone(kept), s)
-	m.switchTo(len(kept))
+	m.current = len(kept)
 	return s.await
-}
-
-func (m *Model) switchTo(index int) {
-	m.current, m.views, m.inDetail, m.problems = index, nil, false, problemList{}
 }
 
 func (m *Model) travel(step int) {
 	if to := m.current + step; to >= 0 && to < len(m.history) {
-		m.switchTo(to)
+		m.current = to
 	} else {
 		m.say(paint.Faint, "There is no other site in that direction. O opens one.")
 	}
@@ -75,13 +75,7 @@ func (s *site) await() tea.Msg {
 }
 
 func prepare(s *site, update fetch.Update) arrival {
-	a := arrival{site: s, Update: update, haystacks: haystacksOf(update.Report)}
-	for _, n := range update.Nodes {
-		a.needs.name = max(a.needs.name, 2*n.Depth+utf8.RuneCountInString(n.Name))
-		if own := n.Problem(); own != nil {
-			a.needs.fault = max(a.needs.fault, len(own.Label))
-		}
-	}
+	a := arrival{site: s, Update: update, forTree: browse.Prepare(update.Report)}
 	if update.Done {
 		a.problems = model.ProblemsOf(update.Report)
 	}
@@ -90,8 +84,8 @@ func prepare(s *site, update fetch.Update) arrival {
 
 func (m *Model) receive(a arrival) tea.Cmd {
 	s := a.site
-	s.report, s.watching, s.needs = a.Report, a.Watching, a.needs
-	s.tree.show(a.Report, a.haystacks)
+	s.report, s.watching = a.Report, a.Watching
+	s.stack[0].Update(a.forTree)
 	if notice := s.compare(a); notice != nil && s == m.site() {
 		m.notice = notice
 	}
@@ -124,4 +118,21 @@ func (s *site) compare(a arrival) paint.Line {
 		return paint.Good.Line(fmt.Sprintf("%d fixed, 0 new", fixed))
 	}
 	return paint.Faint.Line("Checked again: 0 fixed, 0 new")
+}
+
+func (s *site) reload() {
+	n := s.top().Focus().Node
+	if n == nil || n.Parent == nil {
+		s.reloadAll()
+		return
+	}
+	s.session.Reload(n)
+	s.reloaded = true
+	s.Say(paint.Faint, "Reloading "+n.Name+"…")
+}
+
+func (s *site) reloadAll() {
+	s.session.ReloadAll()
+	s.reloaded = true
+	s.Say(paint.Faint, "Reloading…")
 }

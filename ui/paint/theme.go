@@ -31,6 +31,8 @@ const (
 // Theme holds the escape sequences of each role.
 type Theme struct {
 	open, end [roleCount]string
+	styles    map[Role]lipgloss.Style
+	profile   termenv.Profile
 	signs     *strings.Replacer // nil under UTF-8
 }
 
@@ -50,7 +52,8 @@ func NewTheme(w io.Writer) *Theme {
 	if r.ColorProfile() == termenv.ANSI { // some palettes make their grey the background
 		faint = r.NewStyle().Faint(true)
 	}
-	for role, style := range map[Role]lipgloss.Style{
+	t.profile, t.styles = r.ColorProfile(), map[Role]lipgloss.Style{
+		Plain:     r.NewStyle(),
 		Strong:    r.NewStyle().Bold(true),
 		Faint:     faint,
 		Accent:    colour("32", "6"),
@@ -61,11 +64,39 @@ func NewTheme(w io.Writer) *Theme {
 		Literal:   colour("134", "5"),
 		Match:     colour("134", "5").Bold(true).Underline(true),
 		Selection: r.NewStyle().Reverse(true),
-	} {
+	}
+	for role, style := range t.styles {
 		// Styling is slow and a frame has hundreds of spans, so it is done once.
 		t.open[role], t.end[role], _ = strings.Cut(style.Render("§"), "§")
 	}
 	return t
+}
+
+// Style returns a role's style, for what lipgloss and bubbles draw. A site's text never goes that way uncleaned.
+func (t *Theme) Style(r Role) lipgloss.Style { return t.styles[r] }
+
+// Profile returns how many colours the terminal has.
+func (t *Theme) Profile() termenv.Profile { return t.profile }
+
+// Signs puts our signs into the locale's character set.
+func (t *Theme) Signs(s string) string {
+	if t.signs == nil {
+		return s
+	}
+	return t.signs.Replace(s)
+}
+
+// Render returns lines as one text, each cut or padded to the given columns.
+func (t *Theme) Render(columns int, lines ...Line) string {
+	var b strings.Builder
+	b.Grow(len(lines) * columns * 2)
+	for i, l := range lines {
+		if i > 0 {
+			b.WriteByte('\n')
+		}
+		t.Append(&b, l.Fit(columns))
+	}
+	return b.String()
 }
 
 // Append writes a line's text and colours to b.
@@ -77,10 +108,7 @@ func (t *Theme) Append(b *strings.Builder, l Line) {
 			b.WriteString(t.open[s.role])
 			current = s.role
 		}
-		if t.signs != nil {
-			s.text = t.signs.Replace(s.text)
-		}
-		b.WriteString(s.text)
+		b.WriteString(t.Signs(s.text))
 	}
 	b.WriteString(t.end[current])
 }

@@ -1,4 +1,4 @@
-package explorer
+package browse
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/ui/explorer/screen"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
@@ -73,7 +74,7 @@ func (m *Model) openSource(height int) {
 	if d.source == nil || &d.source.text[0] != &spot.in.Text[0] {
 		d.source = newSource(spot.in)
 	}
-	d.source.mark(m.site().report, spot.in)
+	d.source.mark(m.Report(), spot.in)
 	if before.in == nil || before.in.URL != spot.in.URL || before.at != spot.at {
 		// The whole entry if it fits, and else the spot itself.
 		line := d.source.lineAt(spot.at.Offset)
@@ -84,24 +85,24 @@ func (m *Model) openSource(height int) {
 	}
 }
 
-func (m *Model) sourcePage(at rect) page {
+func (m *Model) sourcePage(at screen.Rect) screen.Page {
 	s, spot, pan := m.detail.source, m.detail.openedAt, m.detail.pan
 	if spot.in == nil {
-		return pageOf(paint.Faint.Wrap("There is no text to show.", at.width))
+		return screen.PageOf(paint.Faint.Wrap("There is no text to show.", at.Width))
 	}
 	digits := len(fmt.Sprint(len(s.lines)))
-	return page{len(s.lines), func(i int) paint.Line {
+	return screen.Page{Length: len(s.lines), Line: func(i int) paint.Line {
 		sign, number, bar := paint.Space(1), paint.Faint, " "
 		if l := s.lines[i]; int(l.end) > spot.from && int(l.start) < spot.to {
 			number, bar = paint.Accent, "▏"
 		}
-		code := s.colour(i, pan+at.width).Skip(pan)
+		code := s.colour(i, pan+at.Width).Skip(pan)
 		f := s.worstOn(i)
 		if f != nil {
 			sign = paint.Sign(f.Severity, f.External)
 		}
 		line := paint.Join(paint.Line{sign, number.Of(fmt.Sprintf("%*d%s", digits+1, i+1, bar))}, code)
-		if f != nil && (f.Severity > rules.Note || f == m.detail.shown) && at.width-line.Width() >= shortestLabel {
+		if f != nil && (f.Severity > rules.Note || f == m.detail.shown) && at.Width-line.Width() >= shortestLabel {
 			return append(line, paint.RoleOf(f.Severity, f.External).Of(" ← "+f.Label))
 		}
 		return line

@@ -1,4 +1,4 @@
-package explorer
+package browse
 
 import (
 	"strings"
@@ -6,7 +6,10 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/ui/explorer/screen"
 	"github.com/cardwalk/cardwalk/ui/paint"
+	"github.com/cardwalk/cardwalk/ui/sheet"
 )
 
 type tab int
@@ -56,12 +59,12 @@ func (d *detailPane) clickTab(x int) {
 func (m *Model) cyclePane(step int) {
 	switch next := m.detail.tab + tab(step); {
 	case m.node() == nil:
-	case !m.inDetail:
-		if m.inDetail = true; step < 0 {
+	case !m.split.InDetail:
+		if m.split.InDetail = true; step < 0 {
 			m.detail.setTab(httpTab)
 		}
 	case next < summaryTab || next > httpTab:
-		m.inDetail = false
+		m.split.InDetail = false
 		m.detail.setTab(summaryTab)
 	default:
 		m.detail.setTab(next)
@@ -77,28 +80,28 @@ func (m *Model) pan(step int) {
 	if m.detail.tab == sourceTab {
 		m.detail.pan = max(0, m.detail.pan+8*step)
 	} else if !m.stepRung(step) && step < 0 {
-		m.inDetail = false
+		m.split.InDetail = false
 	}
 }
 
-func (m *Model) detailPage(at rect) page {
-	r := m.tree().cursor
+func (m *Model) detailPage(at screen.Rect) screen.Page {
+	r := m.tree.cursor
 	switch {
 	case r == nil:
-		return page{}
+		return screen.Page{}
 	case m.detail.tab == sourceTab:
 		return m.sourcePage(at)
 	case m.hasRungs():
-		return pageOf(ladderLines(r.node, &m.detail, at.width))
+		return screen.PageOf(sheet.Ladder(r.node, m.detail.openRung(sheet.Rungs(r.node)), at.Width))
 	case m.detail.tab == httpTab:
-		return pageOf(httpLines(r.node, at.width))
+		return screen.PageOf(sheet.HTTP(r.node, at.Width))
 	case r.isItem:
-		return pageOf(itemLines(r.node.Item(r.index), at.width, m.tree().filter.query))
+		return screen.PageOf(sheet.Item(r.node.Item(r.index), at.Width, m.tree.filter.query))
 	}
-	return pageOf(summaryLines(r.node, at.width, m.tree().filter.query))
+	return screen.PageOf(sheet.Summary(r.node, at.Width, m.tree.filter.query))
 }
 
-func (m *Model) detailBox(at rect) []paint.Line {
+func (m *Model) detailBox(at screen.Rect) string {
 	var title paint.Line
 	for i, name := range tabNames {
 		if tab(i) == m.detail.tab {
@@ -107,9 +110,46 @@ func (m *Model) detailBox(at rect) []paint.Line {
 			title = append(title, paint.Faint.Of(" "+name+"  "))
 		}
 	}
-	lines, note := m.detailPage(at.inner()).window(m.detail.scroll, at.inner().height)
+	lines, note := m.detailPage(at.Inner()).Window(m.detail.scroll, at.Inner().Height)
 	if m.detail.tab == sourceTab && m.detail.openedAt.in != nil {
-		note = strings.TrimSpace(m.detail.source.caption(m.detail.openedAt.in, at.width-len(note)-10) + "  " + note)
+		note = strings.TrimSpace(m.detail.source.caption(m.detail.openedAt.in, at.Width-len(note)-10) + "  " + note)
 	}
-	return box(at, title, lines, note, m.inDetail)
+	return screen.Box{Title: title, Note: note, InUse: m.split.InDetail}.Lines(m.Theme(), at, lines)
+}
+
+func (m *Model) scrollDetail(rows int) {
+	inner := m.panes().Detail.Inner()
+	m.detail.scroll = m.detailPage(inner).Clamp(m.detail.scroll+rows, inner.Height)
+}
+
+// openRung returns which rung the HTTP pane shows: the one that was chosen, or else the worst. -1 is the node's own document.
+func (d *detailPane) openRung(rungs []*model.Rung) int {
+	if d.choseRung {
+		return min(d.rung, len(rungs)-1)
+	}
+	open, worst := -1, rules.Note
+	for i, r := range rungs {
+		if r.Severity() > worst {
+			open, worst = i, r.Severity()
+		}
+	}
+	return open
+}
+
+func (m *Model) hasRungs() bool {
+	return m.detail.tab == httpTab && m.node() != nil && m.node().Probed != nil
+}
+
+// stepRung opens the next or the previous rung, and reports whether there is one.
+func (m *Model) stepRung(step int) bool {
+	if !m.hasRungs() {
+		return false
+	}
+	rungs := sheet.Rungs(m.node())
+	next := m.detail.openRung(rungs) + step
+	if next < -1 || next >= len(rungs) {
+		return false
+	}
+	m.detail.rung, m.detail.choseRung, m.detail.scroll = next, true, 0
+	return true
 }

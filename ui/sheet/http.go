@@ -1,4 +1,4 @@
-package explorer
+package sheet
 
 import (
 	"fmt"
@@ -14,7 +14,8 @@ import (
 
 const bodyStartBytes = 600
 
-func httpLines(n *model.Node, width int) []paint.Line {
+// HTTP shows the requests for a node's document, and their answers.
+func HTTP(n *model.Node, width int) []paint.Line {
 	s := &sheet{width: width}
 	switch {
 	case n.State == model.Pending:
@@ -37,7 +38,8 @@ func httpLines(n *model.Node, width int) []paint.Line {
 	return s.lines
 }
 
-func statusOf(r *model.Response) (paint.Role, string) {
+// Status says how a request ended.
+func Status(r *model.Response) (paint.Role, string) {
 	words := strings.TrimSpace(fmt.Sprint(r.Status, " ", http.StatusText(r.Status)))
 	switch {
 	case r.Failure != nil:
@@ -51,7 +53,7 @@ func statusOf(r *model.Response) (paint.Role, string) {
 }
 
 func (s *sheet) exchange(method string, r *model.Response) {
-	role, status := statusOf(r)
+	role, status := Status(r)
 	if r.Path != "" {
 		s.paragraph(paint.Strong, "Read "+r.Path)
 		s.paragraph(role, status)
@@ -74,7 +76,7 @@ func (s *sheet) exchange(method string, r *model.Response) {
 	if x.Tries > 1 {
 		facts = append(facts, text.Count(x.Tries, "try"))
 	}
-	s.paragraph(paint.Faint, strings.Join(append(facts, duration(x.Ended.Sub(x.Started))), ", "))
+	s.paragraph(paint.Faint, strings.Join(append(facts, text.Duration(x.Ended.Sub(x.Started))), ", "))
 	if !x.FirstByte.IsZero() {
 		s.paragraph(paint.Faint, fmt.Sprintf("queue %d, connect %d, wait %d, read %d ms", x.Started.Sub(x.Queued).Milliseconds(),
 			x.Connected.Sub(x.Started).Milliseconds(), x.FirstByte.Sub(x.Connected).Milliseconds(), x.Ended.Sub(x.FirstByte).Milliseconds()))

@@ -1,4 +1,4 @@
-package explorer
+package sheet
 
 import (
 	"bytes"
@@ -8,13 +8,12 @@ import (
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
-	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
-// rungsOf returns the rungs of all of a node's probes, in order.
-func rungsOf(n *model.Node) (rungs []*model.Rung) {
+// Rungs returns the rungs of all of a node's probes, in order.
+func Rungs(n *model.Node) (rungs []*model.Rung) {
 	for _, view := range n.Probed {
 		if view.Diagnosis != nil {
 			for i := range view.Diagnosis.Rungs {
@@ -29,7 +28,7 @@ func rungsOf(n *model.Node) (rungs []*model.Rung) {
 func (s *sheet) rung(lead string, r *model.Rung) {
 	const nameWidth = 27
 	name := paint.Line{paint.Plain.Of(lead), paint.RungMark(r), paint.Plain.Of(" " + r.Name)}.Fit(min(nameWidth+4, s.width*3/5))
-	s.add(paint.Spread(paint.Join(name, paint.Faint.Line(" "+r.Status)), paint.Faint.Line(" "+duration(r.Took)), s.width))
+	s.add(paint.Spread(paint.Join(name, paint.Faint.Line(" "+r.Status)), paint.Faint.Line(" "+text.Duration(r.Took)), s.width))
 }
 
 // server adds what a probed server says of itself beside its tools.
@@ -48,42 +47,10 @@ func (s *sheet) server(live *doc.Server) {
 	s.field("instructions", paint.Plain, live.Instructions)
 }
 
-// openRung returns which rung the HTTP pane shows: the one that was chosen, or else the worst. -1 is the node's own document.
-func (d *detailPane) openRung(rungs []*model.Rung) int {
-	if d.choseRung {
-		return min(d.rung, len(rungs)-1)
-	}
-	open, worst := -1, rules.Note
-	for i, r := range rungs {
-		if r.Severity() > worst {
-			open, worst = i, r.Severity()
-		}
-	}
-	return open
-}
-
-func (m *Model) hasRungs() bool {
-	return m.detail.tab == httpTab && m.node() != nil && m.node().Probed != nil
-}
-
-// stepRung opens the next or the previous rung, and reports whether there is one.
-func (m *Model) stepRung(step int) bool {
-	if !m.hasRungs() {
-		return false
-	}
-	rungs := rungsOf(m.node())
-	next := m.detail.openRung(rungs) + step
-	if next < -1 || next >= len(rungs) {
-		return false
-	}
-	m.detail.rung, m.detail.choseRung, m.detail.scroll = next, true, 0
-	return true
-}
-
-// ladderLines is the HTTP pane of a node that was probed: its rungs, and below them the open one's request and answer.
-func ladderLines(n *model.Node, d *detailPane, width int) []paint.Line {
-	rungs := rungsOf(n)
-	open, s := d.openRung(rungs), &sheet{width: width}
+// Ladder shows a node's rungs, and below them the open one's request and answer. -1 opens the node's own document.
+func Ladder(n *model.Node, open, width int) []paint.Line {
+	rungs := Rungs(n)
+	s := &sheet{width: width}
 	lead := func(i int) string {
 		if i == open {
 			return "▾ "
@@ -98,7 +65,7 @@ func ladderLines(n *model.Node, d *detailPane, width int) []paint.Line {
 	}
 	s.section()
 	if open < 0 {
-		s.add(httpLines(n, width)...)
+		s.add(HTTP(n, width)...)
 		return s.lines
 	}
 	step := rungs[open].Step

@@ -1,4 +1,5 @@
-package explorer
+// Package outside hands things to the browser, the editor and the clipboard.
+package outside
 
 import (
 	"cmp"
@@ -15,62 +16,45 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/ui/explorer/screen"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
 func init() { browser.Stdout, browser.Stderr = nil, nil } // a browser's chatter would tear the screen
 
-func (m *Model) browse() tea.Cmd {
-	link := ""
-	if n := m.node(); n != nil {
-		link = n.URL
-		if r := m.tree().cursor; r.isItem && address.IsWeb(rowName(r)) {
-			link = rowName(r)
-		}
-	}
+// Browse opens a link, if it is on the web.
+func Browse(f screen.Frame, link string) tea.Cmd {
 	url, err := address.Resolve("", link)
 	if err != nil {
-		m.say(paint.Faint, "This row has no http or https URL to open.")
+		f.Say(paint.Faint, "This row has no http or https URL to open.")
 		return nil
 	}
-	m.say(paint.Faint, "Opening the browser…")
+	f.Say(paint.Faint, "Opening the browser…")
 	return func() tea.Msg {
 		if err := browser.OpenURL(url); err != nil {
-			return noticeMsg(paint.Error.Line("No browser was opened: " + err.Error()))
+			return screen.Notice(paint.Error.Line("No browser was opened: " + err.Error()))
 		}
-		return noticeMsg(paint.Good.Line("Handed the URL to the browser."))
+		return screen.Notice(paint.Good.Line("Handed the URL to the browser."))
 	}
 }
 
-type editedMsg struct{ err error }
-
-func (m *Model) edit() tea.Cmd {
-	spot := m.spot()
-	if f := m.finding(); m.view() == problemsView && f != nil {
-		spot = sourceSpot{in: f.In, at: f.At.Position}
-	}
-	if n := m.node(); spot.in == nil && n != nil && m.view() == treeView {
-		spot.in = n.Document // an empty file
-	}
-	if spot.in == nil || spot.in.Path == "" || spot.in.Path == model.StandardInput {
-		m.say(paint.Faint, "There is no local file to edit here.")
+// Edit opens a document at a position, if it is a local file. It may be nil.
+func Edit(f screen.Frame, in *model.Document, at jsondoc.Position) tea.Cmd {
+	if in == nil || in.Path == "" || in.Path == model.StandardInput {
+		f.Say(paint.Faint, "There is no local file to edit here.")
 		return nil
 	}
-	command, err := editorCommand(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")), spot.in.Path, spot.at)
+	command, err := editorCommand(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")), in.Path, at)
 	if err != nil {
-		m.say(paint.Warning, err.Error())
+		f.Say(paint.Warning, err.Error())
 		return nil
 	}
-	return tea.ExecProcess(exec.Command(command[0], command[1:]...), func(err error) tea.Msg { return editedMsg{err} })
+	return tea.ExecProcess(exec.Command(command[0], command[1:]...), func(err error) tea.Msg { return screen.Edited{Err: err} })
 }
 
-func (m *Model) edited(msg editedMsg) tea.Cmd {
-	if msg.err != nil {
-		m.say(paint.Error, "The editor failed: "+msg.err.Error())
-	} else if !m.site().watching {
-		m.reloadAll()
-	}
-	return m.mouseMode()
+// EditKey binds the key that edits.
+func EditKey(f screen.Frame, edit func() tea.Cmd) []screen.Binding {
+	return screen.Group("Take away", screen.Bind("e", "e", "edit the local file at the finding's line", screen.Start(edit)).Hinted("edit", f.Report().Path != ""))
 }
 
 func editorCommand(editor, path string, at jsondoc.Position) ([]string, error) {

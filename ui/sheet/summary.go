@@ -1,4 +1,5 @@
-package explorer
+// Package sheet lays out what is known of a thing, for a terminal of some width.
+package sheet
 
 import (
 	"cmp"
@@ -75,7 +76,8 @@ func some(values []string, separator string) string {
 	return strings.Join(values[:min(len(values), maxListed)], separator)
 }
 
-func summaryLines(n *model.Node, width int, words []string) []paint.Line {
+// Summary describes a node.
+func Summary(n *model.Node, width int, words []string) []paint.Line {
 	s := &sheet{width: width, words: words}
 	entry, content := cmp.Or(n.Entry, &doc.Entry{}), cmp.Or(n.Content, &doc.Content{})
 	s.paragraph(paint.Strong, n.Name)
@@ -185,11 +187,12 @@ func (s *sheet) types(n *model.Node) {
 func (s *sheet) findings(findings []*model.Finding) {
 	for _, f := range findings {
 		s.section()
-		s.add(findingLines(f, s.width)...)
+		s.add(Finding(f, s.width)...)
 	}
 }
 
-func findingLines(f *model.Finding, width int) []paint.Line {
+// Finding spells a finding out.
+func Finding(f *model.Finding, width int) []paint.Line {
 	role := paint.RoleOf(f.Severity, f.External)
 	title := paint.Line{paint.Sign(f.Severity, f.External), role.Of(" " + f.Rule.ID), paint.Faint.Of("  " + path.Base(paint.Where(f)))}
 	if f.External {
@@ -202,7 +205,8 @@ func findingLines(f *model.Finding, width int) []paint.Line {
 	return lines
 }
 
-func itemLines(item model.Item, width int, words []string) []paint.Line {
+// Item describes a tool or the like.
+func Item(item model.Item, width int, words []string) []paint.Line {
 	s := &sheet{width: width, words: words}
 	s.paragraph(paint.Strong, item.Name)
 	if item.Drift == model.NotSeen {

@@ -1,56 +1,53 @@
-package explorer
+package browse
 
 import (
 	"cmp"
 	"errors"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/atotto/clipboard"
-	"github.com/aymanbagabas/go-osc52/v2"
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/text"
-	"github.com/cardwalk/cardwalk/ui/paint"
+	"github.com/cardwalk/cardwalk/ui/explorer/outside"
+	"github.com/cardwalk/cardwalk/ui/explorer/screen"
 )
 
-// Terminals drop a longer OSC 52 sequence without a word.
-const maxTerminalCopy = 74 << 10
-
-func (m *Model) offerCopies() { m.copying = m.node() != nil }
-
-func copies(what string, extract func(*model.Node) (string, error)) func(*Model, string) tea.Cmd {
-	return func(m *Model, _ string) tea.Cmd {
-		n, terminal := m.node(), m.Output
-		if n == nil {
-			return nil
-		}
-		return func() tea.Msg {
-			copied, err := extract(n)
-			if err != nil {
-				return noticeMsg(paint.Warning.Line("Nothing was copied: " + err.Error() + "."))
-			}
-			copied = text.CleanLines(copied) // it may well be pasted into a terminal
-			if os.Getenv("SSH_CONNECTION") == "" && clipboard.WriteAll(copied) == nil {
-				return noticeMsg(paint.Good.Line("Copied " + what + "."))
-			}
-			if len(copied) > maxTerminalCopy {
-				return noticeMsg(paint.Warning.Line("Nothing was copied: there is no clipboard, and it is too long to send to the terminal."))
-			}
-			if _, err := osc52.New(copied).WriteTo(terminal); err != nil {
-				return noticeMsg(paint.Error.Line("Nothing was copied: " + err.Error()))
-			}
-			return noticeMsg(paint.Plain.Line("Sent " + what + " to the terminal; it is copied if that allows OSC 52."))
-		}
+func (m *Model) copyKeys() []screen.Binding {
+	copies := func(what string, extract func(*model.Node) (string, error)) screen.Action {
+		n := m.node()
+		return func(string) tea.Cmd { return outside.Copy(m, what, func() (string, error) { return extract(n) }) }
 	}
+	return []screen.Binding{
+		screen.Bind("u,y", "u", "after y: the URL", copies("the URL", urlOf)).Hinted("URL", true),
+		screen.Bind("i", "i", "after y: the identifier", copies("the identifier", identifierOf)).Hinted("identifier", true),
+		screen.Bind("j", "j", "after y: the document's JSON, or else the entry's", copies("the JSON", jsonOf)).Hinted("JSON", true),
+		screen.Bind("c", "c", "after y: a curl line that repeats the request", copies("a curl line", curlOf)).Hinted("curl", true),
+		screen.Bind("m", "m", "after y: an mcpServers entry for this server", copies("an mcpServers entry", clientEntryOf)).Hinted("mcpServers", true),
+	}
+}
+
+func (m *Model) browse() tea.Cmd {
+	if r := m.tree.cursor; r.isItem && address.IsWeb(rowName(r)) {
+		return outside.Browse(m, rowName(r))
+	}
+	return outside.Browse(m, m.node().URL)
+}
+
+func (m *Model) edit() tea.Cmd {
+	spot := m.spot()
+	if n := m.node(); spot.in == nil && n != nil {
+		spot.in = n.Document // an empty file
+	}
+	return outside.Edit(m, spot.in, spot.at)
 }
 
 func present(value, what string) (string, error) {

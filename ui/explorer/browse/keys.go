@@ -1,0 +1,55 @@
+package browse
+
+import (
+	"slices"
+
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/ui/explorer/outside"
+	"github.com/cardwalk/cardwalk/ui/explorer/screen"
+)
+
+// Keys implements screen.Screen.
+func (m *Model) Keys() []screen.Binding {
+	bind, do, either := screen.Bind, screen.Do, screen.Either
+	onRow, inDetail, pane := m.node() != nil, m.split.InDetail, m.panes().List
+	if inDetail {
+		pane = m.panes().Detail
+	}
+	inTree := onRow && !inDetail
+	takeAway := []screen.Binding{bind("y", "y", "copy, with one of the keys below", do(func() { m.Offer("Copy what?", m.copyKeys()) })).If(onRow).Hinted("copy", true)}
+	for _, choice := range m.copyKeys() {
+		takeAway = append(takeAway, choice.If(false))
+	}
+	return slices.Concat(
+		screen.Moves(pane.Inner().Height, m.move),
+		screen.Group("Move", bind("K,J", "K J", "previous, next sibling", either("K", m.moveToSibling)).If(inTree)),
+		screen.Group("Fold",
+			bind("left,h,right,l", "←→ h l", "fold or go to the parent; unfold", either("left,h", m.fold)).If(inTree).Hinted("fold", true),
+			bind("enter, ", "enter space", "fold or unfold; follow a cycle; search a registry", do(m.activate)).If(inTree),
+			bind("H,L", "H L", "fold all, unfold all", either("H", m.foldAll)).If(inTree),
+			bind("1,2,3,4,5,6,7,8,9", "1-9", "show that many levels", m.foldToLevel).If(inTree),
+			bind("f", "f", "focus on this catalog; esc comes back", do(m.focusOnRow)).If(inTree),
+		),
+		screen.Group("Ask the site",
+			bind("s", "s", "search this registry", do(m.askQuery)).Hinted("search", onRow && m.node().Kind == doc.KindRegistry),
+			bind("M", "M", "more results", do(m.searchMore)).Hinted("more results", m.hasMoreResults()),
+			bind("p", "p", "probe this card's endpoints; no tool is called", do(m.probe)).Hinted("probe", m.canProbe()),
+		),
+		screen.Group("Find",
+			bind("n,N", "n N", "next, previous problem", either("N", m.seekProblem)).Hinted("next problem", onRow && m.hasProblems()),
+			bind("/", "/", "filter as you type; enter keeps it, esc clears it", do(m.askFilter)).Hinted("filter", inTree),
+			bind("!", "!", "show only problems", do(m.toggleProblemsOnly)),
+			bind("t", "t", "show only one kind, each in turn", do(m.cycleKind)),
+			bind("esc,backspace", "esc", "leave the pane, clear the filter, leave the focus", do(m.back)).Hinted("back", m.canGoBack()),
+		),
+		screen.Group("Panes",
+			bind("tab,shift+tab", "tab", "through the tree, Summary, Source and HTTP; shift+tab back", either("shift+tab", m.cyclePane)).Hinted("pane", onRow),
+			bind("I,S,T", "I S T", "show Summary, Source, HTTP without leaving the tree", m.pickTab),
+			bind("enter", "enter", "in Source: between the entry and its document", do(m.swapSource)).If(inDetail).Hinted("entry/document", m.canSwapSource()),
+			bind("left,h,right,l", "←→ h l", "in Source: scroll sideways; in HTTP: open a probe's previous, next step", either("left,h", m.pan)).If(inDetail).Hinted("steps", m.hasRungs()),
+		),
+		m.split.Keys(),
+		screen.Group("Take away", append(takeAway, bind("o", "o", "open the URL in the browser", screen.Start(m.browse)).If(onRow))...),
+		outside.EditKey(m, m.edit),
+	)
+}

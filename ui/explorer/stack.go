@@ -1,0 +1,94 @@
+package explorer
+
+import (
+	"io"
+	"slices"
+
+	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/ui/explorer/discovery"
+	"github.com/cardwalk/cardwalk/ui/explorer/pages"
+	"github.com/cardwalk/cardwalk/ui/explorer/problems"
+	"github.com/cardwalk/cardwalk/ui/explorer/screen"
+	"github.com/cardwalk/cardwalk/ui/paint"
+)
+
+// door is a key that opens a screen.
+type door struct {
+	key, hint, about string
+	make             func(screen.Frame) screen.Screen
+	stays            bool // below a screen that is opened from it
+	onFinding        bool // it needs one in focus
+}
+
+func doors() []door {
+	return []door{
+		{key: "P", hint: "problems", about: "Problems: all findings, by rule", make: problems.New, stays: true},
+		{key: "d", hint: "discovery", about: "Discovery: every route, and the requests in time", make: discovery.New},
+		{key: "v", hint: "verdicts", about: "Verdicts, with their reasons", make: pages.Verdicts},
+		{key: "x", hint: "explain", about: "explain the rule of this finding", make: pages.Rule, onFinding: true},
+	}
+}
+
+func helpDoor() door {
+	return door{key: "?", make: func(f screen.Frame) screen.Screen { return pages.Help(f, allKeys()) }}
+}
+
+// layer is a screen on a site's stack.
+type layer struct {
+	screen.Screen
+	door door
+}
+
+func (s *site) top() layer { return s.stack[len(s.stack)-1] }
+func (s *site) close()     { s.stack = s.stack[:len(s.stack)-1] }
+
+// Open implements screen.Frame.
+func (s *site) Open(key string) {
+	all := doors()
+	s.enter(all[slices.IndexFunc(all, func(d door) bool { return d.key == key })])
+}
+
+// enter opens a door's screen, or closes it if it is on top. A screen keeps its state while it is closed.
+func (s *site) enter(d door) {
+	if s.top().door.key == d.key {
+		s.close()
+		return
+	}
+	stack := slices.DeleteFunc(slices.Clone(s.stack), func(l layer) bool { return !l.door.stays || l.door.key == d.key })
+	below := stack[len(stack)-1]
+	if d.onFinding && below.Focus().Finding == nil {
+		s.Say(paint.Faint, "There is no finding here to explain.")
+		return
+	}
+	if s.made[d.key] == nil {
+		s.made[d.key] = d.make(s)
+	}
+	s.made[d.key].Update(screen.Opened{Focus: below.Focus(), Keys: below.Keys()})
+	s.stack = append(stack, layer{s.made[d.key], d})
+}
+
+// Reveal implements screen.Frame.
+func (s *site) Reveal(place screen.Place) {
+	s.stack = s.stack[:1]
+	s.top().Update(screen.Settle{})
+	s.top().Update(place)
+}
+
+func (s *site) Report() *model.Report   { return s.report }
+func (s *site) Session() *fetch.Session { return s.session }
+func (s *site) Theme() *paint.Theme     { return s.frame.theme }
+func (s *site) Terminal() io.Writer     { return s.frame.Output }
+func (s *site) Spinner() paint.Span     { return paint.Accent.Of(s.frame.spinner.View()) }
+
+func (s *site) Say(role paint.Role, words string) { s.frame.say(role, words) }
+func (s *site) Ask(q screen.Question)             { s.frame.prompt.ask(q) }
+
+func (s *site) Offer(prompt string, choices []screen.Binding) {
+	s.frame.notice, s.frame.choices = paint.Accent.Line(prompt), choices
+}
+
+func (s *site) Area() screen.Rect {
+	top := len(s.header())
+	return screen.Rect{Y: top, Width: s.frame.width, Height: max(0, s.frame.height-top-2)}
+}
