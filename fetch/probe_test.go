@@ -155,11 +155,32 @@ func TestEndpointIsATarget(t *testing.T) {
 		Expect(t, report)
 		Equal(t, "outcome", Node(t, report, s.Target).Endpoints()[0].Outcome(), "alive, needs sign-in: sign in at "+id)
 	})
-	t.Run("that fails, on a site without a catalog", func(t *testing.T) {
+	failing := byMethod("POST", Reply(500, "text/plain", "no database"), status(405))
+	for name, c := range map[string]struct {
+		path    string
+		handler http.HandlerFunc
+		want    []string
+	}{
+		"that fails":              {"/mcp", failing, []string{"error dead-endpoint|no database"}},
+		"that may be anything":    {"/api", failing, []string{"error no-catalog|as an MCP endpoint|no database"}},
+		"that refuses its host":   {"/api", Reply(403, jsonType, `{"jsonrpc":"2.0","error":{"code":-32000,"message":"Invalid Host: a"},"id":null}`), []string{"error dead-endpoint|allowed hosts"}},
+		"that wants a key":        {"/mcp", status(401), []string{"warning broken-sign-in|--header"}},
+		"whose GET gives a page":  {"/mcp", byMethod("GET", Reply(200, "text/html", Page), streamable()), nil},
+		"whose stream is held up": {"/sse", byMethod("GET", Hang, status(404)), []string{"error dead-endpoint|proxy_buffering"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			Simulate(t, func(t *testing.T, s *Site) {
+				s.Target = Home + c.path
+				s.Handle(s.Target, c.handler)
+				Expect(t, s.Check(), c.want...)
+			})
+		})
+	}
+	t.Run("that refuses the user's token", func(t *testing.T) {
 		s := NewSite(t)
-		s.Target = Home + "/mcp"
-		s.Handle(Home+"/mcp", byMethod("POST", Reply(500, "text/plain", "no database"), status(405)))
-		Expect(t, s.Check(), "error no-catalog|as an MCP endpoint|no database")
+		s.Target, s.Options.Header = Home+"/mcp", http.Header{"Authorization": {"Bearer run-out-token"}}
+		s.Handle(s.Target, status(401))
+		Expect(t, s.Check(), "warning unverified|--header")
 	})
 	for name, handler := range map[string]http.HandlerFunc{"absent": status(404), "private": status(401), "an API": Reply(405, jsonType, `{"error":"no"}`)} {
 		t.Run("not if it is "+name, func(t *testing.T) {

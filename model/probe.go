@@ -2,6 +2,7 @@ package model
 
 import (
 	"net/http"
+	"path"
 	"regexp"
 	"slices"
 	"time"
@@ -75,6 +76,7 @@ type Step struct {
 	Authenticate    string // the answer's WWW-Authenticate
 	AllowHeaders    string
 	Reply           Reply
+	Quirk           string      // what lenient clients pass over in a reply, and strict ones do not
 	Metadata        *doc.SignIn // for the stages that ask for it
 }
 
@@ -133,7 +135,27 @@ func (p *Probe) Pending() bool { return p.Steps == nil }
 
 // FoundMCP reports whether what answered is plainly an MCP server, sound or not.
 func (p *Probe) FoundMCP() bool {
-	return p.Server != nil || slices.ContainsFunc(p.Steps, func(s *Step) bool {
-		return s.NamedMetadata() != "" || s.Stage == Open && s.Reply.Form == Succeeded
-	})
+	return p.Server != nil || slices.ContainsFunc(p.Steps, (*Step).showsMCP)
+}
+
+func (s *Step) showsMCP() bool {
+	switch form := s.Reply.Form; {
+	case s.NamedMetadata() != "" || s.Stage == Open && form == Succeeded:
+		return true
+	case s.Stage > Initialize:
+		return false
+	case s.Stage == Initialize && (form == ForAnother || form == Erred && s.Reply.Code != MethodNotFound):
+		return true // it speaks JSON-RPC, and knows the method
+	case s.Stage == Open && s.Failed(TimedOut):
+		return NamedAsEndpoint(s.Asked)
+	default: // something is there, and its name says what
+		there := s.Challenged() || s.Status >= 500 && s.Status != http.StatusNotImplemented || s.Status == http.StatusMisdirectedRequest || form == HeldBack
+		return there && NamedAsEndpoint(s.Asked)
+	}
+}
+
+// NamedAsEndpoint reports whether a URL's path ends as MCP's endpoints commonly do.
+func NamedAsEndpoint(url string) bool {
+	name := path.Base(address.Path(url))
+	return name == "mcp" || name == "sse"
 }

@@ -71,7 +71,7 @@ func (d *Discovery) Advance(found func(*model.Document, *doc.Content)) {
 	}
 }
 
-// TargetMayBeEndpoint reports whether the target has a path, at which a GET has turned out to give no document and no page.
+// TargetMayBeEndpoint reports whether the target has a path, at which a GET has turned out to give no document.
 func (d *Discovery) TargetMayBeEndpoint() bool {
 	given := d.plan.Lookups[0]
 	got := d.graph.Documents[d.plan.Ref]
@@ -79,7 +79,10 @@ func (d *Discovery) TargetMayBeEndpoint() bool {
 		return false
 	}
 	if got.Failure == nil {
-		return !got.OK() || got.Content.Kind != doc.KindHTML && !got.Read(given.Leads[0].Expect).Kind.IsDocument()
+		if got.OK() && got.Content.Kind == doc.KindHTML { // a catch-all route may answer the GET
+			return model.NamedAsEndpoint(given.URL)
+		}
+		return !got.OK() || !got.Read(given.Leads[0].Expect).Kind.IsDocument()
 	}
 	if got.Failed(model.TimedOut) || got.Failed(model.Dropped) { // as where a GET's stream sends no headers
 		for _, other := range d.graph.Documents {

@@ -100,6 +100,7 @@ func (l *Line) hop(ctx context.Context, step *model.Step, request Request, url s
 	}
 	next.Header, next.Response = request.Header, via
 	response, r := l.Exchange(next, url)
+	r.Credentials = r.Credentials && l.Secrets != nil // a header that is no secret signs nobody in
 	x := r.Exchange
 	if response != nil {
 		x.Ended = x.FirstByte
@@ -177,10 +178,10 @@ func Reply(step *model.Step, message jsondoc.Value, id int) jsondoc.Value {
 		step.Reply.Form = model.Erred
 		step.Reply.Code, _ = strconv.Atoi(failure.Get("code").Scalar())
 	case !result.Exists() || !step.OK():
-	case string(message.Get("id").Raw()) != strconv.Itoa(id):
+	case message.Get("id").Scalar() != strconv.Itoa(id):
 		step.Reply = model.Reply{Form: model.ForAnother, Said: cmp.Or(excerpt(string(message.Get("id").Raw())), "none")}
 	default:
-		step.Reply.Form = model.Succeeded
+		step.Reply.Form, step.Quirk = model.Succeeded, doc.Quirk(message)
 		return result
 	}
 	return jsondoc.Value{}

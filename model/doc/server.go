@@ -2,6 +2,7 @@ package doc
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
@@ -88,4 +89,23 @@ func AddOffers(list *[]Item, page jsondoc.Value) bool {
 		*list = append(*list, item)
 	}
 	return true
+}
+
+// Quirk returns what a successful reply has that clients which validate refuse, and what belongs there; or "".
+func Quirk(reply jsondoc.Value) string {
+	result := reply.Get("result")
+	for _, name := range []string{"tools", "prompts", "resources", "logging", "completions", "experimental"} {
+		if v := result.Get("capabilities").Get(name); v.Raw() != nil && !v.Is(anObject) {
+			return fmt.Sprintf("%s as the capability %q, where an object such as {} belongs", v.Kind(), name)
+		}
+	}
+	switch cursor := result.Get("nextCursor"); {
+	case reply.Get("id").Is(aString):
+		return `its "id" as a string, where the number that was sent belongs`
+	case reply.Get("error").Raw() != nil:
+		return `"error": null beside its result, where that member is to be left out`
+	case cursor.Raw() != nil && !cursor.Is(aString):
+		return fmt.Sprintf(`%s as its "nextCursor", which the last page is to leave out`, cursor.Kind())
+	}
+	return ""
 }

@@ -38,6 +38,8 @@ func (c *climb) dead(s *model.Step) {
 		hint = "The server takes its own name for DNS rebinding. Add " + address.Host(c.URL) + " to its allowed hosts, or have the proxy send the Host that it expects."
 	case s.Reply.Form == model.HeldBack:
 		fault.Label, hint = "endpoint's stream is silent", unbuffer
+	case s.Stage == model.Open && s.Failed(model.TimedOut):
+		hint = unbuffer + " If there is no proxy, check that the server runs."
 	case s.Failure != nil:
 		hint = m.Hint
 	case model.MayBeLoad(s.Status):

@@ -18,7 +18,7 @@ func isHandshake(s *model.Step) bool { return s.Stage <= model.Initialize }
 // transport returns the one by which the endpoint is judged: that which works, or else that which was declared.
 func (c *climb) transport() model.Protocol {
 	announced := c.step(func(s *model.Step) bool {
-		return s.Stage == model.Open && (s.Reply.Form == model.Succeeded || c.Either && s.Challenged())
+		return s.Stage == model.Open && (s.Reply.Form == model.Succeeded || c.Either && (s.Challenged() || s.Failed(model.TimedOut)))
 	})
 	if c.probe.Server == nil && announced != nil {
 		return model.MCPOverSSE
@@ -82,6 +82,8 @@ func (c *climb) noHandshake(s *model.Step) {
 			Fixf("Announce a path, such as /messages?sessionId=…, and not the address at which the server itself listens."))
 	case s.Stage == model.Open || s.Stage == model.Discover:
 		c.dead(s)
+	case missesBody(s) || s.Over == model.MCP && s.Reply.Form == model.Erred && aboutSessions(s):
+		c.failed(s, rules.Error)
 	case s.Over == model.MCPOverSSE && !s.OK() && !c.unseen(s):
 		c.blame(s, brokenSession("address", "wrong message address").
 			Sayf("The stream at %s says to send messages to %s, and there %s.", c.URL, withoutQuery(s.Asked), answers(s)).

@@ -40,6 +40,10 @@ func (c *climb) session(over model.Protocol) {
 			c.failed(s, rules.Warning)
 		}
 	}
+	if s := c.step(func(s *model.Step) bool { return s.Quirk != "" }); s != nil {
+		c.blame(s, brokenSession("quirk", "some clients refuse its replies").As(rules.Warning).
+			Sayf("The reply to %s has %s. Clients that validate, such as the TypeScript SDK's, fail on it.", s.Call, s.Quirk).Fixf("Send it so."))
+	}
 	if tools := c.step(func(s *model.Step) bool { return s.Call == "tools/list" }); tools != nil {
 		for _, fault := range c.probe.Server.Faults {
 			c.blame(tools, fault)
@@ -47,11 +51,20 @@ func (c *climb) session(over model.Protocol) {
 	}
 }
 
-var sessionWords = regexp.MustCompile(`(?i)session|not initiali[sz]ed`)
+var sessionWords = regexp.MustCompile(`(?i)session|(not|already) initiali[sz]ed`)
+
+func aboutSessions(s *model.Step) bool {
+	return sessionWords.MatchString(s.Reply.Said) && (s.Status/100 == 4 || s.Reply.Form == model.Erred)
+}
+
+// missesBody reports whether the server could not read a request that was sound JSON.
+func missesBody(s *model.Step) bool {
+	const parseError = -32700
+	return s.Reply.Code == parseError || strings.Contains(s.Reply.Said, "stream is not readable")
+}
 
 func isLost(s *model.Step) bool {
-	aboutSession := sessionWords.MatchString(s.Reply.Said) && (s.Status/100 == 4 || s.Reply.Form == model.Erred)
-	return aboutSession || s.Status == http.StatusNotFound && s.Reply.Code != model.MethodNotFound && (s.InSession || s.Over == model.MCPOverSSE)
+	return aboutSessions(s) || s.Status == http.StatusNotFound && s.Reply.Code != model.MethodNotFound && (s.InSession || s.Over == model.MCPOverSSE)
 }
 
 const acceptIt = "Answer a notification with 202 Accepted, and no body."
@@ -80,7 +93,11 @@ func (c *climb) failed(s *model.Step, severity rules.Severity) {
 			Fixf("Compress only as a request's Accept-Encoding allows.")
 	case s.Reply.Form == model.ForAnother:
 		fault = fault.Sayf("The reply to %s has the id %s, not the one that was sent, so clients wait on.", s.Call, s.Reply.Said).
-			Fixf("Repeat the request's id as it is: a number as a number.")
+			Fixf("Repeat the request's id as it is.")
+	case missesBody(s):
+		fault = fault.Fixf("A body parser has probably read the request first. Hand the transport the parsed body, as in handleRequest(req, res, req.body).")
+	case s.Stage == model.Initialize && aboutSessions(s):
+		fault = fault.Fixf("The server seems to keep one transport for all clients, so only the first gets in. Make one for each session, or run it stateless.")
 	case s.Reply.Form == model.Misshapen:
 		fault = fault.Sayf("The result of %s has no %q array.", s.Call, s.Reply.Said).Fixf(`Answer with {%q: […]}, empty if need be.`, s.Reply.Said)
 	case s.Reply.Form == model.Unending:

@@ -41,6 +41,8 @@ func (c *climb) signIn(challenge *model.Step) {
 	}
 	if challenge.Credentials {
 		c.Detail += "; the --header that was sent is not accepted"
+		c.blame(challenge, rules.Unverified.Whole("credentials refused").Of("credentials").
+			Sayf("%s answers %d to the --header that was sent, so nothing behind its sign-in was checked.", c.URL, challenge.Status).Fixf("Send a token that is still valid."))
 	}
 }
 
@@ -62,7 +64,7 @@ func (c *climb) unannounced(s *model.Step) {
 		return
 	}
 	c.blame(s, fault.Sayf("%s answers %d and %s, no metadata stands at the well-known paths, and no card declares a key.", c.URL, s.Status, what).
-		Fixf(`For OAuth, send WWW-Authenticate: Bearer resource_metadata="URL", and publish that. For a key, declare its header in the card's remote.`))
+		Fixf(`For OAuth, send WWW-Authenticate: Bearer resource_metadata="URL", and publish that. For a key, declare its header in the card's remote, and check with --header.`))
 }
 
 // noMetadata blames the last of the steps that asked for one document.
