@@ -181,6 +181,8 @@ func TestEndpointIsATarget(t *testing.T) {
 		s.Target, s.Options.Header = Home+"/mcp", http.Header{"Authorization": {"Bearer run-out-token"}}
 		s.Handle(s.Target, status(401))
 		Expect(t, s.Check(), "warning unverified|--header")
+		s.Options.Header = http.Header{"X-Env": {"staging"}}
+		Expect(t, s.Check(), "warning broken-sign-in")
 	})
 	for name, handler := range map[string]http.HandlerFunc{"absent": status(404), "private": status(401), "an API": Reply(405, jsonType, `{"error":"no"}`)} {
 		t.Run("not if it is "+name, func(t *testing.T) {

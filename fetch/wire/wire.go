@@ -100,7 +100,7 @@ func (l *Line) hop(ctx context.Context, step *model.Step, request Request, url s
 	}
 	next.Header, next.Response = request.Header, via
 	response, r := l.Exchange(next, url)
-	r.Credentials = r.Credentials && l.Secrets != nil // a header that is no secret signs nobody in
+	r.Credentials = r.Credentials && l.Secrets.Any() // a header that is no secret signs nobody in
 	x := r.Exchange
 	if response != nil {
 		x.Ended = x.FirstByte

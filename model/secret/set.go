@@ -33,6 +33,9 @@ func (s *Set) With(secrets ...string) *Set {
 	return more
 }
 
+// Any reports whether there is a secret.
+func (s *Set) Any() bool { return s != nil && len(s.secrets) > 0 }
+
 // Blank returns a site's text with each secret overwritten by as many bytes, so that every offset stays true.
 // from is where the text came from, as it is shown. The text itself is not changed.
 func (s *Set) Blank(text []byte, from string) []byte {
