@@ -12,14 +12,23 @@ const concurrentTargets = 100
 
 // Check walks a target to its end. If ctx ends first, the report holds what was known by then.
 func Check(ctx context.Context, t Target, o Options) *model.Report {
+	return checkAlone(ctx, t, o, siteTerms{})
+}
+
+// Read is Check for those who will show the documents, which it therefore keeps.
+func Read(ctx context.Context, t Target, o Options) *model.Report {
+	return checkAlone(ctx, t, o, siteTerms{keepBodies: true})
+}
+
+func checkAlone(ctx context.Context, t Target, o Options, terms siteTerms) *model.Report {
 	o = o.Entrusted(t)
 	client := web.New(o.Settings)
 	defer client.Close()
-	return check(ctx, t, o, client)
+	return check(ctx, t, o, client, terms)
 }
 
-func check(ctx context.Context, t Target, o Options, client *web.Client) *model.Report {
-	s := openSite(ctx, t, o, client, siteTerms{})
+func check(ctx context.Context, t Target, o Options, client *web.Client, terms siteTerms) *model.Report {
+	s := openSite(ctx, t, o, client, terms)
 	w := newWalk(s)
 	w.run(ctx)
 	s.close() // room for the report
@@ -44,7 +53,7 @@ func CheckAll(ctx context.Context, targets []Target, o Options, finished func())
 		for range min(len(targets), concurrentTargets) {
 			go func() {
 				for i := range queue {
-					report := check(ctx, targets[i], o, client)
+					report := check(ctx, targets[i], o, client, siteTerms{})
 					finished()
 					reports[i] <- report
 				}

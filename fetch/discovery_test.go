@@ -186,7 +186,7 @@ func TestOnlyDNSIsGivenUpEarly(t *testing.T) {
 	Simulate(t, func(t *testing.T, s *Site) {
 		s.Options.Resolve = func(_ context.Context, q pointers.Question) pointers.Answer {
 			time.Sleep(5 * time.Second)
-			return pointers.Answer{URLs: pick(q.Route == model.DNSTXT, []string{At("list")}, nil)}
+			return pointers.Answer{Pointers: pick(q.Route == model.DNSTXT, []pointers.Pointer{{URL: At("list")}}, nil)}
 		}
 		s.Put(At("list"), jsonType, Catalog(s.Card("a")).String())
 		Equal(t, "with no other catalog", Node(t, s.Check(), "a").State, model.OK)

@@ -96,8 +96,8 @@ func (o Options) resolve(ctx context.Context, q pointers.Question) pointers.Answ
 		return o.Resolve(ctx, q)
 	}
 	answer := q.Ask(ctx, o.Network)
-	for i, url := range answer.URLs {
-		answer.URLs[i] = o.Secrets.Text(url, "")
+	for i, p := range answer.Pointers {
+		answer.Pointers[i].URL, answer.Pointers[i].Written = o.Secrets.Text(p.URL, ""), o.Secrets.Text(p.Written, "")
 	}
 	return answer
 }

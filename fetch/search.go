@@ -11,6 +11,7 @@ import (
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/rank"
 )
 
 const (
@@ -56,7 +57,7 @@ func Search(ctx context.Context, t Target, query string, limit int, o Options) m
 		whole := newWalk(s)
 		whole.onlyDocuments = true
 		whole.run(ctx)
-		return model.ParseQuery(query).Search(whole.report(), limit)
+		return rank.Search(whole.report(), query, limit)
 	case mayBeRegistry && !hasPath && !report.Unreachable:
 		direct = ask(itself)
 		if direct.Problems == nil || direct.Results != nil {

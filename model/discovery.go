@@ -73,6 +73,7 @@ type Lead struct {
 	Expect  doc.Kind
 	Guessed bool // nothing promised that there is something
 	Rel     string
+	Written string    // the pointer, as the site has it
 	In      *Document // that holds the pointer; nil for a DNS record
 	At      jsondoc.Place
 	InPage  *Document // the entries themselves, in place of a URL

@@ -79,6 +79,7 @@ type Node struct {
 	Trust     []doc.Fact
 	Probed    []EndpointView // nil unless one of its endpoints was probed
 	LiveItems []Item         // nil unless a probe listed tools
+	Linked    []*Document    // of a skill index, by item; any may be nil
 	Search    *Search
 
 	Findings []*Finding // worst first
@@ -110,6 +111,28 @@ func (n *Node) Identifier() string {
 		return n.Content.Catalog.HostIdentifier
 	}
 	return ""
+}
+
+// Description returns the entry's description, or else its document's.
+func (n *Node) Description() string {
+	if n.Entry != nil && n.Entry.Description != "" {
+		return n.Entry.Description
+	}
+	if n.Content == nil {
+		return ""
+	}
+	return n.Content.Description
+}
+
+// Tags returns the entry's tags, or else its document's.
+func (n *Node) Tags() []string {
+	if n.Entry != nil && len(n.Entry.Tags) > 0 {
+		return n.Entry.Tags
+	}
+	if n.Content == nil {
+		return nil
+	}
+	return n.Content.Tags
 }
 
 // Listing returns the terms of the catalog that lists the node, or a root's own.

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -84,28 +83,10 @@ func (q Query) Matcher() func(Haystack) bool {
 // Matches is the answer to a search.
 type Matches struct {
 	Results  []doc.Result
+	Why      []string // what matched, by result, if the site's own entries were searched
 	Asked    []string // the registries; none if the site's own entries were searched
 	Cut      bool     // there are more than the limit
 	Problems []string
-}
-
-// Search returns up to limit of a report's entries that match.
-func (q Query) Search(r *Report, limit int) (matches Matches) {
-	haystacks, fits := Haystacks(r), q.Matcher()
-	for i, n := range r.Nodes {
-		if n.Entry == nil && !n.Kind.IsCard() || !fits(haystacks[i]) {
-			continue
-		}
-		if matches.Cut = len(matches.Results) == limit; matches.Cut {
-			break
-		}
-		e := *cmp.Or(n.Entry, &doc.Entry{Type: doc.MediaType(n.Kind.MediaType())})
-		if e.Name, e.URL = n.Name, n.URL; n.Content != nil {
-			e.Description = cmp.Or(e.Description, n.Content.Description)
-		}
-		matches.Results = append(matches.Results, doc.Result{Entry: &e})
-	}
-	return matches
 }
 
 // SearchEndpoint returns the URL at which the registry with the given base is searched.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"iter"
 	"slices"
 	"time"
 
@@ -101,6 +102,9 @@ type Attempt struct {
 	Found   bool
 	Pending bool
 	Detail  string
+
+	Evidence string    // the header, tag, line or record that points there
+	Document *Document // that was found, or else searched; may be nil
 }
 
 // ExitStatus returns 2 if the target could not be checked, 1 if it has errors or a required verdict
@@ -114,4 +118,32 @@ func (r *Report) ExitStatus(strict bool, required ...string) int {
 		return 1
 	}
 	return 0
+}
+
+// Spot is a node, or one of its items.
+type Spot struct {
+	Node   *Node
+	IsItem bool
+	Index  int
+}
+
+// Spots iterates over each node and its items. The items of a document that is listed again come only once.
+func (r *Report) Spots() iter.Seq[Spot] {
+	return func(yield func(Spot) bool) {
+		seen := map[*doc.Content]bool{}
+		for _, n := range r.Nodes {
+			if !yield(Spot{Node: n}) {
+				return
+			}
+			if n.ItemCount() == 0 || seen[n.Content] && n.Kind != doc.KindEndpoint {
+				continue
+			}
+			seen[n.Content] = true
+			for i := range n.ItemCount() {
+				if !yield(Spot{n, true, i}) {
+					return
+				}
+			}
+		}
+	}
 }

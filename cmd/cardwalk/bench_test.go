@@ -80,7 +80,7 @@ func BenchmarkFeature(b *testing.B) {
 		timeCommand(b, fmt.Sprint("search/", n), "search", url, "tree-7")
 		timeCommand(b, fmt.Sprint("new-catalog/", n), "new", "catalog", "--origin", Home, Files(b, files...))
 		timeCommand(b, fmt.Sprint("new-card/", n), "new", "card", "--dialect", "community", "--description", "Fruit.", "--endpoint", url+"/mcp/1")
-		_, call := connect(b, "--allow-private")
+		_, call := connectMCP(b, "--allow-private")
 		for _, c := range []struct {
 			tool      string
 			arguments JSON

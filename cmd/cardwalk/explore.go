@@ -14,14 +14,17 @@ import (
 // exploreFlags are those of check, which the explorer falls back on, and its own.
 type exploreFlags struct {
 	checkFlags
-	noMouse bool
+	noMouse, tour, isDemo bool
 }
 
 func (f *exploreFlags) add(cmd *cobra.Command) {
 	f.checkFlags.add(cmd)
 	cmd.Flags().BoolVar(&f.watch, "watch", false, "poll a server for changes; local files are always watched")
+	cmd.Flags().BoolVar(&f.tour, "tour", false, "step through how an agent finds the site")
 	cmd.Flags().BoolVar(&f.noMouse, "no-mouse", false, "leave the mouse to the terminal, for selecting text")
 }
+
+var errNoTour = errors.New("--tour needs a terminal and a target, as in `cardwalk demo --tour`; `cardwalk explain discovery` prints the idea")
 
 func (f *exploreFlags) wantsReport(cmd *cobra.Command) bool {
 	return !isTerminal(cmd.OutOrStdout()) || cmd.Flags().Changed("format") || f.from != ""
@@ -32,7 +35,7 @@ func (f *exploreFlags) explore(cmd *cobra.Command, target *fetch.Target, o fetch
 		o = o.Entrusted(*target) // for the sites that are opened from it too
 	}
 	return explorer.Run(cmd.Context(), explorer.Config{
-		Target: target, Options: o, NoMouse: f.noMouse, Output: cmd.OutOrStdout(),
+		Target: target, Options: o, Tour: f.tour, IsDemo: f.isDemo, NoMouse: f.noMouse, Output: cmd.OutOrStdout(),
 		Demo: func() (fetch.Target, fetch.Options, error) { return demo.Start(cmd.Context(), o) },
 	})
 }
@@ -60,6 +63,8 @@ not a terminal, this is the same as check.`,
 				}
 			}
 			switch {
+			case flags.tour && (len(args) == 0 || flags.wantsReport(cmd)):
+				return errNoTour
 			case flags.wantsReport(cmd):
 				return flags.run(cmd, args)
 			case len(args) > 1:
@@ -83,15 +88,19 @@ not a terminal, this is the same as check.`,
 }
 
 func demoCommand() *cobra.Command {
-	var flags exploreFlags
+	flags := exploreFlags{isDemo: true}
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Explore a built-in site, offline",
 		Long:  "The demo serves a small site with sound resources and typical faults on loopback, and contacts nothing else.",
 		Example: `  cardwalk demo
+  cardwalk demo --tour
   cardwalk demo --probe --format json`,
 		Args: exactly(0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if flags.tour && flags.wantsReport(cmd) {
+				return errNoTour
+			}
 			o, err := flags.options()
 			if err != nil {
 				return err

@@ -45,9 +45,13 @@ func (f *walkFlags) addTarget(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.origin, "origin", "", "the public `URL` that a folder or development server stands in for")
 }
 
+func (f *walkFlags) addProbe(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.probe, "probe", false, "also ask the endpoints that cards name; no tool is called")
+}
+
 func (f *walkFlags) addJudging(cmd *cobra.Command) {
 	f.addTarget(cmd)
-	cmd.Flags().BoolVar(&f.probe, "probe", false, "also ask the endpoints that cards name; no tool is called")
+	f.addProbe(cmd)
 	cmd.Flags().StringArrayVar(&f.ignore, "ignore", nil, "leave out a `RULE`, or RULE=IDENTIFIER for one entry; may be repeated")
 	completeWith(cmd, "ignore", ruleNames())
 }

@@ -21,8 +21,8 @@ import (
 	"github.com/cardwalk/cardwalk/model/limits"
 )
 
-// connect returns a function that calls a tool of the binary, and gives its structured result as JSON, or "error: …".
-func connect(t testing.TB, args ...string) (*mcp.ClientSession, func(tool string, arguments JSON) string) {
+// connectMCP returns a function that calls a tool of the binary, and gives its structured result as JSON, or "error: …".
+func connectMCP(t testing.TB, args ...string) (*mcp.ClientSession, func(tool string, arguments JSON) string) {
 	cmd := exec.Command(binary, append([]string{"mcp"}, args...)...)
 	cmd.Env = sealed()
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, nil)
@@ -64,9 +64,9 @@ func loopbackSite(t testing.TB, n int) (url string, requests *atomic.Int32) {
 
 func TestMCPTools(t *testing.T) {
 	url, _ := loopbackSite(t, 2)
-	session, call := connect(t, "--allow-private")
+	session, call := connectMCP(t, "--allow-private")
 	listed, err := session.ListTools(t.Context(), nil)
-	Equal(t, "tools", fmt.Sprint(len(listed.Tools), err), "6 <nil>")
+	Equal(t, "tools", fmt.Sprint(len(listed.Tools), err), "7 <nil>")
 	for _, tool := range listed.Tools {
 		Equal(t, tool.Name+" says when to use it, and what it returns", strings.HasPrefix(tool.Description, "Use this") && tool.OutputSchema != nil, true)
 	}
@@ -77,6 +77,11 @@ func TestMCPTools(t *testing.T) {
 	}{
 		{"discover", JSON{"target": url}, `"name":"tree-1"`},
 		{"discover", JSON{"target": url, "probe": true}, `"items":["pick"]`},
+		{"discover", JSON{"target": url, "kind": "skill"}, "error: the site has nothing of the kind"},
+		{"discover", JSON{"target": url, "query": "zebra"}, `"nodes":[]`},
+		{"describe", JSON{"target": url}, "2 resources"},
+		{"describe", JSON{"target": url, "name": "tree-1/pick", "probe": true}, `\"inputSchema\"`},
+		{"describe", JSON{"target": url, "name": "tree-7"}, "did you mean"},
 		{"discover", JSON{}, "error: "},
 		{"discover", JSON{"target": 7}, "error: "},
 		{"validate_card", JSON{"json": AgentCard().String()}, `"valid":true`},
@@ -103,17 +108,36 @@ func TestMCPTools(t *testing.T) {
 
 func TestMCPOutputIsBounded(t *testing.T) {
 	url, _ := loopbackSite(t, 900)
-	_, call := connect(t, "--allow-private")
+	_, call := connectMCP(t, "--allow-private")
 	got := call("discover", JSON{"target": url})
 	Equal(t, "small, and says so", fmt.Sprint(len(got) < 64<<10, strings.Contains(got, "of 901 nodes are shown")), "true true")
+}
+
+func TestMCPPagesReachEveryResource(t *testing.T) {
+	url, _ := loopbackSite(t, 300)
+	_, call := connectMCP(t, "--allow-private")
+	seen := map[string]int{}
+	for offset, more := 0, true; more; {
+		var page struct {
+			Nodes      []struct{ Name string }
+			NextOffset int
+		}
+		Equal(t, "error", json.Unmarshal([]byte(call("discover", JSON{"target": url, "kind": "mcp-server-card", "offset": offset})), &page), nil)
+		for _, n := range page.Nodes {
+			seen[n.Name]++
+			Equal(t, "times that "+n.Name+" came", seen[n.Name], 1)
+		}
+		offset, more = page.NextOffset, page.NextOffset > 0
+	}
+	Equal(t, "resources", len(seen), 300)
 }
 
 func TestMCPReachesNoFileAndNoPrivateAddress(t *testing.T) {
 	url, requests := loopbackSite(t, 1)
 	file := filepath.Join(Files(t, "card.json", AgentCard().String()), "card.json")
-	_, call := connect(t)
+	_, call := connectMCP(t)
 	for _, target := range []string{url, file, "file://" + file, "-"} {
-		answers := call("discover", JSON{"target": target, "probe": true}) + call("validate_card", JSON{"url": target}) + call("search", JSON{"target": target, "query": "a"}) +
+		answers := call("discover", JSON{"target": target, "probe": true}) + call("describe", JSON{"target": target}) + call("validate_card", JSON{"url": target}) + call("search", JSON{"target": target, "query": "a"}) +
 			call("generate_card", JSON{"endpoint": target}) + call("validate_catalog", JSON{"json": Catalog(Entry("a", doc.TypeAgentCard, target)).String()})
 		Equal(t, target+" was read", strings.Contains(answers, `"kind":"a2a-agent-card"`), false)
 	}
@@ -121,7 +145,7 @@ func TestMCPReachesNoFileAndNoPrivateAddress(t *testing.T) {
 }
 
 func TestAnOversizedCallEndsNoSession(t *testing.T) {
-	_, call := connect(t)
+	_, call := connectMCP(t)
 	huge := strings.Repeat("x", limits.DocumentBytes)
 	Equal(t, "it is refused", strings.Contains(call("validate_card", JSON{"json": huge}), "larger than the limit of 16 MiB"), true)
 	Equal(t, "the next is answered", strings.Contains(call("validate_card", JSON{"json": ServerCard().String()}), `"valid":true`), true)

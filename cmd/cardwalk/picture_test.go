@@ -22,7 +22,7 @@ func TestPicture(t *testing.T) {
 	}
 	term := launch(t, 132, 24, nil, "demo")
 	term.await("done in")
-	term.press("jln", "content-mismatch")
+	term.press("jlj", "Parameters")
 	term.mu.Lock()
 	defer term.mu.Unlock()
 	var svg strings.Builder

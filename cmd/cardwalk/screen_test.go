@@ -29,8 +29,8 @@ var volatile = []struct {
 }{
 	{regexp.MustCompile(` +done in \d+ ms`), "  done"},
 	{regexp.MustCompile(`queue \d+, .* ms *`), "(timings) "},
-	{regexp.MustCompile(`(?m)(HTTP/2.0, \d+ B), \d+ ms *`), "$1 "},
-	{regexp.MustCompile(`(?m)^┃   .*█.* ms ┃$`), "┃   (a request) ┃"},
+	{regexp.MustCompile(`(?m)(HTTP/2.0, [\d.]+ \w+), \d+ ms *`), "$1 "},
+	{regexp.MustCompile(`(?m)^┃ [> ] .*█.* ms ┃$`), "┃   (a request) ┃"},
 	{regexp.MustCompile(`requests in \d+ ms(.*answering) *`), "requests$1 "},
 	{regexp.MustCompile(`[ \d]{3}\d ms`), "   # ms"},
 	{regexp.MustCompile(`Date: .* GMT`), "Date: (now)"},
@@ -64,12 +64,21 @@ func TestEveryView(t *testing.T) {
 				{"at the problem", "\r", "[Source]"},
 				{"verdicts", "Iv", "Would a client"},
 				{"discovery", "d", "A fixed path"},
-				{"requests", "G", "no A fixed path"},
+				{"a route", "\r", "Discovery › well-known"},
+				{"requests", "\rG", "no A fixed path"},
 				{"help", "?", "pgup"},
-				{"filter", "?/berth\r", "/berth: "},
+				{"filter", "?d/berth\r", "/berth: "},
 				{"only problems", "\x7f!", "only problems"},
 				{"focus", "\x7fgjjjf", "focused on"},
-				{"a probe", "\x7fgjp", "slack_water"},
+				{"connect", "\x7fgjym\t", "[VS Code]"},
+				{"answers", "\x7fswhen are the tides highest\r", "About ─"},
+				{"an answer's row", "j\r", "━ Catalog"},
+				{"grouped", "gb", "by kind"},
+				{"the tour", "bbW", "1 of 7"},
+				{"its routes", " ", "Agentmap: "},
+				{"its tools", "    ", "6 of 7"},
+				{"its end", " ", "7 of 7"},
+				{"a probe", "Wgjp", "slack_water"},
 				{"a search", "Gsferry\r", "3 results"},
 				{"another site", "Onowhere.example\r", "could not be checked"},
 			} {
@@ -171,8 +180,8 @@ func TestMouseAndClipboard(t *testing.T) {
 	term.press(click(65, 20, 5), "Back office › Payroll")
 	term.press("yu", "Sent the URL to the terminal")
 	Equal(t, "the URL is sent", strings.Contains(term.output(), "]52;c;"+base64.StdEncoding.EncodeToString([]byte("https://tidewater.example/cards/payroll.json"))), true)
-	term.press("ym", "Nothing was copied")
-	term.press(click(0, 99, 2), "[HTTP]")
+	term.press("ym", "Only an MCP server")
+	term.press(click(0, 97, 2), "[HTTP]")
 	term.press("m", "mouse is off")
 }
 

@@ -20,7 +20,7 @@ func searchCommand() *cobra.Command {
 		Use:   "search TARGET QUERY",
 		Short: "Search a site's registries, or its own entries",
 		Long: `search asks the registry at TARGET, or else the registries that the site lists.
-If there are none, it looks for all the words of QUERY in the site's own entries.`,
+If there are none, it ranks the site's own entries by their words and their tools'.`,
 		Example: `  cardwalk search example.com "tide tables"
   cardwalk search https://example.com/registry/v1 weather --format json --limit 10`,
 		SuggestFor: []string{"find"},

@@ -139,7 +139,7 @@ func TestMCPResultsHoldNoSecret(t *testing.T) {
 	origin, serve := switchable(t)
 	serve(echoing(origin, "Qz7/sesame", ""))
 	target := origin + "/?token=Qz7%2Fsesame"
-	_, call := connect(t, "--allow-private")
+	_, call := connectMCP(t, "--allow-private")
 	result := call("discover", JSON{"target": target, "probe": true})
 	Equal(t, "in an MCP result: the secret, its stand-in", fmt.Sprint(strings.Contains(result, "Qz7"), strings.Contains(result, "hidden")), "false true")
 }

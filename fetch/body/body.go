@@ -192,6 +192,9 @@ func (r *Reader) Parse(response *model.Response, b Body) {
 		content = &doc.Content{Kind: doc.KindEndpoint}
 	}
 	response.Cut, response.Size, response.Sums, response.Content = b.cut, b.size, b.sums, content
+	if !r.Keep {
+		content.DropRaw()
+	}
 	if r.Keep || response.Want.Text {
 		response.Text = decoded
 	}

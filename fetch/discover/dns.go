@@ -38,8 +38,8 @@ func (d *Discovery) giveUpDNS() {
 }
 
 func (d *Discovery) recordLeads(q pointers.Question, answer pointers.Answer) (leads []model.Lead) {
-	for _, url := range answer.URLs {
-		lead, ok := d.lead(pointers.Pointer{URL: url}, d.plan.URL, false)
+	for _, p := range answer.Pointers {
+		lead, ok := d.lead(p, d.plan.URL, false)
 		if address.Origin(lead.Ref.URL) == address.Origin(d.plan.URL) {
 			lead.Ref = d.plan.typed(lead.Ref.URL)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/text"
 )
 
 var (
@@ -87,7 +88,7 @@ func (p *Plan) addText(url string, want model.Want, read func(*Discovery, *model
 // lead turns a pointer in the document at base into a lead.
 func (d *Discovery) lead(p pointers.Pointer, base string, private bool) (model.Lead, bool) {
 	url, err := address.Resolve(base, p.URL)
-	lead := model.Lead{Ref: d.standIn.Pointer(model.Ref{URL: url, Private: private}), Expect: doc.KindCatalog, Rel: p.Rel}
+	lead := model.Lead{Ref: d.standIn.Pointer(model.Ref{URL: url, Private: private}), Expect: doc.KindCatalog, Rel: p.Rel, Written: text.Clip(p.Written, limits.URLBytes)}
 	lead.At.Position = p.At
 	return lead, err == nil
 }

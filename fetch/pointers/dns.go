@@ -3,6 +3,7 @@ package pointers
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"slices"
 	"strconv"
@@ -25,7 +26,7 @@ type Question struct {
 
 // Answer is the URLs that a question's records name. Those of an SVCB record for entries are bare origins.
 type Answer struct {
-	URLs       []string
+	Pointers   []Pointer
 	Problem    string
 	Unanswered bool // it was asked, in vain
 }
@@ -44,7 +45,7 @@ func Questions(domain string) []Question {
 // Ask looks the question up.
 func (q Question) Ask(ctx context.Context, network web.Network) (answer Answer) {
 	err := descriptors.WaitOut(ctx, func() (err error) {
-		answer.URLs, err = q.ask(ctx, network)
+		answer.Pointers, err = q.ask(ctx, network)
 		return err
 	})
 	if lookup, ok := errors.AsType[*net.DNSError](err); errors.Is(err, errNoServer) {
@@ -52,48 +53,48 @@ func (q Question) Ask(ctx context.Context, network web.Network) (answer Answer) 
 	} else if err != nil && (!ok || !lookup.IsNotFound) {
 		answer.Problem, answer.Unanswered = "the DNS server gave no answer", true
 	}
-	slices.Sort(answer.URLs) // servers shuffle their records
+	slices.SortFunc(answer.Pointers, func(a, b Pointer) int { return strings.Compare(a.URL, b.URL) }) // servers shuffle their records
 	return answer
 }
 
-func (q Question) ask(ctx context.Context, network web.Network) (urls []string, err error) {
+func (q Question) ask(ctx context.Context, network web.Network) (found []Pointer, err error) {
 	switch name := q.Name + "."; q.Route {
 	case model.DNSTXT:
 		return askTXT(ctx, network.Resolver(), name)
 	case model.DNSSRV:
 		_, records, err := network.Resolver().LookupSRV(ctx, "", "", name)
 		for _, r := range records {
-			urls = appendOrigin(urls, r.Target, r.Port)
+			found = appendOrigin(found, r.Target, r.Port, fmt.Sprint(name, " SRV ", r.Priority, " ", r.Weight, " ", r.Port, " ", r.Target))
 		}
-		return urls, err
+		return found, err
 	default:
 		return askSVCB(ctx, network.DNSServer, name)
 	}
 }
 
-func askTXT(ctx context.Context, resolver *net.Resolver, name string) (urls []string, err error) {
+func askTXT(ctx context.Context, resolver *net.Resolver, name string) (found []Pointer, err error) {
 	records, err := resolver.LookupTXT(ctx, name)
 	for _, record := range records {
 		for field := range strings.FieldsSeq(record) {
 			if key, url, _ := strings.Cut(field, "="); strings.EqualFold(key, "url") {
-				urls = append(urls, strings.Trim(url, `";`))
+				found = append(found, Pointer{URL: strings.Trim(url, `";`), Written: name + ` TXT "` + record + `"`})
 			}
 		}
 	}
-	return urls, err
+	return found, err
 }
 
-func appendOrigin(urls []string, target string, port uint16) []string {
+func appendOrigin(found []Pointer, target string, port uint16, written string) []Pointer {
 	if target = strings.TrimSuffix(target, "."); target == "" {
-		return urls // "." says that there is no such service
+		return found // "." says that there is no such service
 	}
-	return append(urls, "https://"+net.JoinHostPort(target, strconv.Itoa(int(port))))
+	return append(found, Pointer{URL: "https://" + net.JoinHostPort(target, strconv.Itoa(int(port))), Written: written})
 }
 
 var errNoServer = errors.New("not asked: name a DNS server with --dns-server")
 
 // askSVCB goes past the standard resolver, which cannot ask for this type.
-func askSVCB(ctx context.Context, server, name string) (urls []string, err error) {
+func askSVCB(ctx context.Context, server, name string) (found []Pointer, err error) {
 	if server == "" {
 		config, err := dns.ClientConfigFromFile("/etc/resolv.conf")
 		if descriptors.Short(err) {
@@ -122,12 +123,13 @@ func askSVCB(ctx context.Context, server, name string) (urls []string, err error
 				port = p.Port
 			}
 		}
+		written := name + " SVCB " + strings.TrimPrefix(svcb.String(), svcb.Hdr.String())
 		if svcb.Target == "." && svcb.Priority > 0 { // RFC 9460, section 2.5.2
 			svcb.Target = svcb.Hdr.Name
 		}
-		urls = appendOrigin(urls, svcb.Target, port)
+		found = appendOrigin(found, svcb.Target, port, written)
 	}
-	return urls, nil
+	return found, nil
 }
 
 // exchange asks until ctx ends, since a datagram may be lost.

@@ -11,17 +11,18 @@ import (
 
 // Pointer is a URL, as written, that is said to hold a catalog.
 type Pointer struct {
-	URL string
-	Rel string // "ai-catalog", "ard" or ""
-	At  jsondoc.Position
+	URL     string
+	Rel     string // "ai-catalog", "ard" or ""
+	At      jsondoc.Position
+	Written string // the header, tag or line
 }
 
 // byRel returns a pointer for each catalog relation in a list of them.
-func byRel(url, rels string, at jsondoc.Position) (found []Pointer) {
+func byRel(url, rels, written string, at jsondoc.Position) (found []Pointer) {
 	named := strings.Fields(strings.ToLower(rels))
 	for _, rel := range []string{"ai-catalog", "ard"} {
 		if slices.Contains(named, rel) {
-			found = append(found, Pointer{url, rel, at})
+			found = append(found, Pointer{url, rel, at, written})
 		}
 	}
 	return found
@@ -40,7 +41,7 @@ func InHeader(page string, values []string) (found []Pointer) {
 			named, rest = readParameters(parameters)
 			about, err := address.Resolve(page, named["anchor"])
 			if err == nil && (about == page || about == address.Origin(page)+"/") {
-				found = append(found, byRel(url, named["rel"], jsondoc.Position{})...)
+				found = append(found, byRel(url, named["rel"], "Link: <"+strings.TrimRight(strings.TrimSuffix(link, rest), ", "), jsondoc.Position{})...)
 			}
 		}
 	}

@@ -37,7 +37,7 @@ func InPage(text []byte) (page Page) {
 		switch name, _ := tokens.TagName(); atom.Lookup(name) {
 		case atom.Link:
 			if a := attributes(tokens); a["href"] != "" {
-				page.Links = append(page.Links, byRel(a["href"], a["rel"], source.Position(start))...)
+				page.Links = append(page.Links, byRel(a["href"], a["rel"], string(text[start:offset]), source.Position(start))...)
 			}
 		case atom.Base:
 			if page.Base == "" {

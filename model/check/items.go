@@ -14,15 +14,12 @@ import (
 func linkedItems(t *tree.Tree, out *Findings, n *model.Node) {
 	index := n.Holder()
 	judged := map[*model.Document]bool{}
-	for _, item := range n.Content.Items {
-		if item.Link == nil {
-			continue
-		}
-		ref, _ := index.Link(item.Link.URL)
-		d := t.Fetched(ref, model.WantSkill(item.Link))
+	for i, d := range n.Linked {
 		if d == nil {
 			continue
 		}
+		item := n.Content.Items[i]
+		ref, _ := index.Link(item.Link.URL)
 		add := func(in *model.Document, faults []rules.Fault) {
 			for _, fault := range faults {
 				fault.Label = text.Clip(item.Name, 40) + ": " + fault.Label

@@ -166,7 +166,7 @@ func (c *card) readAgentSkills() {
 		c.typed(skill, jsondoc.Array, "tags", "examples")
 	}
 	for skill := range c.root.Get("skills").Elements() {
-		item := Item{Name: cmp.Or(skill.Get("name").Text(), skill.Get("id").Text(), skill.Text()), Description: skill.Get("description").Text(), Examples: skill.Get("examples").Strings()}
+		item := Item{Name: cmp.Or(skill.Get("name").Text(), skill.Get("id").Text(), skill.Text()), Description: skill.Get("description").Text(), Examples: skill.Get("examples").Strings(), Raw: skill.Raw()}
 		if item.Name != "" && !c.addItem(item) {
 			break
 		}

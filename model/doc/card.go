@@ -29,7 +29,7 @@ const (
 )
 
 func newCard(kind Kind, v jsondoc.Value) *card {
-	return &card{Content: &Content{Kind: kind, Format: JSON}, root: v, lacking: rules.Warning}
+	return &card{Content: &Content{Kind: kind, Format: JSON, Raw: v.Raw()}, root: v, lacking: rules.Warning}
 }
 
 func (c *card) require(object jsondoc.Value, prefix string, names ...string) {

@@ -16,6 +16,7 @@ type Content struct {
 	Kind   Kind
 	Format Format
 	Summary
+	Raw        []byte // a card's or a description's JSON or YAML, or a text's Markdown; unless that has been dropped
 	Type       string // that declares it, where that is not its kind's usual one
 	Catalog    *Catalog
 	Faults     []rules.Fault
@@ -66,10 +67,23 @@ type Endpoint struct {
 // Item is a tool, a skill, an operation or a link.
 type Item struct {
 	Name, Description string
-	Parameters        []Fact
+	ID                string // an operation's
+	Raw               []byte // its own JSON, unless that has been dropped
+	Tokens            int32  // roughly what a tool costs a model
+	Effect            Effect
 	Examples          []string
 	Link              *Link
 }
+
+// Effect is what a tool says that it does to the world.
+type Effect uint8
+
+// The effects.
+const (
+	Unstated Effect = iota
+	ReadOnly
+	Destructive
+)
 
 // Link is a file that an index vouches for.
 type Link struct {
@@ -97,6 +111,29 @@ func (c *Content) As(declared Kind) *Content {
 		return reading
 	}
 	return c
+}
+
+// DropRaw lets go of the body, for those who will not show it. It is part of reading.
+func (c *Content) DropRaw() {
+	if c.Raw == nil && c.Catalog == nil && c.readings == nil {
+		return
+	}
+	c.Raw = nil
+	for i := range c.Items {
+		c.Items[i].Raw = nil
+	}
+	for _, reading := range c.readings {
+		if reading != c {
+			reading.DropRaw()
+		}
+	}
+	if c.Catalog != nil {
+		for _, e := range c.Catalog.Entries {
+			if e.Inline != nil {
+				e.Inline.DropRaw()
+			}
+		}
+	}
 }
 
 // MediaType returns the type that an entry should declare for the content, or "" if its kind has none.

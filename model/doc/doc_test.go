@@ -95,11 +95,6 @@ func TestEachKindAndDialect(t *testing.T) {
 	}
 }
 
-func TestToolParameters(t *testing.T) {
-	tree, _ := jsondoc.Parse([]byte(`{"name":"pick","inputSchema":{"required":["row"],"properties":{"row":{"type":"integer","description":"Which."},"x":{}}}}`))
-	Equal(t, "parameters", fmt.Sprint(doc.ReadTool(tree.Root()).Parameters), "[{row integer, required: Which.} {x any value}]")
-}
-
 func allFaults(c *doc.Content) []rules.Fault {
 	if c == nil {
 		return nil

@@ -30,7 +30,7 @@ func readLLMsTxt(text []byte) *Content {
 	if !titled {
 		return nil
 	}
-	c := &Content{Kind: KindOther, Format: Text}
+	c := &Content{Kind: KindOther, Format: Text, Raw: text}
 	var sections []string
 	room := true
 	for raw := range bytes.Lines(title) {

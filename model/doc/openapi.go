@@ -25,7 +25,7 @@ func openAPIKind() descriptor {
 		},
 		guesses: []string{"openapi"},
 		limit:   limits.DocumentBytes,
-		is:      isOpenAPI, read: readOpenAPI[jsondoc.Value], readText: readOpenAPIText, assumeText: readBrokenOpenAPI,
+		is:      isOpenAPI, read: readOpenAPIJSON, readText: readOpenAPIText, assumeText: readBrokenOpenAPI,
 	}
 }
 
@@ -51,6 +51,12 @@ func openAPIVersion[T treeNode[T]](v T) string {
 	return version
 }
 
+func readOpenAPIJSON(v jsondoc.Value) *Content {
+	c := readOpenAPI(v)
+	c.Raw = v.Raw()
+	return c
+}
+
 func readOpenAPI[T treeNode[T]](v T) *Content {
 	info := v.Get("info")
 	c := &Content{Kind: KindOpenAPI, Summary: Summary{
@@ -61,18 +67,47 @@ func readOpenAPI[T treeNode[T]](v T) *Content {
 		c.note("server", server.Get("url").Scalar())
 	}
 	c.note("server", v.Get("host").Scalar())
+	c.SignIn = SignInOf(v, v)
 	for path := range v.Get("paths").Members() {
 		route := text.Clip(path.Name(), limits.NameBytes)
 		for operation := range path.Members() {
 			if slices.Contains(httpMethods, operation.Name()) {
 				about := cmp.Or(operation.Get("summary").Scalar(), operation.Get("description").Scalar())
-				if !c.addItem(Item{Name: strings.ToUpper(operation.Name()) + " " + route, Description: about}) {
+				if !c.addItem(Item{Name: strings.ToUpper(operation.Name()) + " " + route, Description: about, ID: operation.Get("operationId").Scalar()}) {
 					return c
 				}
 			}
 		}
 	}
 	return c
+}
+
+// SignInOf says which credentials the "security" of an API, or of one of its operations, asks for.
+func SignInOf[T treeNode[T]](api, holder T) string {
+	const most = 10
+	var ways []string
+	for requirement := range holder.Get("security").Elements() {
+		var parts []string
+		for needed := range requirement.Members() {
+			for _, scheme := range []T{api.Get("components").Get("securitySchemes").Get(needed.Name()), api.Get("securityDefinitions").Get(needed.Name())} {
+				words := strings.Fields(scheme.Get("type").Scalar() + " " + scheme.Get("scheme").Scalar() + " " + scheme.Get("in").Scalar() + " " + scheme.Get("name").Scalar())
+				if len(words) > 0 {
+					parts = append(parts, text.Clip(strings.Join(words, " "), 100))
+				}
+			}
+			if parts == nil {
+				parts = []string{needed.Name()}
+			}
+			if len(parts) >= most {
+				break
+			}
+		}
+		ways = append(ways, cmp.Or(strings.Join(parts, " and "), "none"))
+		if len(ways) == most {
+			break
+		}
+	}
+	return strings.Join(ways, ", or ")
 }
 
 const typeOpenAPIYAML = "application/vnd.oai.openapi"
@@ -94,6 +129,7 @@ func readOpenAPIText(written []byte) *Content {
 			return nil
 		}
 		c = readOpenAPI(root)
+		c.Raw = written
 	}
 	c.Format, c.Type = YAML, typeOpenAPIYAML
 	return c

@@ -77,16 +77,8 @@ func AddOffers(list *[]Item, page jsondoc.Value) bool {
 		if len(*list) == limits.Items {
 			return false
 		}
-		item := Item{Name: text.Clip(v.First("name", "title", "uri").Text(), limits.NameBytes), Description: v.Get("description").Text()}
-		if uri := v.First("uri", "uriTemplate"); uri.Exists() {
-			item.Parameters = []Fact{{uri.Name(), uri.Text()}}
-		}
-		for argument := range v.Get("arguments").Elements() {
-			if len(item.Parameters) < maxFacts {
-				item.Parameters = append(item.Parameters, Fact{argument.Get("name").Text(), argument.Get("description").Text()})
-			}
-		}
-		*list = append(*list, item)
+		name := text.Clip(v.First("name", "title", "uri").Text(), limits.NameBytes)
+		*list = append(*list, Item{Name: name, Description: v.Get("description").Text(), Raw: v.Raw()})
 	}
 	return true
 }

@@ -240,7 +240,7 @@ func (c *card) describeServer(info jsondoc.Value) {
 	c.note("protocol", v.Get("protocolVersion").Text())
 	c.note("offers", append(v.Get("capabilities").Names(), v.Get("capabilities").Strings()...)...)
 	for pkg := range v.Get("packages").Elements() {
-		c.note("package", strings.TrimSpace(pkg.Get("registryType").Text()+" "+pkg.Get("identifier").Text()))
+		c.note("package", strings.TrimSpace(pkg.Get("registryType").Text()+" "+pkg.Get("identifier").Text()+" "+pkg.Get("version").Scalar()))
 	}
 	for installer := range v.Get("install").Members() {
 		c.note("install", installer.Text())

@@ -56,6 +56,20 @@ func readIfSkill(text []byte) *Content {
 	return nil
 }
 
+// Markdown returns the text of a skill without its front matter, or that of an llms.txt, and else "".
+func (c *Content) Markdown() string {
+	body := c.Raw
+	if c.Kind != KindSkill && c.Kind != KindLLMsTxt {
+		return ""
+	}
+	if opening := openingLine.Find(body); opening != nil {
+		if closing := closingLine.FindIndex(body[len(opening):]); closing != nil {
+			body = body[len(opening)+closing[1]:]
+		}
+	}
+	return string(bytes.TrimSpace(body))
+}
+
 func readJSONAsSkill(v jsondoc.Value) *Content {
 	c := &Content{Kind: KindSkill, Summary: Summary{Name: v.Get("name").Text(), Description: v.Get("description").Text()}}
 	c.add(rules.InvalidSkill.At(v.Place(), "no front matter").Of("front-matter").
@@ -71,7 +85,7 @@ type skillText struct {
 
 func readSkill(whole []byte) *Content {
 	head := whole[:min(len(whole), limits.PreviewBytes)]
-	s := skillText{&Content{Kind: KindSkill, Format: Text, Summary: Summary{Dialect: skillFile}}, &jsondoc.Source{Text: head}}
+	s := skillText{&Content{Kind: KindSkill, Format: Text, Raw: whole, Summary: Summary{Dialect: skillFile}}, &jsondoc.Source{Text: head}}
 	fault := rules.InvalidSkill.At(jsondoc.Start, "no front matter").Of("front-matter").Fixf(frontMatterHint)
 	opening := openingLine.Find(head)
 	switch {

@@ -1,29 +1,38 @@
 package doc
 
 import (
+	"bytes"
 	"cmp"
-	"strings"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 )
 
 // ReadTool reads an MCP tool, as a card or a running server describes it.
 func ReadTool(tool jsondoc.Value) Item {
-	item := Item{Name: cmp.Or(tool.First("name", "title").Text(), tool.Text()), Description: tool.Get("description").Text()}
-	schema := tool.First("inputSchema", "input_schema", "parameters")
-	required := map[string]bool{}
-	for _, name := range schema.Get("required").Strings() {
-		required[name] = true
+	item := Item{Name: cmp.Or(tool.First("name", "title").Text(), tool.Text()), Description: tool.Get("description").Text(), Raw: tool.Raw()}
+	if schema := InputSchema(tool); schema.Exists() {
+		const bytesPerToken = 4
+		written := len(item.Name) + len(item.Description) + len(schema.Raw()) - layoutIn(schema.Raw())
+		item.Tokens = int32(written / bytesPerToken)
 	}
-	for property := range schema.Get("properties").Members() {
-		about := strings.Join(property.Get("type").Strings(), " or ")
-		if required[property.Name()] {
-			about = strings.TrimPrefix(about+", required", ", ")
-		}
-		if description := property.Get("description").Text(); description != "" {
-			about = strings.TrimPrefix(about+": "+description, ": ")
-		}
-		item.Parameters = append(item.Parameters, Fact{property.Name(), cmp.Or(about, "any value")})
+	switch hints := tool.Get("annotations"); {
+	case hints.Get("readOnlyHint").True():
+		item.Effect = ReadOnly
+	case hints.Get("destructiveHint").True():
+		item.Effect = Destructive
 	}
 	return item
+}
+
+// InputSchema returns what says which parameters a tool takes, under any name that cards give it.
+func InputSchema(tool jsondoc.Value) jsondoc.Value {
+	return tool.First("inputSchema", "input_schema", "parameters", "arguments", "params", "args", "input", "inputs")
+}
+
+// layoutIn counts the bytes of JSON that break and indent its lines.
+func layoutIn(raw []byte) (count int) {
+	for line := range bytes.Lines(raw) {
+		count += len(line) - len(bytes.TrimSpace(line))
+	}
+	return count
 }

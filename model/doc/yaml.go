@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"iter"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
 )
 
 const mendYAML = "Correct the YAML about this line: quote a value that has a colon, and indent with spaces."
@@ -96,3 +98,67 @@ func (v yamlValue) Elements() iter.Seq[yamlValue] {
 		}
 	}
 }
+
+// Tree parses what a card or an OpenAPI description was read from, be that JSON or YAML.
+func (c *Content) Tree() jsondoc.Value {
+	if c.Format != YAML {
+		return ParseRaw(c.Raw)
+	}
+	root, _ := parseYAML(c.Raw) // it has been parsed before
+	return ParseRaw(root.appendJSON(nil, 0, new(int)))
+}
+
+// ParseRaw parses the Raw of an item. What has been dropped is absent.
+func ParseRaw(raw []byte) jsondoc.Value {
+	if tree, _ := jsondoc.ParseLoosely(raw); tree != nil {
+		return tree.Root()
+	}
+	return jsondoc.Value{}
+}
+
+// appendJSON follows aliases, as deep and as far as a document may be.
+func (v yamlValue) appendJSON(out []byte, depth int, steps *int) []byte {
+	const deepest = 200
+	*steps++
+	if depth > deepest || *steps > 4*limits.YAMLValues || len(out) > limits.DocumentBytes {
+		return append(out, "null"...)
+	}
+	switch v.node.Kind {
+	case yaml.AliasNode:
+		return yamlValue{node: *v.node.Alias}.appendJSON(out, depth+1, steps)
+	case yaml.MappingNode:
+		return append(bytes.TrimSuffix(v.appendMembers(append(out, '{'), depth, steps), []byte(",")), '}')
+	case yaml.SequenceNode:
+		out = append(out, '[')
+		for element := range v.Elements() {
+			out = append(element.appendJSON(out, depth+1, steps), ',')
+		}
+		return append(bytes.TrimSuffix(out, []byte(",")), ']')
+	}
+	if v.node.Tag != "!!str" && jsonLiteral.MatchString(v.node.Value) {
+		return append(out, v.node.Value...)
+	}
+	return append(out, jsondoc.Quote(v.node.Value)...)
+}
+
+// appendMembers puts those that are merged in first, since the last of a name counts.
+func (v yamlValue) appendMembers(out []byte, depth int, steps *int) []byte {
+	merged := v.Get("<<")
+	for _, from := range append(slices.Collect(merged.Elements()), merged) {
+		start := len(out)
+		out = from.appendJSON(out, depth+1, steps)
+		if object := out[start:]; len(object) > len("{}") && object[0] == '{' {
+			out = append(slices.Delete(out[:len(out)-1], start, start+1), ',')
+		} else {
+			out = out[:start]
+		}
+	}
+	for member := range v.Members() {
+		if member.name != "<<" {
+			out = append(member.appendJSON(append(out, jsondoc.Quote(member.name)+":"...), depth+1, steps), ',')
+		}
+	}
+	return out
+}
+
+var jsonLiteral = regexp.MustCompile(`^(true|false|null|-?(0|[1-9]\d*)(\.\d+)?)$`)

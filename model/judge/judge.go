@@ -115,8 +115,28 @@ func countBelow(r *model.Report) {
 	}
 }
 
+// withoutGuesses drops the requests that failed and that nothing links: those by which a stand-in tried out its origin.
+func withoutGuesses(requests []*model.Response, g *model.Graph) []*model.Response {
+	linked := map[*model.Exchange]bool{}
+	add := func(d *model.Document) {
+		for _, r := range d.Responses() {
+			linked[r.Exchange] = true
+		}
+	}
+	for _, d := range g.Documents {
+		add(d)
+	}
+	for _, l := range g.Lookups {
+		add(l.Searched)
+	}
+	return slices.DeleteFunc(requests, func(r *model.Response) bool { return !r.OK() && !linked[r.Exchange] })
+}
+
 func addTimes(r *model.Report, g *model.Graph) {
 	r.Requests = slices.Clone(g.Requests)
+	if g.OriginFrom != "" && r.Requests != nil {
+		r.Requests = withoutGuesses(r.Requests, g)
+	}
 	slices.SortStableFunc(r.Requests, func(a, b *model.Response) int { return a.Exchange.Queued.Compare(b.Exchange.Queued) })
 	for _, request := range r.Requests {
 		if request.Exchange.Ended.After(r.LastAnswer) {

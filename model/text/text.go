@@ -146,3 +146,13 @@ func Duration(d time.Duration) string {
 	}
 	return fmt.Sprintf("%.0f s", d.Seconds())
 }
+
+var needsNoQuotes = regexp.MustCompile(`^[\w@:/.,+-][\w@:/.,+=-]*$`)
+
+// ShellQuote quotes a word for POSIX shells and for fish, in which a backslash escapes even inside single quotes.
+func ShellQuote(s string) string {
+	if needsNoQuotes.MatchString(s) {
+		return s
+	}
+	return "'" + strings.NewReplacer("'", `'\''`, `\`, `'\\'`).Replace(Clean(s)) + "'"
+}

@@ -20,13 +20,13 @@ func (t *Tree) Attempts() (all []model.Attempt) {
 	for i := range t.Lookups {
 		l := &t.Lookups[i]
 		if len(l.Leads) == 0 {
-			all = append(all, model.Attempt{Route: l.Route, URL: l.URL, Pending: !l.Done && !t.Done, Detail: cmp.Or(l.Detail, unfinished)})
+			all = append(all, model.Attempt{Route: l.Route, URL: l.URL, Pending: !l.Done && !t.Done, Detail: cmp.Or(l.Detail, unfinished), Document: l.Searched})
 		}
 		for _, f := range t.Finds {
 			if f.Lookup != l {
 				continue
 			}
-			attempt := model.Attempt{Route: l.Route, URL: f.Ref.URL, Found: f.Found(), Detail: t.WhatCameBack(f)}
+			attempt := model.Attempt{Route: l.Route, URL: f.Ref.URL, Found: f.Found(), Detail: t.WhatCameBack(f), Evidence: f.Written, Document: f.Document}
 			if attempt.Detail == "" {
 				attempt.Detail, attempt.Pending = unfinished, !t.Done
 			}

@@ -162,6 +162,24 @@ func (t *Tree) Fetched(ref model.Ref, want model.Want) *model.Document {
 	return nil
 }
 
+// attachLinked gives a skill index the documents of its skills.
+func (t *Tree) attachLinked(n *model.Node) {
+	if n.Content == nil || !n.Content.HasLinks {
+		return
+	}
+	if t.linked[n.Content] == nil {
+		linked := make([]*model.Document, len(n.Content.Items))
+		for i, item := range n.Content.Items {
+			if item.Link != nil {
+				ref, _ := n.Holder().Link(item.Link.URL)
+				linked[i] = t.Fetched(ref, model.WantSkill(item.Link))
+			}
+		}
+		t.linked[n.Content] = linked
+	}
+	n.Linked = t.linked[n.Content]
+}
+
 // unasked explains a document that the graph lacks.
 func (t *Tree) unasked(ref model.Ref) (model.State, string) {
 	switch {

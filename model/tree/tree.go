@@ -27,6 +27,7 @@ type Tree struct {
 	Digests   []DigestClaim    // the digests that do not
 
 	domains   map[*model.Document]string
+	linked    map[*doc.Content][]*model.Document
 	firstWith map[*doc.Content]*model.Node // whose probes the later ones share
 	cardSeals map[signedCard]weighed
 	twins     []*model.Node
@@ -39,12 +40,14 @@ func Resolve(g *model.Graph, verified Verified) *Tree {
 	t := &Tree{Graph: g, Causes: cause.New(g), Done: !g.Ended.At.IsZero(), Finds: g.Finds()}
 	t.shownAs, t.domains = map[*model.Node]*model.Node{}, map[*model.Document]string{}
 	t.firstWith, t.cardSeals = map[*doc.Content]*model.Node{}, map[signedCard]weighed{}
+	t.linked = map[*doc.Content][]*model.Document{}
 	t.chooseRoots()
 	t.grow()
 	t.markCycles()
 	for _, n := range t.Nodes {
 		t.settle(n)
 		t.attachProbes(n)
+		t.attachLinked(n)
 		t.weighTrust(n, verified)
 	}
 	return t

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -48,7 +49,7 @@ func timeKeys(b *testing.B, m *Model, keys []string, between func() bool) {
 	b.ReportMetric(times[len(times)*99/100].Seconds()*1000, "p99-ms")
 }
 
-var browsing = []string{"j", "j", "pgdown", "n", "G", "k", "N", "g", "h", "l", "H", "L", "P", "j", "esc", "d", "G", "esc", "tab", "esc"}
+var browsing = []string{"j", "j", "pgdown", "n", "G", "k", "N", "g", "h", "l", "H", "L", "P", "j", "esc", "d", "G", "esc", "W", "right", "esc", "tab", "esc"}
 
 func BenchmarkKey(b *testing.B) {
 	for _, n := range sizes {
@@ -56,7 +57,7 @@ func BenchmarkKey(b *testing.B) {
 		for _, use := range []struct {
 			name string
 			keys []string
-		}{{"browse", browsing}, {"source", []string{"S", "j", "n", "G", "N", "g"}}, {"filter", []string{"/", "t", "r", "e", "e", "-", "7", "backspace", "z", "esc", "!", "t", "esc"}}} {
+		}{{"browse", browsing}, {"group", []string{"b"}}, {"source", []string{"S", "j", "n", "G", "N", "g"}}, {"filter", []string{"/", "t", "r", "e", "e", "-", "7", "backspace", "z", "esc", "!", "t", "esc"}}} {
 			b.Run(fmt.Sprint(use.name, "/", n), func(b *testing.B) {
 				m := detached(b, 140, 40)
 				m.arrive(report)
@@ -118,4 +119,19 @@ func BenchmarkOpenSource(b *testing.B) {
 			b.ReportMetric(float64(len(form[1]))/1e6, "MB")
 		})
 	}
+}
+
+// The cursor passes over long skills and large schemas.
+func BenchmarkKeyOnRichRows(b *testing.B) {
+	s, properties := NewSite(b), JSON{}
+	for i := range 200 {
+		properties[fmt.Sprint("field", i)] = JSON{"type": "string", "description": "One of many fields."}
+	}
+	s.Put(Home+"/graft/SKILL.md", "text/markdown", "---\nname: graft\ndescription: Joins.\n---\n"+strings.Repeat("Cut **both** twigs with a `knife`, and bind them.\n\n", 2000))
+	s.List(Entry("graft", "application/agent-skills+md", Home+"/graft/SKILL.md"),
+		s.Doc("a", doc.TypeServerCard, CommunityCard().Set("tools", []JSON{{"name": "pick", "inputSchema": JSON{"type": "object", "properties": properties}}})))
+	m := detached(b, 140, 40)
+	m.arrive(s.Browse())
+	m.keysIn("L")
+	timeKeys(b, m, []string{"j", "j", "j", "g"}, b.Loop)
 }

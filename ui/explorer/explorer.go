@@ -21,6 +21,8 @@ type Config struct {
 	Options fetch.Options
 	// Demo starts the built-in site, and returns how to reach it.
 	Demo    func() (fetch.Target, fetch.Options, error)
+	IsDemo  bool // the target is that
+	Tour    bool
 	NoMouse bool
 	Output  io.Writer
 }
@@ -74,7 +76,17 @@ func (m *Model) Init() tea.Cmd {
 		m.askSite()
 		return nil
 	}
-	return tea.Batch(m.open(*m.Target, m.Options), m.spin())
+	opened := m.open(*m.Target, m.Options)
+	if m.Tour {
+		m.site().Open("W")
+	} else if m.IsDemo {
+		m.offerTour()
+	}
+	return tea.Batch(opened, m.spin())
+}
+
+func (m *Model) offerTour() {
+	m.say(paint.Accent, "New here? W takes the tour: how an agent finds this site.")
 }
 
 // Update routes a message.
@@ -96,8 +108,15 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.ResumeMsg:
 		cmd = m.mouseMode()
 	case spinner.TickMsg:
-		if m.ticking = m.busy(); m.ticking {
+		m.ticking = m.busy()
+		if m.ticking {
 			m.spinner, cmd = m.spinner.Update(msg)
+		}
+	default: // from a screen's own command
+		if s := m.site(); s != nil {
+			for _, made := range s.made {
+				cmd = tea.Batch(cmd, made.Update(msg))
+			}
 		}
 	}
 	m.settle()
@@ -134,6 +153,7 @@ func (m *Model) point(msg tea.MouseMsg) tea.Cmd {
 	if m.site() == nil || m.NoMouse || m.choices != nil || m.prompt.open || msg.Action != tea.MouseActionPress {
 		return nil
 	}
+	m.notice = nil
 	return m.site().top().Update(msg)
 }
 

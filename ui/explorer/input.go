@@ -70,6 +70,7 @@ func (m *Model) askSite() {
 		}
 		target, options, err := m.Demo()
 		if err == nil {
+			m.offerTour()
 			return m.open(target, options)
 		}
 		m.say(paint.Error, "The demo could not start: "+err.Error())

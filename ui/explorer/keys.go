@@ -17,18 +17,31 @@ import (
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
-// keys returns the keys of the screen on top and then the frame's. The first that fits a key gets it.
+// keys returns the keys of the screen on top and then those of the frame's that it leaves free.
 func (m *Model) keys() []screen.Binding {
 	if m.choices != nil {
 		return m.choices
 	}
-	return append(m.site().top().Keys(), m.ownKeys(m.site())...)
+	keys := m.site().top().Keys()
+	taken := map[string]bool{}
+	for _, b := range keys {
+		for _, k := range b.Keys() {
+			taken[k] = taken[k] || b.Enabled()
+		}
+	}
+	for _, b := range m.ownKeys(m.site()) {
+		keys = append(keys, b.If(!taken[b.Keys()[0]]))
+	}
+	return keys
 }
 
 func (m *Model) ownKeys(s *site) []screen.Binding {
 	bind, do := screen.Bind, screen.Do
 	var screens []screen.Binding
 	for _, d := range doors() {
+		if d.about == "" {
+			continue
+		}
 		hinted := len(s.stack) == 1
 		if d.onFinding {
 			hinted = s.top().Focus().Finding != nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/fetch"
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/about"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/ui/explorer/browse"
@@ -22,6 +23,7 @@ type site struct {
 	frame    *Model
 	session  *fetch.Session
 	report   *model.Report
+	overview about.Overview
 	watching bool
 	known    model.Problems // the problems of the last finished walk
 	reloaded bool           // the person is waiting to hear what a reload changed
@@ -35,6 +37,7 @@ type arrival struct {
 	site *site
 	fetch.Update
 	forTree  tea.Msg
+	overview about.Overview
 	problems model.Problems
 }
 
@@ -75,7 +78,7 @@ func (s *site) await() tea.Msg {
 }
 
 func prepare(s *site, update fetch.Update) arrival {
-	a := arrival{site: s, Update: update, forTree: browse.Prepare(update.Report)}
+	a := arrival{site: s, Update: update, forTree: browse.Prepare(update.Report), overview: about.Survey(update.Report)}
 	if update.Done {
 		a.problems = model.ProblemsOf(update.Report)
 	}
@@ -84,7 +87,7 @@ func prepare(s *site, update fetch.Update) arrival {
 
 func (m *Model) receive(a arrival) tea.Cmd {
 	s := a.site
-	s.report, s.watching = a.Report, a.Watching
+	s.report, s.watching, s.overview = a.Report, a.Watching, a.overview
 	s.stack[0].Update(a.forTree)
 	if notice := s.compare(a); notice != nil && s == m.site() {
 		m.notice = notice

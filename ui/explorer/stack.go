@@ -6,6 +6,8 @@ import (
 
 	"github.com/cardwalk/cardwalk/fetch"
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/about"
+	"github.com/cardwalk/cardwalk/ui/explorer/answers"
 	"github.com/cardwalk/cardwalk/ui/explorer/discovery"
 	"github.com/cardwalk/cardwalk/ui/explorer/pages"
 	"github.com/cardwalk/cardwalk/ui/explorer/problems"
@@ -13,25 +15,29 @@ import (
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
-// door is a key that opens a screen.
+// door is a key that opens a screen. One without words is opened by another screen.
 type door struct {
 	key, hint, about string
 	make             func(screen.Frame) screen.Screen
 	stays            bool // below a screen that is opened from it
+	over             bool // it leaves all screens below it
 	onFinding        bool // it needs one in focus
 }
 
 func doors() []door {
 	return []door{
+		{key: "s", hint: "ask", about: "ask the site a question; on a registry, search that", make: answers.New},
+		{key: "W", hint: "tour", about: "take the tour: how an agent finds this site", make: pages.Tour},
 		{key: "P", hint: "problems", about: "Problems: all findings, by rule", make: problems.New, stays: true},
 		{key: "d", hint: "discovery", about: "Discovery: every route, and the requests in time", make: discovery.New},
 		{key: "v", hint: "verdicts", about: "Verdicts, with their reasons", make: pages.Verdicts},
 		{key: "x", hint: "explain", about: "explain the rule of this finding", make: pages.Rule, onFinding: true},
+		{key: "y m", make: pages.Connect},
 	}
 }
 
 func helpDoor() door {
-	return door{key: "?", make: func(f screen.Frame) screen.Screen { return pages.Help(f, allKeys()) }}
+	return door{key: "?", over: true, make: func(f screen.Frame) screen.Screen { return pages.Help(f, allKeys()) }}
 }
 
 // layer is a screen on a site's stack.
@@ -56,6 +62,9 @@ func (s *site) enter(d door) {
 		return
 	}
 	stack := slices.DeleteFunc(slices.Clone(s.stack), func(l layer) bool { return !l.door.stays || l.door.key == d.key })
+	if d.over {
+		stack = s.stack
+	}
 	below := stack[len(stack)-1]
 	if d.onFinding && below.Focus().Finding == nil {
 		s.Say(paint.Faint, "There is no finding here to explain.")
@@ -65,7 +74,7 @@ func (s *site) enter(d door) {
 		s.made[d.key] = d.make(s)
 	}
 	s.made[d.key].Update(screen.Opened{Focus: below.Focus(), Keys: below.Keys()})
-	s.stack = append(stack, layer{s.made[d.key], d})
+	s.stack = slices.Concat(stack, []layer{{s.made[d.key], d}})
 }
 
 // Reveal implements screen.Frame.
@@ -75,11 +84,12 @@ func (s *site) Reveal(place screen.Place) {
 	s.top().Update(place)
 }
 
-func (s *site) Report() *model.Report   { return s.report }
-func (s *site) Session() *fetch.Session { return s.session }
-func (s *site) Theme() *paint.Theme     { return s.frame.theme }
-func (s *site) Terminal() io.Writer     { return s.frame.Output }
-func (s *site) Spinner() paint.Span     { return paint.Accent.Of(s.frame.spinner.View()) }
+func (s *site) Report() *model.Report    { return s.report }
+func (s *site) Overview() about.Overview { return s.overview }
+func (s *site) Session() *fetch.Session  { return s.session }
+func (s *site) Theme() *paint.Theme      { return s.frame.theme }
+func (s *site) Terminal() io.Writer      { return s.frame.Output }
+func (s *site) Spinner() paint.Span      { return paint.Accent.Of(s.frame.spinner.View()) }
 
 func (s *site) Say(role paint.Role, words string) { s.frame.say(role, words) }
 func (s *site) Ask(q screen.Question)             { s.frame.prompt.ask(q) }

@@ -49,7 +49,9 @@ func (s *site) header() []paint.Line {
 	// The choice rests on widths that do not change, so the panes do not jump while the counts grow.
 	const longWidth, shortWidth, verdictsWidth = 42, 10, 37
 	counts, room := long, m.width-name.Width()-verdictsWidth-2
-	if room < longWidth {
+	if offers := paint.Join(paint.Faint.Line(strings.Join(s.overview.Offers, " · ")), gap, short); s.overview.Offers != nil && offers.Width() <= room {
+		counts = offers
+	} else if room < longWidth {
 		counts = short
 	}
 	if own := (model.Counts{Errors: r.Counts.Errors, Warnings: r.Counts.Warnings}); counts.Width() > room {

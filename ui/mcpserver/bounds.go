@@ -23,8 +23,9 @@ const (
 
 type siteOutput struct {
 	report.Data
-	Truncated bool   `json:"truncated"`
-	Cut       string `json:"cut,omitempty" jsonschema:"what was left out, if anything"`
+	NextOffset int    `json:"nextOffset,omitempty" jsonschema:"the offset of the next page of nodes, if there is one"`
+	Truncated  bool   `json:"truncated"`
+	Cut        string `json:"cut,omitempty" jsonschema:"what was left out, if anything"`
 }
 
 // trimmer cleans and shortens a site's texts, and notes whether it had to leave anything out.
@@ -66,16 +67,21 @@ func within[T any](items []T, budget int) []T {
 	return items
 }
 
-func bounded(r *model.Report) siteOutput {
+// bounded returns a page of some of a report's nodes. The findings come with the first.
+func bounded(r *model.Report, nodes []*model.Node, offset int) siteOutput {
+	all, nodes := len(nodes), nodes[min(offset, len(nodes)):]
 	var findings []*model.Finding
 	for _, g := range r.Groups { // worst first, and repeats folded
+		if offset > 0 {
+			break
+		}
 		shown := g.Findings
 		if len(r.Findings) > maxFindings {
 			shown = shown[:min(len(shown), model.Examples)]
 		}
 		findings = append(findings, shown...)
 	}
-	out, t := siteOutput{Data: report.DataOf(r, r.Nodes[:min(len(r.Nodes), maxNodes)], findings)}, &trimmer{}
+	out, t := siteOutput{Data: report.DataOf(r, nodes[:min(len(nodes), maxNodes)], findings)}, &trimmer{}
 	t.strings(&out.Target)
 	for reader, reasons := range out.Reasons {
 		out.Reasons[reader] = t.list(reasons)
@@ -96,11 +102,14 @@ func bounded(r *model.Report) siteOutput {
 		t.strings(&f.Document, &f.Pointer, &f.Message, &f.Hint)
 	}
 	out.Discovery, out.Nodes, out.Findings = within(out.Discovery, maxBytes/8), within(out.Nodes, maxBytes/2), within(out.Findings, maxBytes/4)
+	if len(out.Nodes) < len(nodes) {
+		out.NextOffset = offset + max(1, len(out.Nodes))
+	}
 	var cuts []string
 	for _, part := range []struct {
 		noun       string
 		shown, all int
-	}{{"nodes", len(out.Nodes), len(r.Nodes)}, {"findings", len(out.Findings), len(r.Findings)}, {"discovery attempts", len(out.Discovery), len(r.Discovery)}} {
+	}{{"nodes", len(out.Nodes), all}, {"findings", len(out.Findings), len(r.Findings)}, {"discovery attempts", len(out.Discovery), len(r.Discovery)}} {
 		if part.shown < part.all {
 			cuts = append(cuts, fmt.Sprintf("only %d of %d %s are shown", part.shown, part.all, part.noun))
 		}
@@ -109,7 +118,7 @@ func bounded(r *model.Report) siteOutput {
 		cuts = append(cuts, "long texts and lists are shortened")
 	}
 	if out.Truncated = cuts != nil; out.Truncated {
-		out.Cut = strings.Join(cuts, "; ") + ". Use search, or give a nested catalog's URL as the target."
+		out.Cut = strings.Join(cuts, "; ") + ". Go on at nextOffset, narrow it by a query or a kind, or use describe."
 	}
 	return out
 }

@@ -34,6 +34,8 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options fetch.Optio
 	}
 	mcp.AddTool(server, tool("discover", "Use this to learn what a site offers to AI agents, whether its catalog works, or why a client cannot use an MCP endpoint. "+
 		"It finds the site's catalog, follows every link, and returns the MCP servers, A2A agents, skills and APIs with their endpoints, tools and faults."+untrusted), t.discover)
+	mcp.AddTool(server, tool("describe", "Use this before you call a tool, follow a skill or pick a server. "+
+		"It returns one resource or tool of a site in full: parameters, schemas, text and faults."+untrusted), t.describe)
 	mcp.AddTool(server, tool("validate_card", "Use this before publishing or relying on an MCP server card or A2A agent card. "+
 		"It checks the card by the rules of its own dialect, and returns each fault with its position and fix."+untrusted), t.validateCard)
 	mcp.AddTool(server, tool("validate_catalog", "Use this before publishing an ai-catalog.json or ard.json. "+
@@ -41,7 +43,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options fetch.Optio
 	mcp.AddTool(server, tool("generate_card", "Use this to write an MCP server card, from facts that you give or from a running server. "+
 		"It invents nothing, and returns only a card that passes validation."), t.generateCard)
 	mcp.AddTool(server, tool("search", "Use this to find a server, agent or skill for a task. "+
-		"It asks a registry or the site's registries; if there are none, it looks for all the words in the site's own entries."+untrusted), t.search)
+		"It asks a registry or the site's registries; if there are none, it ranks the site's own entries by their words and their tools'."+untrusted), t.search)
 	mcp.AddTool(server, tool("schema", "Use this before writing a card or catalog by hand. It returns the JSON Schema of one of: "+strings.Join(author.Dialects(), ", ")+"."), t.schema)
 	answers := &sharedWriter{out: out}
 	err := server.Run(ctx, &mcp.IOTransport{Reader: withinLimit(in, answers), Writer: answers, MaxLineLength: -1})
@@ -57,20 +59,6 @@ func site(target string) (fetch.Target, error) {
 		return t, errors.New(text.Quote(t.Given) + " is not a domain or an http(s) URL; this server reads no local files")
 	}
 	return t, nil
-}
-
-type discoverInput struct {
-	Target string `json:"target" jsonschema:"a domain, any URL on the site, or the URL of a catalog, a card or an MCP endpoint"`
-	Probe  bool   `json:"probe,omitempty" jsonschema:"also ask the endpoints that cards name whether they are alive and which tools they have; no tool is called"`
-}
-
-func (t tools) discover(ctx context.Context, _ *mcp.CallToolRequest, in discoverInput) (*mcp.CallToolResult, siteOutput, error) {
-	target, err := site(in.Target)
-	if err != nil {
-		return nil, siteOutput{}, err
-	}
-	t.options.Probe = in.Probe
-	return nil, bounded(fetch.Check(ctx, target, t.options)), nil
 }
 
 type validateInput struct {
@@ -96,7 +84,7 @@ func (t tools) validate(ctx context.Context, in validateInput, expect doc.Kind) 
 	}
 	t.options.Offline = t.options.Offline || in.Offline && in.URL == ""
 	report := fetch.Check(ctx, target, t.options)
-	if out.siteOutput = bounded(report); len(report.Roots) > 0 {
+	if out.siteOutput = bounded(report, report.Nodes, 0); len(report.Roots) > 0 {
 		kind := report.Roots[0].Kind
 		out.Kind, out.Valid = string(kind), report.ExitStatus(false) == 0 && (kind == expect || kind.IsCard() && expect.IsCard())
 	}

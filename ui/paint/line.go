@@ -192,3 +192,43 @@ func Hang(head Line, lines []Line) []Line {
 	}
 	return lines
 }
+
+// Wrap breaks a line of several spans to the given columns, between words where it can.
+func (l Line) Wrap(columns int) (lines []Line) {
+	columns = max(columns, 2)
+	var line Line
+	used := 0
+	end := func() { lines, line, used = append(lines, line), nil, 0 }
+	for _, s := range l {
+		for word := range strings.SplitAfterSeq(s.text, " ") {
+			letters := width(strings.TrimSuffix(word, " "))
+			if used > 0 && used+letters > columns && letters <= columns {
+				end()
+			}
+			for used+letters > columns {
+				head := ansi.Truncate(word, columns-used, "")
+				line, word = append(line, Span{head, width(head), s.role}), word[len(head):]
+				letters -= width(head)
+				if used == 0 && head == "" {
+					word, letters = "", 0 // one letter that is wider than the line
+				}
+				end()
+			}
+			if used+letters == columns {
+				word = strings.TrimSuffix(word, " ")
+			}
+			line, used = append(line, Span{word, width(word), s.role}), used+width(word)
+		}
+	}
+	return append(lines, line)
+}
+
+// Trimmed returns the line without blanks at its end.
+func (l Line) Trimmed() Line {
+	for i, s := range slices.Backward(l) {
+		if kept := strings.TrimRight(s.text, " "); kept != "" {
+			return append(l[:i:i], Span{kept, width(kept), s.role})
+		}
+	}
+	return nil
+}

@@ -16,6 +16,7 @@ type Role uint8
 const (
 	Plain Role = iota
 	Strong
+	Emphasis
 	Faint
 	Accent
 	Heading
@@ -55,6 +56,7 @@ func NewTheme(w io.Writer) *Theme {
 	t.profile, t.styles = r.ColorProfile(), map[Role]lipgloss.Style{
 		Plain:     r.NewStyle(),
 		Strong:    r.NewStyle().Bold(true),
+		Emphasis:  r.NewStyle().Italic(true),
 		Faint:     faint,
 		Accent:    colour("32", "6"),
 		Heading:   colour("32", "6").Bold(true),

@@ -60,31 +60,36 @@ func Kind(n *model.Node) string {
 	return cmp.Or(kind, doc.KindOther).Tag()
 }
 
-// Status says in a few words what is wrong with a node, or else what it holds.
+// Status says in a few words what a node holds, and what is wrong with it. An error comes first, and a warning last.
 func Status(n *model.Node) (status Line) {
 	add := func(parts ...Span) {
+		if (Line(parts)).Width() == 0 {
+			return
+		}
 		if len(status) > 0 {
 			status = append(status, Faint.Of(" · "))
 		}
 		status = append(status, parts...)
 	}
-	if own := n.Problem(); own != nil {
-		add(RoleOf(own.Severity, own.External).Of(own.Label))
+	var fault Line
+	own := n.Problem()
+	if own != nil {
+		fault = RoleOf(own.Severity, own.External).Line(own.Label)
 		if more := sort.Search(len(n.Findings), func(i int) bool { return n.Findings[i].Severity < rules.Warning }) - 1; more > 0 {
-			status = append(status, Faint.Of(fmt.Sprintf(" +%d", more)))
+			fault = append(fault, Faint.Of(fmt.Sprintf(" +%d", more)))
 		}
-	} else if holds := holdings(n); holds != "" && (n.Below.Errors+n.Below.Warnings == 0 || n.Search != nil) {
-		add(Faint.Of(holds))
 	}
-	if n.Below.Problems() > 0 {
-		add(Tally(n.Below, false)...)
+	if own != nil && own.Severity == rules.Error {
+		add(fault...)
+		fault = nil
 	}
-	if trust := signed(n); trust.text != "" {
-		add(trust)
+	if own == nil || n.State == model.OK {
+		add(Faint.Of(holdings(n)))
 	}
-	if live := liveness(n); live.text != "" {
-		add(live)
-	}
+	add(liveness(n))
+	add(Tally(n.Below, false)...)
+	add(fault...)
+	add(signed(n))
 	return status
 }
 
@@ -106,10 +111,6 @@ func holdings(n *model.Node) string {
 		return text.Count(len(n.Content.Catalog.Entries), "entry")
 	case n.ItemCount() > 0:
 		return text.Count(n.ItemCount(), n.Kind.ItemNoun())
-	case n.Content != nil && n.Content.Version != "":
-		return "version " + n.Content.Version
-	case n.Content != nil:
-		return n.Content.Dialect
 	}
 	return ""
 }

@@ -51,7 +51,7 @@ func (w *githubWriter) Write(r *model.Report) error {
 }
 
 func annotate(b *strings.Builder, level string, f *model.Finding) {
-	message, place := text.Clean(about(f)+f.Message)+"\n"+text.CleanLines(f.Hint), ""
+	message, place := text.Clean(subject(f)+f.Message)+"\n"+text.CleanLines(f.Hint), ""
 	if path, inFile := workingPath(f); inFile {
 		place = fmt.Sprintf("file=%s,line=%d,col=%d,", githubProperty.Replace(text.Clean(path)), max(f.At.Line, 1), max(f.At.Column, 1))
 	} else {

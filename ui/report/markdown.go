@@ -53,7 +53,7 @@ func (w *markdownWriter) Write(r *model.Report) error {
 		for _, f := range shown {
 			relative := *f
 			relative.Document, _ = workingPath(f)
-			fmt.Fprintf(&b, "| %s | %s | %s |\n", literal(paint.Where(&relative)), literal(about(f)+f.Message), literal(f.Hint))
+			fmt.Fprintf(&b, "| %s | %s | %s |\n", literal(paint.Where(&relative)), literal(subject(f)+f.Message), literal(f.Hint))
 		}
 		if more > 0 {
 			fmt.Fprintf(&b, "\nAnd %d more; `--all` lists them.\n", more)

@@ -11,6 +11,7 @@ import (
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/ui/paint"
+	"github.com/cardwalk/cardwalk/ui/sheet"
 )
 
 // Match is an entry that a search found.
@@ -47,12 +48,15 @@ func MatchesAsJSON(out io.Writer, matches model.Matches) (err error) {
 // MatchesAsText writes each entry in a few lines.
 func MatchesAsText(out io.Writer, matches model.Matches) error {
 	var lines []paint.Line
-	for _, r := range matches.Results {
+	for i, r := range matches.Results {
 		lines = append(lines, paint.Line{paint.Faint.Of("• "), paint.Strong.Of(cmp.Or(r.Name, r.ShortName())), paint.Accent.Of("  " + string(r.Type))})
-		for _, detail := range []string{text.Clip(r.Description, 300), r.Identifier, r.URL} {
+		for _, detail := range []string{sheet.Gist(r.Description).String(), r.Identifier, r.URL} {
 			if detail != "" {
 				lines = append(lines, paint.Line{paint.Faint.Of("  │ "), paint.Plain.Of(detail)})
 			}
+		}
+		if matches.Why != nil {
+			lines = append(lines, paint.Line{paint.Faint.Of("  │ matched: "), paint.Literal.Of(matches.Why[i])})
 		}
 	}
 	source := "the site's own entries"

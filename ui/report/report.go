@@ -97,8 +97,8 @@ func workingPath(f *model.Finding) (string, bool) {
 	return filepath.ToSlash(path), true
 }
 
-// about names the entry that a finding belongs to, as the start of a message.
-func about(f *model.Finding) string {
+// subject names the entry that a finding belongs to, as the start of a message.
+func subject(f *model.Finding) string {
 	if f.Node == nil || f.Node.Entry == nil {
 		return ""
 	}

@@ -6,19 +6,30 @@ import (
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/tour"
 	"github.com/cardwalk/cardwalk/ui/paint"
+	"github.com/cardwalk/cardwalk/ui/sheet"
 )
 
 const proseColumns = 100
 
-// ListRules writes a line or two about each rule.
+// ListRules writes a line or two about each rule and topic.
 func ListRules(out io.Writer) error {
 	var lines []paint.Line
 	for _, r := range rules.All {
 		head := paint.Join(paint.Strong.Line(r.ID).Fit(24), paint.RoleOf(r.Severity, false).Line(r.Severity.String()).Fit(9))
 		lines = append(lines, paint.Hang(head, paint.Plain.Wrap(r.When, proseColumns-head.Width()))...)
 	}
+	lines = append(lines, nil, paint.Heading.Line("Topics"))
+	for _, topic := range tour.Topics() {
+		lines = append(lines, paint.Join(paint.Strong.Line(topic.Name).Fit(24), paint.Plain.Line(topic.Summary)))
+	}
 	return paint.NewTheme(out).Print(out, lines...)
+}
+
+// ExplainTopic writes what there is to say about an idea.
+func ExplainTopic(out io.Writer, topic tour.Topic) error {
+	return paint.NewTheme(out).Print(out, printable(sheet.Markdown("# "+topic.Summary+"\n\n"+topic.Text, proseColumns))...)
 }
 
 // ExplainRule writes all that there is to say about one rule.

@@ -96,7 +96,7 @@ func (w *sarifWriter) Write(r *model.Report) error {
 	w.run.Properties.Targets = append(w.run.Properties.Targets, sarifTarget{d.Target, d.Verdicts, d.Reasons, d.Counts})
 	w.failed = w.failed || r.Interrupted || r.Unreachable
 	for _, f := range r.Findings {
-		level, message := f.Severity.String(), text.Clean(about(f)+f.Message+" "+f.Hint)
+		level, message := f.Severity.String(), text.Clean(subject(f)+f.Message+" "+f.Hint)
 		if address.IsWeb(f.Document) {
 			message += " (In " + text.Clean(paint.Where(f)) + ")"
 		}

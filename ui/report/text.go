@@ -76,7 +76,7 @@ func findings(r *model.Report, all bool) (lines []paint.Line) {
 			// Each line starts with words of our own, so that no site can start one.
 			lines = append(lines,
 				paint.Line{paint.Faint.Of("  at  "), paint.Strong.Of(paint.Where(f))},
-				paint.Line{paint.Faint.Of("    │ "), paint.Plain.Of(about(f) + f.Message)})
+				paint.Line{paint.Faint.Of("    │ "), paint.Plain.Of(subject(f) + f.Message)})
 			if f.Rung != nil {
 				lines = append(lines, paint.Faint.Line("    │ step: "+paint.RungRequest(f.Rung)))
 			}

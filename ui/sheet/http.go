@@ -25,17 +25,35 @@ func HTTP(n *model.Node, width int) []paint.Line {
 	case n.Document == nil:
 		s.paragraph(paint.Faint, "No request was made: "+n.Why+".")
 	}
-	for _, r := range n.Document.Responses() {
+	s.document(n.Document)
+	// A body that is what it should be is under Source.
+	if d := n.Document; d != nil && len(d.Text) > 0 && (!d.OK() || n.Problem() != nil && (n.Kind != n.Declared() || d.Content.Syntax != nil)) {
+		s.start(d.Text)
+	}
+	return s.lines
+}
+
+// Exchange shows a request with its answer, and the start of the body.
+func Exchange(d *model.Document, width int) []paint.Line {
+	s := &sheet{width: width}
+	s.document(d)
+	if d != nil && len(d.Text) > 0 {
+		s.start(d.Text)
+	}
+	return s.lines
+}
+
+func (s *sheet) document(d *model.Document) {
+	for _, r := range d.Responses() {
 		s.section()
 		s.exchange(http.MethodGet, r)
 	}
-	// A body that is what it should be is under Source.
-	if d := n.Document; d != nil && len(d.Text) > 0 && (!d.OK() || n.Problem() != nil && (n.Kind != n.Declared() || d.Content.Syntax != nil)) {
-		s.section()
-		s.paragraph(paint.Heading, "Start of the body")
-		s.paragraph(paint.Plain, text.Clip(string(d.Text[:min(len(d.Text), 2*bodyStartBytes)]), bodyStartBytes))
-	}
-	return s.lines
+}
+
+func (s *sheet) start(body []byte) {
+	s.section()
+	s.paragraph(paint.Heading, "Start of the body")
+	s.paragraph(paint.Plain, text.Clip(string(body[:min(len(body), 2*bodyStartBytes)]), bodyStartBytes))
 }
 
 // Status says how a request ended.

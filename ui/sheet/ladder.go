@@ -1,13 +1,7 @@
 package sheet
 
 import (
-	"bytes"
-	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/cardwalk/cardwalk/model"
-	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
@@ -29,22 +23,6 @@ func (s *sheet) rung(lead string, r *model.Rung) {
 	const nameWidth = 27
 	name := paint.Line{paint.Plain.Of(lead), paint.RungMark(r), paint.Plain.Of(" " + r.Name)}.Fit(min(nameWidth+4, s.width*3/5))
 	s.add(paint.Spread(paint.Join(name, paint.Faint.Line(" "+r.Status)), paint.Faint.Line(" "+text.Duration(r.Took)), s.width))
-}
-
-// server adds what a probed server says of itself beside its tools.
-func (s *sheet) server(live *doc.Server) {
-	s.field("offers", paint.Plain, some(live.Capabilities, ", "))
-	for _, list := range []struct {
-		noun  string
-		items []doc.Item
-	}{{"prompt", live.Prompts}, {"resource", live.Resources}, {"template", live.Templates}} {
-		var names []string
-		for _, item := range list.items[:min(len(list.items), maxListed)] {
-			names = append(names, item.Name)
-		}
-		s.field(text.Count(len(list.items), list.noun), paint.Plain, some(names, ", "))
-	}
-	s.field("instructions", paint.Plain, live.Instructions)
 }
 
 // Ladder shows a node's rungs, and below them the open one's request and answer. -1 opens the node's own document.
@@ -79,17 +57,8 @@ func Ladder(n *model.Node, open, width int) []paint.Line {
 }
 
 func (s *sheet) body(title string, body []byte) {
-	const most = 16 << 10
-	if len(body) == 0 {
-		return
-	}
-	shown := jsontext.Value(bytes.Clone(body[:min(len(body), 4*most)]))
-	_ = shown.Indent(jsontext.WithIndent("  "), jsontext.AllowDuplicateNames(true)) // what is no JSON stays as it is
-	s.section()
-	s.paragraph(paint.Heading, title)
-	for line := range strings.Lines(text.Clip(string(shown), most)) {
-		words := strings.TrimLeft(line, " ")
-		indent := min(len(line)-len(words), s.width/2)
-		s.add(paint.Hang(paint.Line{paint.Space(indent)}, paint.Plain.Wrap(strings.TrimRight(words, "\r\n"), s.width-indent))...)
+	if len(body) > 0 {
+		s.heading(title, "")
+		s.add(Source(body, s.width)...)
 	}
 }

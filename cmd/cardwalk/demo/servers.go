@@ -20,6 +20,12 @@ type atPort struct {
 	Port string `json:"port" jsonschema:"The port's name or code."`
 }
 
+type ahead struct {
+	atPort
+	Days  int    `json:"days,omitempty" jsonschema:"How far to look ahead."`
+	Units string `json:"units,omitempty" jsonschema:"metres or fathoms."`
+}
+
 type onDay struct {
 	atPort
 	Date string `json:"date" jsonschema:"The day, as YYYY-MM-DD."`
@@ -31,7 +37,7 @@ type byWords struct {
 
 // offer lists a tool. Nothing calls it.
 func offer[In any](server *mcp.Server, name, description string) {
-	mcp.AddTool(server, &mcp.Tool{Name: name, Description: description}, func(context.Context, *mcp.CallToolRequest, In) (*mcp.CallToolResult, struct{}, error) {
+	mcp.AddTool(server, &mcp.Tool{Name: name, Description: description, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}}, func(context.Context, *mcp.CallToolRequest, In) (*mcp.CallToolResult, struct{}, error) {
 		return nil, struct{}{}, nil
 	})
 }
@@ -46,7 +52,7 @@ func addServers(mux *http.ServeMux) {
 		}, &mcp.StreamableHTTPOptions{Stateless: true, DisableLocalhostProtection: true}))
 	}
 	serve("tides", func(s *mcp.Server) {
-		offer[atPort](s, "high_water", "The time and height of the next high water.")
+		offer[ahead](s, "high_water", "The time and height of the next high water.")
 		offer[atPort](s, "low_water", "The time and height of the next low water.")
 		offer[onDay](s, "tide_curve", "The height of the tide through one day.")
 		offer[onDay](s, "slack_water", "When the tidal stream turns.")

@@ -11,10 +11,13 @@ import (
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
-// node returns the node under the cursor, or nil.
+// node returns the node under the cursor, or nil. A heading stands for its catalog.
 func (m *Model) node() *model.Node {
 	if m.tree.cursor == nil {
 		return nil
+	}
+	if n := m.tree.cursor.node; isGroup(n) {
+		return n.Parent
 	}
 	return m.tree.cursor.node
 }
@@ -92,7 +95,7 @@ func (m *Model) unfoldTo(levels int) {
 func (m *Model) focusOnRow() {
 	t := &m.tree
 	r := t.cursor
-	for r != nil && len(t.nodes(r)) == 0 {
+	for r != nil && (len(t.nodes(r)) == 0 || isGroup(r.node)) {
 		r = r.parent
 	}
 	switch {
@@ -147,6 +150,8 @@ func (m *Model) canGoBack() bool {
 
 func (m *Model) back() {
 	switch t := &m.tree; {
+	case m.split.InDetail && m.detail.sought != "":
+		m.detail.sought = ""
 	case m.split.InDetail || m.split.Zoomed:
 		m.split.InDetail, m.split.Zoomed = false, false
 	case t.filter.active():
@@ -157,7 +162,6 @@ func (m *Model) back() {
 }
 
 func (m *Model) askFilter() {
-	m.split.InDetail = false
 	m.Ask(screen.Question{Prompt: "/", Hint: "enter keeps the filter, esc clears it", Initial: m.tree.filter.typed, Move: m.tree.move, Change: func(typed string) {
 		f := m.tree.filter
 		f.typed = typed
@@ -166,10 +170,6 @@ func (m *Model) askFilter() {
 }
 
 func (m *Model) askQuery() {
-	if m.registry() == nil {
-		m.Say(paint.Faint, "s searches a registry, and this row is none. / filters the tree.")
-		return
-	}
 	m.Ask(screen.Question{Prompt: "Search the registry: ", Hint: "enter asks it, esc cancels", Accept: func(typed string) tea.Cmd {
 		if registry := m.registry(); typed != "" && registry != nil {
 			m.Session().Search(registry, typed)

@@ -7,6 +7,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/about"
+	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/ui/explorer/screen"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
@@ -14,18 +16,21 @@ import (
 // Model is the screen's state.
 type Model struct {
 	screen.Frame
-	split  screen.Split
-	tree   tree
-	needs  columns
-	detail detailPane
+	split     screen.Split
+	tree      tree
+	needs     columns
+	groupings []grouping
+	detail    detailPane
+	describer about.Describer
+	laidOut   laidOut
 }
 
-// columns is the room that the longest name, with its indent, and the longest fault need.
-type columns struct{ name, fault int }
+// columns is the room that the longest name, with its indent, and the longest kind need.
+type columns struct{ name, kind int }
 
 // New returns the screen.
 func New(f screen.Frame) screen.Screen {
-	m := &Model{Frame: f}
+	m := &Model{Frame: f, describer: about.Describer{Most: 30}}
 	m.tree.show(f.Report(), nil)
 	return m
 }
@@ -35,16 +40,19 @@ type prepared struct {
 	report    *model.Report
 	haystacks []model.Haystack
 	needs     columns
+	groupings []grouping
 }
 
 // Prepare returns the message that hands the screen a report. It is to be called off the main loop.
 func Prepare(r *model.Report) tea.Msg {
-	p := prepared{report: r, haystacks: haystacksOf(r)}
-	for _, n := range r.Nodes {
-		p.needs.name = max(p.needs.name, 2*n.Depth+utf8.RuneCountInString(n.Name))
-		if own := n.Problem(); own != nil {
-			p.needs.fault = max(p.needs.fault, len(own.Label))
+	p := prepared{report: r, haystacks: haystacksOf(r), groupings: groupingsOf(r)}
+	for s := range r.Spots() {
+		depth, name := s.Node.Depth, s.Node.Name
+		if s.IsItem {
+			const folded = 24 // an item that may never be unfolded widens the column only so far
+			depth, name = depth+1, text.Clip(s.Node.Item(s.Index).Name, folded)
 		}
+		p.needs = columns{max(p.needs.name, 2*depth+utf8.RuneCountInString(name)), max(p.needs.kind, len(paint.Kind(s.Node)))}
 	}
 	return p
 }
@@ -53,7 +61,7 @@ func Prepare(r *model.Report) tea.Msg {
 func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case prepared:
-		m.needs = msg.needs
+		m.needs, m.groupings = msg.needs, msg.groupings
 		m.tree.show(msg.report, msg.haystacks)
 	case tea.MouseMsg:
 		m.point(msg)
@@ -91,9 +99,21 @@ func (m *Model) settle() {
 }
 
 func (m *Model) reveal(place screen.Place) {
-	m.tree.reveal(place.Node)
+	n := m.tree.current(place.Node)
+	if n == nil {
+		m.Say(paint.Faint, "The site no longer has that.")
+		return
+	}
+	if place.IsItem {
+		m.tree.setFilter(filter{})
+	}
+	m.tree.reveal(n)
+	if r := m.tree.cursor; place.IsItem && place.Index < m.tree.childCount(r) {
+		m.tree.setOpen(r, true)
+		m.tree.jump(m.tree.child(r, place.Index))
+	}
 	m.detail.follow(m.tree.cursor)
-	m.detail.setTab(summaryTab)
+	m.detail.setTab(aboutTab)
 	if place.Finding != nil && place.Finding.At.Line > 0 {
 		m.detail.setTab(sourceTab)
 	}

@@ -1,15 +1,11 @@
 package browse
 
 import (
-	"cmp"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/cardwalk/cardwalk/fetch/web"
@@ -19,6 +15,8 @@ import (
 	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/ui/explorer/outside"
 	"github.com/cardwalk/cardwalk/ui/explorer/screen"
+	"github.com/cardwalk/cardwalk/ui/paint"
+	"github.com/cardwalk/cardwalk/ui/sheet"
 )
 
 func (m *Model) copyKeys() []screen.Binding {
@@ -29,10 +27,28 @@ func (m *Model) copyKeys() []screen.Binding {
 	return []screen.Binding{
 		screen.Bind("u,y", "u", "after y: the URL", copies("the URL", urlOf)).Hinted("URL", true),
 		screen.Bind("i", "i", "after y: the identifier", copies("the identifier", identifierOf)).Hinted("identifier", true),
-		screen.Bind("j", "j", "after y: the document's JSON, or else the entry's", copies("the JSON", jsonOf)).Hinted("JSON", true),
+		screen.Bind("j", "j", "after y: the JSON of the tool, the document or else the entry", m.copyJSON).Hinted("JSON", true),
 		screen.Bind("c", "c", "after y: a curl line that repeats the request", copies("a curl line", curlOf)).Hinted("curl", true),
-		screen.Bind("m", "m", "after y: an mcpServers entry for this server", copies("an mcpServers entry", clientEntryOf)).Hinted("mcpServers", true),
+		screen.Bind("m", "m", "after y: how to connect each client to this server", screen.Do(m.connect)).Hinted("connect", true),
 	}
+}
+
+func (m *Model) copyJSON(string) tea.Cmd {
+	n, own := m.node(), m.definition()
+	return outside.Copy(m, "the JSON", func() (string, error) {
+		if own != nil {
+			return string(text.EscapeJSON(sheet.Indented(own))), nil
+		}
+		return jsonOf(n)
+	})
+}
+
+func (m *Model) connect() {
+	if kind := m.node().Kind; kind != doc.KindServerCard && kind != doc.KindEndpoint {
+		m.Say(paint.Faint, "Only an MCP server has settings to copy.")
+		return
+	}
+	m.Open("y m")
 }
 
 func (m *Model) browse() tea.Cmd {
@@ -72,11 +88,6 @@ func jsonOf(n *model.Node) (string, error) {
 	return present("", "JSON")
 }
 
-// shellQuote quotes for POSIX shells and for fish, in which a backslash escapes even inside single quotes.
-func shellQuote(s string) string {
-	return "'" + strings.NewReplacer("'", `'\''`, `\`, `'\\'`).Replace(text.Clean(s)) + "'"
-}
-
 func curlOf(n *model.Node) (string, error) {
 	responses := n.Document.Responses()
 	first := slices.IndexFunc(responses, func(r *model.Response) bool { return r.Exchange != nil && r.Path == "" && r.URL == n.Document.Asked })
@@ -90,32 +101,8 @@ func curlOf(n *model.Node) (string, error) {
 	line := "curl --include --location --globoff"
 	for _, name := range slices.Sorted(maps.Keys(r.Exchange.Sent)) {
 		if value := r.Exchange.Sent.Get(name); value != web.Hidden && name != "If-None-Match" {
-			line += " -H " + shellQuote(name+": "+value)
+			line += " -H " + text.ShellQuote(name+": "+value)
 		}
 	}
-	return line + " " + shellQuote(r.URL), nil
-}
-
-var notInServerKey = regexp.MustCompile(`[^a-z0-9_]+`)
-
-// clientEntryOf names only a remote server. A command from a card is nothing to paste into a configuration unread.
-func clientEntryOf(n *model.Node) (string, error) {
-	type server struct {
-		Type string `json:"type"`
-		URL  string `json:"url"`
-	}
-	for _, view := range n.Endpoints() {
-		ref := view.Ref
-		if view.Probe != nil {
-			ref.Protocol = cmp.Or(view.Probe.Over, ref.Protocol)
-		}
-		transport, isMCP := map[model.Protocol]string{model.MCP: "http", model.MCPOverSSE: "sse"}[ref.Protocol]
-		if !isMCP {
-			continue
-		}
-		name := cmp.Or(strings.Trim(notInServerKey.ReplaceAllString(strings.ToLower(n.Name), "-"), "-"), "server")
-		entry, err := json.Marshal(map[string]map[string]server{"mcpServers": {name: {transport, ref.URL}}}, jsontext.WithIndent("  "))
-		return string(text.EscapeJSON(entry)), err
-	}
-	return present("", "remote MCP endpoint")
+	return line + " " + text.ShellQuote(r.URL), nil
 }

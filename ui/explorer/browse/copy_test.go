@@ -23,8 +23,6 @@ func TestWhatIsCopied(t *testing.T) {
 	words, err := exec.CommandContext(t.Context(), "sh", "-c", `printf '%s\n' `+line).Output()
 	Equal(t, "the shell's last word", fmt.Sprint(strings.HasSuffix(string(words), "\n"+n.URL+"\n"), err), "true <nil>")
 	Equal(t, "the key is shown", strings.Contains(line+fmt.Sprint(sheet.HTTP(n, 200)), "opensesame"), false)
-	entry, _ := clientEntryOf(n)
-	Equal(t, "mcpServers", strings.Join(strings.Fields(entry), ""), `{"mcpServers":{"pick-n-press":{"type":"http","url":"`+Home+`/mcp"}}}`)
 	document, _ := jsonOf(n)
 	Equal(t, "JSON", document, ServerCard().String())
 }

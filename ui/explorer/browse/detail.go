@@ -1,12 +1,16 @@
 package browse
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/about"
 	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/ui/explorer/screen"
 	"github.com/cardwalk/cardwalk/ui/paint"
 	"github.com/cardwalk/cardwalk/ui/sheet"
@@ -15,18 +19,22 @@ import (
 type tab int
 
 const (
-	summaryTab tab = iota
+	aboutTab tab = iota
 	sourceTab
 	httpTab
 )
 
-var tabNames = []string{"Summary", "Source", "HTTP"}
+var tabNames = []string{"About", "Source", "HTTP"}
 
 // detailPane is the state of the pane that describes the row under the cursor.
 type detailPane struct {
 	tab         tab
 	path        uint64 // of that row
 	scroll, pan int
+	scrolled    bool
+	wraps       bool           // Source, its long lines
+	sought      string         // in the text, in lower case
+	found       int            // the line on which it last was
 	shown       *model.Finding // that Problems has sent the person to
 	swapped     bool           // Source shows the other of the entry and its document
 
@@ -40,7 +48,7 @@ type detailPane struct {
 // follow starts afresh when the cursor has moved to another row.
 func (d *detailPane) follow(r *row) {
 	if r != nil && r.path != d.path {
-		*d = detailPane{tab: d.tab, path: r.path, source: d.source}
+		*d = detailPane{tab: d.tab, wraps: d.wraps, path: r.path, source: d.source}
 	}
 }
 
@@ -63,9 +71,9 @@ func (m *Model) cyclePane(step int) {
 		if m.split.InDetail = true; step < 0 {
 			m.detail.setTab(httpTab)
 		}
-	case next < summaryTab || next > httpTab:
+	case next < aboutTab || next > httpTab:
 		m.split.InDetail = false
-		m.detail.setTab(summaryTab)
+		m.detail.setTab(aboutTab)
 	default:
 		m.detail.setTab(next)
 	}
@@ -84,42 +92,149 @@ func (m *Model) pan(step int) {
 	}
 }
 
+// laidOut is the last page that was made whole, which most keys leave as it is.
+type laidOut struct {
+	of    pageKey
+	lines []paint.Line
+}
+
+type pageKey struct {
+	report *model.Report
+	path   uint64
+	tab    tab
+	rung   int
+	width  int
+	whole  bool
+}
+
+// glance is as much of a text as a pane shows before it is scrolled. A cursor that passes over long texts lays out no more.
+const glance = 5 << 10
+
 func (m *Model) detailPage(at screen.Rect) screen.Page {
-	r := m.tree.cursor
-	switch {
-	case r == nil:
+	r, d := m.tree.cursor, &m.detail
+	if r == nil {
 		return screen.Page{}
-	case m.detail.tab == sourceTab:
-		return m.sourcePage(at)
-	case m.hasRungs():
-		return screen.PageOf(sheet.Ladder(r.node, m.detail.openRung(sheet.Rungs(r.node)), at.Width))
-	case m.detail.tab == httpTab:
-		return screen.PageOf(sheet.HTTP(r.node, at.Width))
-	case r.isItem:
-		return screen.PageOf(sheet.Item(r.node.Item(r.index), at.Width, m.tree.filter.query))
 	}
-	return screen.PageOf(sheet.Summary(r.node, at.Width, m.tree.filter.query))
+	if d.tab == sourceTab && m.definition() == nil {
+		return m.sourcePage(at)
+	}
+	key := pageKey{m.tree.report, r.path, d.tab, d.openRung(sheet.Rungs(r.node)), at.Width, m.split.InDetail || d.scrolled}
+	if m.laidOut.of != key {
+		m.laidOut = laidOut{key, m.layOut(r, key)}
+	}
+	return screen.PageOf(m.laidOut.lines)
+}
+
+func (m *Model) layOut(r *row, key pageKey) []paint.Line {
+	switch {
+	case key.tab == sourceTab:
+		return sheet.Source(m.definition(), key.width)
+	case m.hasRungs():
+		return sheet.Ladder(r.node, key.rung, key.width)
+	case key.tab == httpTab && r.isItem && r.index < len(r.node.Linked) && r.node.Linked[r.index] != nil:
+		return sheet.Exchange(r.node.Linked[r.index], key.width)
+	case key.tab == httpTab:
+		return sheet.HTTP(m.node(), key.width)
+	}
+	thing := m.thing(r)
+	if !key.whole {
+		thing.Markdown, thing.Description = text.Clip(thing.Markdown, glance), text.Clip(thing.Description, glance)
+	}
+	return sheet.Thing(thing, key.width)
+}
+
+func (m *Model) thing(r *row) about.Thing {
+	switch {
+	case r.isItem:
+		return m.describer.Item(r.node, r.index)
+	case isGroup(r.node):
+		return about.Thing{Name: r.node.Name, Traits: []string{string(m.tree.by)}, Lists: m.describer.Items(r.node)}
+	case r.parent == nil && r.index == 0:
+		return m.describer.Site(m.tree.report, m.Overview())
+	}
+	return m.describer.Node(r.node)
+}
+
+// definition returns the JSON of the tool under the cursor, or nil if the row has none of its own.
+func (m *Model) definition() []byte {
+	if r := m.tree.cursor; r != nil && r.isItem {
+		return m.thing(r).Definition
+	}
+	return nil
 }
 
 func (m *Model) detailBox(at screen.Rect) string {
-	var title paint.Line
-	for i, name := range tabNames {
-		if tab(i) == m.detail.tab {
-			title = append(title, paint.Heading.Of("["+name+"] "))
-		} else {
-			title = append(title, paint.Faint.Of(" "+name+"  "))
+	d := &m.detail
+	lines, note := m.detailWindow(at.Inner())
+	words := m.tree.filter.query
+	if d.sought != "" {
+		words = []string{d.sought}
+	}
+	for i := range lines {
+		lines[i] = lines[i].Highlight(words)
+	}
+	if d.tab == sourceTab && d.openedAt.in != nil && m.definition() == nil {
+		note = strings.TrimSpace(d.source.caption(d.openedAt.in, at.Width-len(note)-10) + "  " + note)
+	} else if !m.laidOut.of.whole && note != "" {
+		note = "tab reads on"
+	}
+	return screen.Box{Title: screen.Tabs(tabNames, int(d.tab)), Note: note, InUse: m.split.InDetail}.Lines(m.Theme(), at, lines)
+}
+
+func (m *Model) wrapsSource() bool {
+	return m.detail.wraps && m.detail.tab == sourceTab && m.definition() == nil
+}
+
+func (m *Model) detailWindow(at screen.Rect) (lines []paint.Line, note string) {
+	if !m.wrapsSource() {
+		return m.detailPage(at).Window(m.detail.scroll, at.Height)
+	}
+	page := m.sourcePage(screen.Rect{Width: at.Width * at.Height})
+	for i := m.detail.scroll; i < page.Length && len(lines) < at.Height; i++ {
+		const gutter = 4
+		wrapped := page.Line(i).Wrap(at.Width - gutter)
+		lines = slices.Concat(lines, wrapped[:1], paint.Hang(paint.Line{paint.Space(gutter)}, wrapped[1:]))
+	}
+	return lines, fmt.Sprintf("from %d of %d", m.detail.scroll+1, page.Length)
+}
+
+func (m *Model) askText() {
+	from := m.detail.scroll
+	m.Ask(screen.Question{Prompt: "Find: ", Hint: "in this text; then n and N go to the next and previous", Change: func(typed string) {
+		m.detail.sought, m.detail.scroll, m.detail.found = strings.ToLower(typed), from, from-1
+		m.seekText(1)
+	}})
+}
+
+// seekText scrolls to the next line in some direction that holds what is sought, going round the end.
+func (m *Model) seekText(step int) {
+	d, page := &m.detail, m.detailPage(m.panes().Detail.Inner())
+	if d.sought == "" {
+		return
+	}
+	textOf := func(i int) string { return page.Line(i).String() }
+	if d.tab == sourceTab && d.openedAt.in != nil && m.definition() == nil {
+		textOf = d.source.textOf
+	}
+	for i := 1; i <= page.Length; i++ {
+		line := ((d.found+i*step)%page.Length + page.Length) % page.Length
+		if strings.Contains(strings.ToLower(textOf(line)), d.sought) {
+			d.found, d.scroll = line, 0
+			m.scrollDetail(line - 2)
+			return
 		}
 	}
-	lines, note := m.detailPage(at.Inner()).Window(m.detail.scroll, at.Inner().Height)
-	if m.detail.tab == sourceTab && m.detail.openedAt.in != nil {
-		note = strings.TrimSpace(m.detail.source.caption(m.detail.openedAt.in, at.Width-len(note)-10) + "  " + note)
-	}
-	return screen.Box{Title: title, Note: note, InUse: m.split.InDetail}.Lines(m.Theme(), at, lines)
+	m.Say(paint.Warning, "It is not in this text.")
 }
 
 func (m *Model) scrollDetail(rows int) {
 	inner := m.panes().Detail.Inner()
-	m.detail.scroll = m.detailPage(inner).Clamp(m.detail.scroll+rows, inner.Height)
+	m.detail.scrolled = true
+	page := m.detailPage(inner)
+	if m.wrapsSource() { // the last line may fill the pane
+		inner.Height = 1
+	}
+	m.detail.scroll = page.Clamp(m.detail.scroll+rows, inner.Height)
 }
 
 // openRung returns which rung the HTTP pane shows: the one that was chosen, or else the worst. -1 is the node's own document.

@@ -60,10 +60,15 @@ func (f *filter) apply(report *model.Report) {
 	}
 }
 
-func (f *filter) matches(n *model.Node) bool { return f.marks == nil || f.marks[n.ID]&matching != 0 }
+func (f *filter) matches(n *model.Node) bool {
+	return f.marks == nil || f.marks[n.ID]&matching != 0 && !isGroup(n)
+}
 
 // shows reports whether a node has a row. A match that leads to no other can be unfolded to see all that it holds.
 func (f *filter) shows(n *model.Node, parent *row) bool {
+	if f.marks != nil && isGroup(n) {
+		return slices.ContainsFunc(n.Children, func(member *model.Node) bool { return f.shows(member, parent) })
+	}
 	return f.marks == nil || f.marks[n.ID] != 0 || parent != nil && f.marks[parent.node.ID]&ancestor == 0
 }
 

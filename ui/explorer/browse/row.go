@@ -1,6 +1,7 @@
 package browse
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cardwalk/cardwalk/model"
@@ -26,9 +27,9 @@ func (t *tree) nodes(r *row) []*model.Node {
 	case r.isItem || r.node.Cycle:
 		return nil
 	case r.node.SameAs != nil:
-		return r.node.SameAs.Children
+		return t.grouped(r.node.SameAs)
 	}
-	return r.node.Children
+	return t.grouped(r.node)
 }
 
 func (t *tree) childCount(r *row) int {
@@ -156,6 +157,27 @@ func (t *tree) rowOf(n *model.Node) *row {
 	if n.Parent != nil {
 		parent = t.rowOf(n.Parent)
 	}
-	index, _ := slices.BinarySearchFunc(t.nodes(parent), n.ID, func(sibling *model.Node, id int) int { return sibling.ID - id })
+	find := func(among []*model.Node) (int, bool) {
+		return slices.BinarySearchFunc(among, n.ID, func(sibling *model.Node, id int) int { return sibling.ID - id })
+	}
+	if groups := t.nodes(parent); isGroup(groups[0]) {
+		parent = t.child(parent, slices.IndexFunc(groups, func(g *model.Node) bool {
+			_, holds := find(g.Children)
+			return holds
+		}))
+	}
+	index, _ := find(t.nodes(parent))
 	return t.child(parent, index)
+}
+
+// current returns the node of the present report that stands for one of an earlier report, or nil.
+func (t *tree) current(n *model.Node) *model.Node {
+	siblings := t.report.Roots
+	if n.Parent != nil {
+		siblings = cmp.Or(t.current(n.Parent), &model.Node{}).Children
+	}
+	if i := slices.IndexFunc(siblings, func(sibling *model.Node) bool { return sibling.Key == n.Key }); i >= 0 {
+		return siblings[i]
+	}
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/ui/paint"
+	"github.com/cardwalk/cardwalk/ui/sheet"
 )
 
 // A document whose lines are longer than this on average is taken to be minified.
@@ -62,7 +63,7 @@ func (s *source) layOut() {
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '"':
-			i = stringEnd(text, i) - 1
+			i = sheet.StringEnd(text, i) - 1
 		case '{', '[':
 			if i+1 < len(text) && text[i+1] == text[i]+2 { // {} and []
 				i++
@@ -80,21 +81,12 @@ func (s *source) layOut() {
 	end(len(text))
 }
 
-// stringEnd returns the offset past the string that opens at start.
-func stringEnd(text []byte, start int) int {
-	for i := start + 1; i < len(text); i++ {
-		switch text[i] {
-		case '\\':
-			i++
-		case '"':
-			return i + 1
-		}
-	}
-	return len(text)
-}
-
 func (s *source) lineAt(offset int) int {
 	return max(0, sort.Search(len(s.lines), func(i int) bool { return int(s.lines[i].start) > offset })-1)
+}
+
+func (s *source) textOf(line int) string {
+	return string(s.text[s.lines[line].start:s.lines[line].end])
 }
 
 // mark picks out the findings that lie in the document.
@@ -129,31 +121,11 @@ func (s *source) worstOn(line int) (worst *model.Finding) {
 func (s *source) colour(line, columns int) paint.Line {
 	l := s.lines[line]
 	text := s.text[l.start:min(int(l.end), int(l.start)+columns*utf8.UTFMax)]
-	plain := func(part []byte) string { return strings.ReplaceAll(string(part), "\t", "  ") }
-	out := paint.Line{paint.Space(2 * min(int(l.indent), 40))}
+	indent := paint.Line{paint.Space(2 * min(int(l.indent), 40))}
 	if !s.isJSON {
-		return append(out, paint.Plain.Of(plain(text)))
+		return append(indent, paint.Plain.Of(strings.ReplaceAll(string(text), "\t", "  ")))
 	}
-	const punctuation = "{}[],: \t"
-	for len(text) > 0 {
-		role, size := paint.Literal, bytes.IndexAny(text, punctuation+`"`)
-		switch {
-		case text[0] == '"':
-			if role, size = paint.Plain, stringEnd(text, 0); bytes.HasPrefix(bytes.TrimLeft(text[size:], " "), []byte(":")) {
-				role = paint.Accent
-			}
-		case size == 0:
-			role, size = paint.Faint, len(text)-len(bytes.TrimLeft(text, punctuation))
-		case size < 0:
-			size = len(text)
-		}
-		part := plain(text[:size])
-		if s.laidOut && role == paint.Faint {
-			part = strings.Replace(strings.ReplaceAll(part, " ", ""), ":", ": ", 1)
-		}
-		out, text = append(out, role.Of(part)), text[size:]
-	}
-	return out
+	return append(indent, sheet.JSON(text, s.laidOut)...)
 }
 
 // caption names the document in at most the given columns, keeping the end of its name.

@@ -10,6 +10,8 @@ import (
 type tree struct {
 	report *model.Report
 	filter filter
+	by     grouping
+	groups map[*model.Node][]*model.Node // by catalog, as they are needed
 
 	cursor *row   // nil only if no row is shown
 	wanted []step // where the person put the cursor; that row may be yet to come
@@ -26,6 +28,7 @@ type tree struct {
 
 func (t *tree) show(report *model.Report, haystacks []model.Haystack) {
 	t.report, t.filter.haystacks = report, haystacks
+	t.groups = map[*model.Node][]*model.Node{}
 	t.filter.apply(report)
 	t.focus = nil
 	if focus, whole := t.follow(t.focusTrail); whole {
@@ -145,7 +148,7 @@ func (t *tree) isOpen(r *row) bool {
 	case t.openDepth > 0:
 		return r.depth < t.openDepth
 	}
-	return len(r.node.Children) > 0 || r.parent == nil
+	return len(r.node.Children) > 0 && !isGroup(r.node) || r.parent == nil
 }
 
 func (t *tree) setOpen(r *row, open bool) {

@@ -6,9 +6,10 @@ import (
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/about"
+	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/text"
-	"github.com/cardwalk/cardwalk/ui/explorer/discovery"
 	"github.com/cardwalk/cardwalk/ui/explorer/screen"
 	"github.com/cardwalk/cardwalk/ui/paint"
 	"github.com/cardwalk/cardwalk/ui/sheet"
@@ -26,6 +27,9 @@ func (m *Model) treePane(at screen.Rect) string {
 	title := paint.Heading.Line("Catalog")
 	if t.focus != nil {
 		title = append(title, paint.Faint.Of(" focused on "), paint.Plain.Of(t.focus.node.Name))
+	}
+	if t.by != "" {
+		title = append(title, paint.Faint.Of(" by "), paint.Plain.Of(string(t.by)))
 	}
 	if t.filter.active() {
 		title = append(title, paint.Literal.Of(" "+t.filter.describe()), paint.Faint.Of(": "+text.Count(t.filter.count, "match")))
@@ -72,7 +76,7 @@ func (m *Model) emptyState(width int) (lines []paint.Line) {
 	case !r.Done:
 		lines = []paint.Line{{m.Spinner(), paint.Plain.Of(" Looking for a catalog at " + strings.TrimSpace(r.Target))}, nil}
 		for _, a := range r.Discovery {
-			lines = append(lines, discovery.AttemptLine(m, a, width))
+			lines = append(lines, sheet.Attempt(a, r, m.Spinner(), width)...)
 		}
 		return lines
 	}
@@ -82,12 +86,44 @@ func (m *Model) emptyState(width int) (lines []paint.Line) {
 	return slices.Concat(lines, paint.Faint.Wrap("d shows what was tried, r tries again, and O opens another site or the demo.", width))
 }
 
+// signsWidth is that of the cursor, the arrow and the mark before a name.
+const signsWidth = 6
+
+// cells is what a row says.
+type cells struct {
+	mark   paint.Span
+	kind   string
+	status paint.Line // which a long name may not crowd out
+	gist   string
+}
+
+func (m *Model) cellsOf(r *row) cells {
+	n := r.node
+	switch {
+	case r.isItem:
+		return itemCells(n, r.index)
+	case isGroup(n):
+		return cells{mark: paint.Glyph(n), status: paint.Join(paint.Faint.Line(text.Count(len(n.Children), "entry")+"  "), paint.Tally(n.Below, false))}
+	case n.State == model.Pending:
+		return cells{m.Spinner(), paint.Kind(n), paint.Status(n), n.Description()}
+	}
+	return cells{paint.Glyph(n), paint.Kind(n), paint.Status(n), n.Description()}
+}
+
+func itemCells(n *model.Node, index int) cells {
+	item := about.BriefItem(n, index)
+	c := cells{mark: paint.Faint.Of("•"), gist: item.Description}
+	if n.Item(index).Effect == doc.Destructive {
+		c.mark = paint.Warning.Of("!")
+	}
+	if item.Problem != "" {
+		c.mark, c.status = paint.Sign(item.Severity, false), paint.RoleOf(item.Severity, false).Line(item.Problem)
+	}
+	return c
+}
+
 func (m *Model) rowLine(r *row, width int, selected bool) paint.Line {
-	t := &m.tree
-	const signsWidth, leastStatus = 7, 20
-	needs, kindWidth := m.needs, 9
-	// Long names get more than their usual share, but not at the cost of a fault's words.
-	nameWidth := max(min(max(22, width*44/100), 40), min(signsWidth+needs.name, width-kindWidth-max(leastStatus, needs.fault)-4))
+	t, c := &m.tree, m.cellsOf(r)
 	marker, arrow, depth := "  ", "  ", r.depth
 	if selected {
 		marker = "> "
@@ -100,27 +136,25 @@ func (m *Model) rowLine(r *row, width int, selected bool) paint.Line {
 	if t.focus != nil {
 		depth -= t.focus.depth
 	}
-	glyph, kind, status := paint.Faint.Of("•"), "", paint.Line(nil)
-	if r.isItem {
-		item := r.node.Item(r.index)
-		switch status = paint.Faint.Line(item.Description); item.Drift {
-		case model.NotSeen:
-			status = paint.Faint.Line(string(item.Drift))
-		case model.NotInCard, model.NotOnServer:
-			glyph, status = paint.Sign(rules.Warning, false), paint.Warning.Line(string(item.Drift))
-		}
-		kindWidth = 0
-	} else if glyph, kind, status = paint.Glyph(r.node), paint.Kind(r.node), paint.Status(r.node); r.node.State == model.Pending {
-		glyph = m.Spinner()
+	name := paint.Join(paint.Line{paint.Plain.Of(marker), paint.Space(min(2*depth, width/4)), paint.Faint.Of(arrow), c.mark, paint.Space(1)},
+		paint.Plain.Line(rowName(r)).Highlight(t.filter.query))
+	kind := paint.Accent.Line(" " + c.kind).Fit(m.needs.kind + 2)
+	if c.kind == "" {
+		kind = paint.Line{paint.Space(1)}
 	}
-	name := paint.Join(paint.Line{paint.Plain.Of(marker), paint.Space(min(2*depth, nameWidth/2)), paint.Faint.Of(arrow), glyph, paint.Space(1)},
-		paint.Plain.Line(rowName(r)).Highlight(t.filter.query)).Fit(nameWidth)
+	// The names line up, but a longer one takes the room of its description before it is cut.
+	column := min(signsWidth+m.needs.name+2, width*52/100)
+	name = name.Fit(max(column, min(name.Width(), width-kind.Width()-c.status.Width())))
 	if selected && !m.split.InDetail {
 		name = name.Selected()
 	}
-	line := paint.Join(name, paint.Line{paint.Space(1)}, paint.Accent.Line(kind).Fit(kindWidth), status.Highlight(t.filter.query))
-	if d := r.node.Document; !r.isItem && d != nil && d.Exchange != nil && d.Path == "" && d.Failure == nil && line.Width()+8 <= width {
-		return paint.Spread(line, paint.Faint.Line(text.Duration(d.Exchange.Ended.Sub(d.Exchange.Started))), width)
+	line := paint.Join(name, kind, c.status.Highlight(t.filter.query))
+	const leastGist = 12
+	if c.gist == "" || width-line.Width() < leastGist {
+		return line
 	}
-	return line
+	if c.status != nil {
+		line = append(line, paint.Faint.Of(" · "))
+	}
+	return paint.Join(line, sheet.Gist(c.gist).Highlight(t.filter.query))
 }

@@ -2,15 +2,14 @@
 package discovery
 
 import (
-	tea "github.com/charmbracelet/bubbletea"
-
 	"cmp"
+	"slices"
 	"strconv"
-	"strings"
 	"time"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/cardwalk/cardwalk/model"
-	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/ui/explorer/screen"
 	"github.com/cardwalk/cardwalk/ui/paint"
@@ -19,76 +18,112 @@ import (
 
 type discovery struct {
 	screen.Frame
-	scroll int
+	cursor screen.Cursor
+	routes []row
+	opened *screen.Pager // the row that is open, or nil
+}
+
+// row is a line of the routes, with the attempt that it opens to.
+type row struct {
+	line    paint.Line
+	attempt *model.Attempt // nil for a gap
 }
 
 // New returns the screen.
 func New(f screen.Frame) screen.Screen { return &discovery{Frame: f} }
 
-func (d *discovery) Keys() []screen.Binding { return screen.Moves(d.Area().Inner().Height, d.move) }
-func (d *discovery) Focus() screen.Focus    { return screen.Focus{} }
-func (d *discovery) move(rows int)          { d.scroll = d.page().Clamp(d.scroll+rows, d.Area().Inner().Height) }
+func (d *discovery) Focus() screen.Focus { return screen.Focus{} }
+
+func (d *discovery) Keys() []screen.Binding {
+	if d.opened != nil {
+		return append(d.opened.Keys(), screen.Group("In Discovery", screen.Bind("esc,backspace,enter,left,h", "esc", "close the row", screen.Do(func() { d.opened = nil })).Hinted("close", true))...)
+	}
+	return append(screen.Moves(d.Area().Inner().Height, d.cursor.Move),
+		screen.Group("In Discovery", screen.Bind("enter,right,l", "enter", "open the row to its request and answer", screen.Do(d.open)).Hinted("open", true))...)
+}
 
 func (d *discovery) Update(msg tea.Msg) tea.Cmd {
+	if _, is := msg.(screen.Opened); is {
+		d.opened = nil
+	}
+	if d.opened != nil {
+		return d.opened.Update(msg)
+	}
 	switch msg := msg.(type) {
-	case screen.Opened:
-		d.scroll = 0
 	case tea.MouseMsg:
-		d.move(screen.Wheel(msg))
+		if d.cursor.Point(msg, d.Area()) {
+			d.open()
+		}
+	case screen.Settle:
+		d.layOut(d.Area().Inner().Width - 2)
+		d.cursor.Settle(len(d.routes)+len(d.Report().Requests), d.Area().Inner().Height)
 	}
 	return nil
 }
 
-func (d *discovery) View() string {
-	lines, note := d.page().Window(d.scroll, d.Area().Inner().Height)
-	return screen.Box{Title: paint.Heading.Line("Discovery"), Note: note, InUse: true}.Lines(d.Theme(), d.Area(), lines)
+func (d *discovery) span() (start time.Time, length time.Duration) {
+	r := d.Report()
+	start = r.Requests[0].Exchange.Queued
+	return start, max(r.LastAnswer.Sub(start), time.Millisecond)
 }
 
-// shortURL leaves out what every URL of the site has in common.
-func shortURL(r *model.Report, url string) string {
-	if home := address.Origin(r.URL); address.Origin(url) == home && home != "" {
-		return url[len(home):]
-	}
-	return strings.TrimPrefix(url, "https://")
-}
-
-// AttemptLine says in a line what discovery tried, and what came of it.
-func AttemptLine(f screen.Frame, a model.Attempt, width int) paint.Line {
-	glyph, role := paint.Faint.Of("–"), paint.Faint
-	if a.Found {
-		glyph, role = paint.Good.Of("✓"), paint.Plain
-	} else if a.Pending {
-		glyph = f.Spinner()
-	}
-	return paint.Join(paint.Line{paint.Space(2), glyph, paint.Space(1)}, role.Line(shortURL(f.Report(), a.URL)).Fit(min(width*55/100, 50)), role.Line(" "+a.Detail))
-}
-
-func (d *discovery) page() screen.Page {
-	r, width := d.Report(), d.Area().Inner().Width
-	var lines []paint.Line
+func (d *discovery) layOut(width int) {
+	const routeWidth = 13
+	r := d.Report()
+	d.routes = nil
 	for _, route := range model.Routes {
-		head := paint.Hang(paint.Heading.Line(string(route)).Fit(13), paint.Faint.Wrap(route.About(), width-13))
-		for _, a := range r.Discovery {
-			if a.Route == route {
-				lines, head = append(append(lines, head...), AttemptLine(d, a, width)), nil
+		head := paint.Hang(paint.Heading.Line(string(route)).Fit(routeWidth), paint.Faint.Wrap(route.About(), width-routeWidth))
+		for i, a := range r.Discovery {
+			if a.Route != route {
+				continue
 			}
+			for _, line := range append(head, paint.Hang(paint.Line{paint.Space(2)}, sheet.Attempt(a, r, d.Spinner(), width-2))...) {
+				d.routes = append(d.routes, row{line, &r.Discovery[i]})
+			}
+			head = nil
 		}
 	}
-	if len(r.Requests) == 0 {
-		return screen.PageOf(lines)
+	if len(r.Requests) > 0 {
+		_, length := d.span()
+		legend := "     " + text.Count(len(r.Requests), "request") + " in " + text.Duration(length) + "   · queued  ░ connecting  █ answering"
+		d.routes = append(d.routes, row{}, row{line: paint.Line{paint.Heading.Of("Requests"), paint.Faint.Of(legend)}})
 	}
-	start := r.Requests[0].Exchange.Queued
-	span := max(r.LastAnswer.Sub(start), time.Millisecond)
-	lines = append(lines, nil, paint.Line{paint.Heading.Of("Requests"), paint.Faint.Of("     " + text.Count(len(r.Requests), "request") + " in " + text.Duration(span) + "   · queued  ░ connecting  █ answering")})
-	return screen.Page{Length: len(lines) + len(r.Requests), Line: func(i int) paint.Line {
-		if i < len(lines) {
-			return lines[i]
+}
+
+func (d *discovery) open() {
+	var a model.Attempt
+	switch at := d.cursor.At; {
+	case at < len(d.routes) && d.routes[at].attempt != nil:
+		a = *d.routes[at].attempt
+	case at >= len(d.routes) && len(d.Report().Requests) > 0:
+		a.Document = &model.Document{Response: d.Report().Requests[at-len(d.routes)]}
+	default:
+		return
+	}
+	d.opened = &screen.Pager{Frame: d.Frame, Text: func(width int) (title paint.Line, lines []paint.Line) {
+		if a.Route != "" {
+			lines = slices.Concat(paint.Plain.Wrap(a.Route.About(), width), []paint.Line{nil}, sheet.Attempt(a, d.Report(), d.Spinner(), width), []paint.Line{nil})
 		}
-		return d.requestLine(r.Requests[i-len(lines)], start, span, width)
+		return paint.Line{paint.Heading.Of("Discovery"), paint.Faint.Of(" › " + cmp.Or(string(a.Route), "a request"))}, append(lines, sheet.Exchange(a.Document, width)...)
 	}}
 }
 
-func (d *discovery) requestLine(r *model.Response, start time.Time, span time.Duration, width int) paint.Line {
+func (d *discovery) View() string {
+	if d.opened != nil {
+		return d.opened.View()
+	}
+	requests, inner := d.Report().Requests, d.Area().Inner()
+	lines, note := screen.Page{Length: len(d.routes) + len(requests), Line: func(i int) paint.Line {
+		if i < len(d.routes) {
+			return d.cursor.Row(i, d.routes[i].line, inner.Width)
+		}
+		return d.cursor.Row(i, d.requestLine(requests[i-len(d.routes)], inner.Width-2), inner.Width)
+	}}.Window(d.cursor.Top, inner.Height)
+	return screen.Box{Title: paint.Heading.Line("Discovery"), Note: note, InUse: true}.Lines(d.Theme(), d.Area(), lines)
+}
+
+func (d *discovery) requestLine(r *model.Response, width int) paint.Line {
+	start, span := d.span()
 	role, _ := sheet.Status(r)
 	status := strconv.Itoa(r.Status)
 	if r.Failure != nil {
@@ -97,7 +132,7 @@ func (d *discovery) requestLine(r *model.Response, start time.Time, span time.Du
 		role = paint.Faint
 	}
 	x := r.Exchange
-	head := paint.Join(role.Line("  "+status+" "), paint.Plain.Line(cmp.Or(r.Path, shortURL(d.Report(), r.URL))).Fit(min(width*40/100, 56)), paint.Line{paint.Space(1)})
+	head := paint.Join(role.Line("  "+status+" "), paint.Plain.Line(cmp.Or(r.Path, sheet.ShortURL(d.Report(), r.URL))).Fit(min(width*40/100, 56)), paint.Line{paint.Space(1)})
 	took := paint.Faint.Line(text.Duration(x.Ended.Sub(x.Started)))
 	room := width - head.Width() - 9
 	column := func(t time.Time) int { return max(0, min(room-1, int(int64(room)*int64(t.Sub(start))/int64(span)))) }

@@ -133,7 +133,7 @@ func (p *problemList) open() {
 	case f.Node == nil:
 		p.Open("d")
 	default:
-		p.Reveal(screen.Place{Node: f.Node, Finding: f})
+		p.Reveal(screen.Place{Spot: model.Spot{Node: f.Node}, Finding: f})
 	}
 }
 

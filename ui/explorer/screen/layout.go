@@ -113,3 +113,15 @@ func padded(l paint.Line) paint.Line {
 	}
 	return paint.Join(paint.Line{paint.Space(1)}, l, paint.Line{paint.Space(1)})
 }
+
+// Tabs draws some names, of which one is chosen.
+func Tabs(names []string, chosen int) (line paint.Line) {
+	for i, name := range names {
+		if i == chosen {
+			line = append(line, paint.Heading.Of("["+name+"] "))
+		} else {
+			line = append(line, paint.Faint.Of(" "+name+"  "))
+		}
+	}
+	return line
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/fetch"
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/about"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
@@ -32,6 +33,7 @@ type Focus struct {
 // Frame is what a screen may ask for. Each open site has its own.
 type Frame interface {
 	Report() *model.Report
+	Overview() about.Overview
 	Session() *fetch.Session
 	Theme() *paint.Theme
 	Terminal() io.Writer
@@ -66,9 +68,9 @@ type (
 	}
 	// Settle follows every other message, since the size or the report may have changed.
 	Settle struct{}
-	// Place is a node to show, with one of its findings if that is not nil.
+	// Place is a node or an item to show, with one of its findings if that is not nil.
 	Place struct {
-		Node    *model.Node
+		model.Spot
 		Finding *model.Finding
 	}
 )

@@ -1,0 +1,146 @@
+package about
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/schema"
+)
+
+var effects = map[doc.Effect][]string{doc.ReadOnly: {"read-only"}, doc.Destructive: {"destructive"}}
+
+// BriefItem says in a line what an item is, and what is wrong with it.
+func BriefItem(n *model.Node, index int) Thing {
+	item := n.Item(index)
+	t := Thing{Name: item.Name, Kind: n.Kind.ItemNoun(), Description: item.Description, Traits: slices.Clone(effects[item.Effect])}
+	t.Problem, t.Severity = string(item.Drift), rules.Warning
+	if item.Drift == model.NotSeen {
+		t.Severity = rules.Note
+	}
+	if found := itemFindings(n, index); found != nil && found[0].Severity >= rules.Warning {
+		t.Problem, t.Severity = strings.TrimPrefix(found[0].Label, item.Name+": "), found[0].Severity
+	}
+	return t
+}
+
+// itemFindings returns those of a node's findings that are about one of its items, worst first.
+func itemFindings(n *model.Node, index int) (found []*model.Finding) {
+	name := n.Item(index).Name
+	for _, f := range n.Findings {
+		if rest, fits := strings.CutSuffix(f.Element, name); fits && name != "" && (rest == "" || f.Rung != nil && f.Rule == rules.InvalidTool && strings.HasSuffix(rest, " ")) {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+// Item describes one of a node's tools, skills or operations in full.
+func (d *Describer) Item(n *model.Node, index int) Thing {
+	item, t := n.Item(index), BriefItem(n, index)
+	t.Of, t.Examples, t.Findings, t.Definition = n.Name, item.Examples, itemFindings(n, index), asServed(item.Raw)
+	if item.Tokens > 0 {
+		t.Traits = append(t.Traits, tokens(int(item.Tokens)))
+	}
+	var use, details facts
+	switch v := doc.ParseRaw(item.Raw); {
+	case n.Kind == doc.KindOpenAPI:
+		use.add("operationId", item.ID)
+		operation := d.operation(&t, n.Content)
+		if operation.Has("security") {
+			use.add("sign-in", cmp.Or(doc.SignInOf(d.root, operation), "none"))
+		} else {
+			use.add("sign-in", n.Content.SignIn)
+		}
+	case item.Link != nil:
+		details.add("url", item.Link.URL)
+		details.add("digest", string(item.Link.Digest))
+		if skill := linkedSkill(n, index); skill != nil {
+			t.URL, t.Markdown = n.Linked[index].URL, skill.Markdown()
+		}
+	case n.Kind == doc.KindAgentCard:
+		use.add("tags", v.Get("tags").Strings()...)
+		use.add("takes", v.Get("inputModes").Strings()...)
+		use.add("gives", v.Get("outputModes").Strings()...)
+	default:
+		if title := cmp.Or(v.Get("title").Text(), v.Get("annotations").Get("title").Text()); title != t.Name {
+			use.add("title", title)
+		}
+		if v.Get("annotations").Get("idempotentHint").True() && item.Effect != doc.ReadOnly {
+			t.Traits = slices.Insert(t.Traits, len(effects[item.Effect]), "idempotent")
+		}
+		t.Parameters, t.Returns = schema.Parameters(doc.InputSchema(v)), schema.Parameters(v.First("outputSchema", "output_schema", "returns"))
+		if t.Parameters == nil && doc.InputSchema(v).Exists() {
+			use.add("parameters", "none")
+		}
+	}
+	t.Facts, t.Details = use, details
+	return t
+}
+
+// linkedSkill returns the skill that an item of an index stands for, or nil.
+func linkedSkill(n *model.Node, index int) *doc.Content {
+	if index >= len(n.Linked) || n.Linked[index] == nil {
+		return nil
+	}
+	return n.Linked[index].Read(doc.KindSkill)
+}
+
+// operation adds an operation's parameters and answers, and returns it.
+func (d *Describer) operation(t *Thing, api *doc.Content) jsondoc.Value {
+	if d.parsed != api {
+		d.parsed, d.root = api, api.Tree()
+	}
+	method, route, _ := strings.Cut(t.Name, " ")
+	path, r := d.root.Get("paths").Get(route), schema.In(d.root)
+	operation := path.Get(strings.ToLower(method))
+	t.Definition = asServed(operation.Raw())
+	if more := operation.Get("description").Text(); more != t.Description {
+		t.Markdown = more
+	}
+	if operation.Get("deprecated").True() {
+		t.Traits = append(t.Traits, "deprecated")
+	}
+	// field reads a parameter, a body or an answer, each of which keeps its schema in a place of its own.
+	field := func(name string, v jsondoc.Value) schema.Field {
+		value, where := cmp.Or(v.Get("schema"), v), v.Get("in").Text()
+		for media := range v.Get("content").Members() {
+			value, where = media.Get("schema"), media.Name()
+			break
+		}
+		f := r.Field(name, value)
+		if value == v && !v.Has("type") {
+			f.Type = ""
+		}
+		f.Required, f.Description = v.Get("required").True(), cmp.Or(v.Get("description").Text(), f.Description)
+		if where != "" {
+			f.Limits = strings.TrimSuffix("in "+where+", "+f.Limits, ", ")
+		}
+		return f
+	}
+	for _, holder := range []jsondoc.Value{path, operation} {
+		for written := range holder.Get("parameters").Elements() {
+			v := r.Resolve(written)
+			f := field(cmp.Or(v.Get("name").Text(), written.Get("$ref").Text()), v)
+			if holder == operation { // its own takes the place of the path's
+				t.Parameters = slices.DeleteFunc(t.Parameters, func(shared schema.Field) bool { return shared.Name == f.Name })
+			}
+			if len(t.Parameters) == limits.Items {
+				break
+			}
+			t.Parameters = append(t.Parameters, f)
+		}
+	}
+	if body := operation.Get("requestBody"); body.Exists() {
+		t.Parameters = append(t.Parameters, field("(body)", r.Resolve(body)))
+	}
+	for answer := range operation.Get("responses").Members() {
+		t.Returns = append(t.Returns, field(answer.Name(), r.Resolve(answer)))
+	}
+	return operation
+}

@@ -1,0 +1,108 @@
+package browse
+
+import (
+	"cmp"
+	"hash/maphash"
+	"slices"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/ui/paint"
+)
+
+// grouping is by what a catalog's entries are sorted under headings.
+type grouping string
+
+// kindGroup is the kind of a heading, which is a node of the tree's own making. It has its catalog's ID.
+const kindGroup doc.Kind = "group"
+
+func isGroup(n *model.Node) bool { return n.Kind == kindGroup }
+
+// grouped returns a catalog's entries under their headings, the largest first; or as they are, if one heading would hold all.
+func (t *tree) grouped(catalog *model.Node) []*model.Node {
+	if t.by == "" || len(catalog.Children) < 2 || isGroup(catalog) {
+		return catalog.Children
+	}
+	if t.groups[catalog] != nil {
+		return t.groups[catalog]
+	}
+	var groups []*model.Node
+	byName, headingOf := map[string]*model.Node{}, t.by.headings(catalog.Children)
+	for _, n := range catalog.Children {
+		name := headingOf(n)
+		g := byName[name]
+		if g == nil {
+			g = &model.Node{ID: catalog.ID, Key: maphash.String(groupSeed, name), Parent: catalog, Name: name, Kind: kindGroup, State: model.OK}
+			groups, byName[name] = append(groups, g), g
+		}
+		g.Children = append(g.Children, n)
+		g.Below.Add(n.Below)
+		for _, f := range n.Findings {
+			g.Below.Count(f)
+		}
+	}
+	slices.SortStableFunc(groups, func(a, b *model.Node) int { return len(b.Children) - len(a.Children) })
+	if len(groups) == 1 {
+		groups = catalog.Children
+	}
+	t.groups[catalog] = groups
+	return groups
+}
+
+var groupSeed = maphash.MakeSeed()
+
+func (by grouping) headings(nodes []*model.Node) func(*model.Node) string {
+	switch by {
+	case "kind":
+		return paint.Kind
+	case "publisher":
+		return func(n *model.Node) string { return cmp.Or(n.Entry.Publisher(), address.Host(n.URL), "no publisher") }
+	}
+	uses := map[string]int{}
+	for _, n := range nodes {
+		for _, tag := range n.Tags()[:min(len(n.Tags()), maxTags)] {
+			uses[tag]++
+		}
+	}
+	// Each goes under its commonest tag, but a tag that most have tells them apart least.
+	worth := func(tag string) int {
+		if uses[tag] > len(nodes)/2 && uses[tag] > 3 {
+			return 1
+		}
+		return 2*uses[tag] - 1
+	}
+	return func(n *model.Node) string {
+		if len(n.Tags()) == 0 {
+			return "no tag"
+		}
+		return slices.MaxFunc(n.Tags()[:min(len(n.Tags()), maxTags)], func(a, b string) int { return worth(a) - worth(b) })
+	}
+}
+
+const maxTags = 30
+
+// groupingsOf returns none, and then those by which some entries differ. Until a walk ends, any may.
+func groupingsOf(r *model.Report) []grouping {
+	return slices.DeleteFunc([]grouping{"", "kind", "tag", "publisher"}, func(by grouping) bool {
+		return by != "" && r.Done && !slices.ContainsFunc(r.Nodes, func(catalog *model.Node) bool {
+			if len(catalog.Children) < 2 {
+				return false
+			}
+			headingOf := by.headings(catalog.Children)
+			first := headingOf(catalog.Children[0])
+			return slices.ContainsFunc(catalog.Children, func(n *model.Node) bool { return headingOf(n) != first })
+		})
+	})
+}
+
+func (m *Model) cycleGrouping() {
+	t, n := &m.tree, m.node()
+	if len(m.groupings) == 1 && t.by == "" {
+		m.Say(paint.Faint, "The entries do not differ by kind, tag or publisher.")
+		return
+	}
+	t.by, t.groups = m.groupings[(slices.Index(m.groupings, t.by)+1)%len(m.groupings)], map[*model.Node][]*model.Node{}
+	t.setFocus(nil)
+	t.reveal(n)
+}
