@@ -16,8 +16,32 @@ import (
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
-// The parser's time grows with the square of what one paragraph nests, so a text with a longer one is shown plain.
-const maxParagraph = 16 << 10
+// The parser's work grows with the square of a paragraph's signs, with a line's nesting, and with a table's columns times its rows.
+const (
+	maxSignPairs = 25_000_000
+	maxNesting   = 80 // bytes of marks that open a line
+	maxCells     = 50_000
+)
+
+// isTame reports whether a text can be parsed quickly.
+func isTame(written string) bool {
+	pairs, cells := 0, 0
+	for paragraph := range strings.SplitSeq(written, "\n\n") {
+		signs, columns, rows := strings.Count(paragraph, "["), 0, 0
+		for _, sign := range []string{"*", "_", "<", "`"} {
+			signs += strings.Count(paragraph, sign) / 4
+		}
+		for line := range strings.Lines(paragraph) {
+			marks := line[:len(line)-len(strings.TrimLeft(line, ">-*+.)0123456789 \t"))]
+			if len(marks) > maxNesting && strings.ContainsAny(strings.TrimSpace(marks[maxNesting/2:]), "> \t") {
+				return false
+			}
+			columns, rows = max(columns, strings.Count(line, "|")), rows+1
+		}
+		pairs, cells = pairs+signs*signs, cells+columns*rows
+	}
+	return pairs <= maxSignPairs && cells <= maxCells
+}
 
 var parser = sync.OnceValue(func() goldmark.Markdown { return goldmark.New(goldmark.WithExtensions(extension.Table)) })
 
@@ -27,12 +51,10 @@ type markdown []byte
 // Markdown lays a text out, wrapped and styled. HTML in it is shown as it is written.
 func Markdown(written string, width int) []paint.Line {
 	written = strings.ReplaceAll(written, "\r\n", "\n")
-	for paragraph := range strings.SplitSeq(written, "\n\n") {
-		if len(paragraph) > maxParagraph {
-			s := &sheet{width: width}
-			s.prose(paint.Plain, written)
-			return s.lines
-		}
+	if !isTame(written) {
+		s := &sheet{width: width}
+		s.prose(paint.Plain, written)
+		return s.lines
 	}
 	m := markdown(written)
 	return m.blocks(parser().Parser().Parse(source.NewReader(m)), width, true)

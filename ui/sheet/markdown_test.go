@@ -35,3 +35,13 @@ func TestAnyMarkdownFitsAndStaysText(t *testing.T) {
 		}
 	})
 }
+
+func TestWhatWouldTakeLongToParseIsShownPlain(t *testing.T) {
+	for name, rest := range map[string]string{
+		"links":   strings.Repeat("[a](", 6000),
+		"nesting": strings.Repeat("- ", 100) + "a",
+		"cells":   strings.Repeat("|a", 300) + "\n" + strings.Repeat("|-", 300) + strings.Repeat("\na", 300),
+	} {
+		Equal(t, name, sheet.Markdown("# Graft\n\n"+rest, 80)[0].String(), "# Graft")
+	}
+}
