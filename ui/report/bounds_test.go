@@ -1,3 +1,6 @@
+// The race detector empties pools at random, so that what is allocated under it says nothing.
+//go:build !race
+
 package report_test
 
 import (

@@ -19,7 +19,8 @@ import (
 // The parser's work grows with the square of a paragraph's signs, with a line's nesting, and with a table's columns times its rows.
 const (
 	maxSignPairs = 25_000_000
-	maxNesting   = 80 // bytes of marks that open a line
+	maxNesting   = 80     // bytes of marks that open a line
+	maxLinks     = 20_000 // each may repeat a long address
 	maxCells     = 50_000
 )
 
@@ -40,7 +41,7 @@ func isTame(written string) bool {
 		}
 		pairs, cells = pairs+signs*signs, cells+columns*rows
 	}
-	return pairs <= maxSignPairs && cells <= maxCells
+	return pairs <= maxSignPairs && cells <= maxCells && strings.Count(written, "[") <= maxLinks
 }
 
 var parser = sync.OnceValue(func() goldmark.Markdown { return goldmark.New(goldmark.WithExtensions(extension.Table)) })
