@@ -68,10 +68,10 @@ func TestACardCannotReachTheUsersShellOrEnvironment(t *testing.T) {
 	words, err := exec.CommandContext(t.Context(), "sh", "-c", `printf '%s\n' `+line).Output()
 	Equal(t, "the shell's last word", fmt.Sprint(strings.HasSuffix(string(words), "\nX: "+hostile+"\n"), err), "true <nil>")
 
+	Equal(t, "a package that is an option is refused", strings.HasPrefix(settings(t, packaged("npm", "identifier", "--call=id"))[0], "error: "), true)
 	for name, card := range map[string]JSON{
 		"a variable":       remote("headers", []JSON{{"name": "X", "value": "${env:HOME}"}}),
 		"one made in two":  remote("headers", []JSON{{"name": "X", "value": "{a}{b}", "variables": JSON{"a": JSON{"default": "$"}, "b": JSON{"default": "{env:HOME}"}}}}),
-		"an option":        packaged("npm", "identifier", "--call=${env:HOME}"),
 		"an option's name": remote("headers", []JSON{{"name": "--${env:HOME}", "value": "a"}}),
 	} {
 		for _, written := range settings(t, card) {
