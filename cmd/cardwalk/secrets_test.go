@@ -38,6 +38,7 @@ func echoing(origin, secret, padding string) http.Handler {
 	mcp.AddTool(server, &mcp.Tool{Name: "pick", Description: said}, func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, struct{}, error) {
 		panic("a tool was called")
 	})
+	server.AddPrompt(&mcp.Prompt{Name: "plan", Description: said}, nil)
 	endpoint := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil)
 	card := ServerCard().Set("title", said, "remotes", []JSON{{"type": "streamable-http", "url": origin + "/mcp" + query}}).String()
 	inline := JSON{"note": said}
@@ -102,12 +103,17 @@ func TestNoOutputHoldsASecret(t *testing.T) {
 			query = "?token=" + url.QueryEscape(secret)
 		}
 		format := rapid.SampledFrom(report.Formats).Draw(r, "format")
+		shown := rapid.SampledFrom(report.ThingFormats).Draw(r, "shown")
 		for want, args := range map[string][]string{
-			`"errors":2,`: {"check", "--probe", "--format", "json", host + "/" + query},
-			"dead-url":    {"check", "--probe", "--all", "--format", format, host + model.AICatalogPath + query},
-			"hidden":      {"search", host + "/" + query, "pears"},
-			`"pick"`:      {"new", "card", "--dialect", "community", "--endpoint", host + "/open" + query},
-			`"entries"`:   {"new", "catalog", "--origin", Home, host + "/" + query},
+			`"errors":2,`:    {"check", "--probe", "--format", "json", host + "/" + query},
+			"dead-url":       {"check", "--probe", "--all", "--format", format, host + model.AICatalogPath + query},
+			"hidden":         {"search", host + "/" + query, "pears"},
+			"site offers":    {"show", "--probe", "--format", shown, host + "/" + query},
+			"plan":           {"show", "--format", shown, host + "/open" + query},
+			`"definition":{`: {"show", "--probe", "--format", "json", host + "/" + query, "card/pick"},
+			"/mcp?k=hidden":  {"show", "--client", "codex", host + "/" + query, "card"},
+			`"pick"`:         {"new", "card", "--dialect", "community", "--endpoint", host + "/open" + query},
+			`"entries"`:      {"new", "catalog", "--origin", Home, host + "/" + query},
 		} {
 			if out := printed(t, append(args, flags...)...); strings.Contains(out, start) || !strings.Contains(out, want) {
 				r.Fatalf("%s should have %s, and no secret:\n%s", args, want, out)
