@@ -149,6 +149,31 @@ func (n *Node) Declared() doc.Kind {
 	return n.Entry.Type.Kind()
 }
 
+// Label names what a node was declared as, or else what it is.
+func (n *Node) Label() string {
+	kind := cmp.Or(n.Declared(), n.Kind)
+	if (kind == "" || kind == doc.KindOther) && n.Entry != nil && n.Entry.Type.Format() != "" {
+		return string(n.Entry.Type.Format())
+	}
+	return cmp.Or(kind, doc.KindOther).Tag()
+}
+
+// EntryText returns the node's entry as its catalog has it, if that text was kept.
+func (n *Node) EntryText() []byte {
+	if n.Entry == nil || n.Entry.End > len(n.ListedIn.Text) {
+		return nil
+	}
+	return n.ListedIn.Text[n.Entry.At.Offset:n.Entry.End]
+}
+
+// LinkedBy returns the document that one of the node's items links, or nil.
+func (n *Node) LinkedBy(item int) *Document {
+	if item >= len(n.Linked) {
+		return nil
+	}
+	return n.Linked[item]
+}
+
 // ItemCount returns how many tools, skills or links the node unfolds into.
 func (n *Node) ItemCount() int {
 	if n.LiveItems != nil || n.Content == nil {

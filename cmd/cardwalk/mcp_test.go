@@ -82,6 +82,7 @@ func TestMCPTools(t *testing.T) {
 		{"describe", JSON{"target": url}, "2 resources"},
 		{"describe", JSON{"target": url, "name": "tree-1/pick", "probe": true}, `\"inputSchema\"`},
 		{"describe", JSON{"target": url, "name": "tree-7"}, "did you mean"},
+		{"discover", JSON{"target": url + "/mcp/1"}, `"kind":"mcp-endpoint"`},
 		{"discover", JSON{}, "error: "},
 		{"discover", JSON{"target": 7}, "error: "},
 		{"validate_card", JSON{"json": AgentCard().String()}, `"valid":true`},

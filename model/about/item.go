@@ -85,10 +85,10 @@ func (d *Describer) Item(n *model.Node, index int) Thing {
 
 // linkedSkill returns the skill that an item of an index stands for, or nil.
 func linkedSkill(n *model.Node, index int) *doc.Content {
-	if index >= len(n.Linked) || n.Linked[index] == nil {
-		return nil
+	if d := n.LinkedBy(index); d != nil {
+		return d.Read(doc.KindSkill)
 	}
-	return n.Linked[index].Read(doc.KindSkill)
+	return nil
 }
 
 // operation adds an operation's parameters and answers, and returns it.

@@ -16,7 +16,7 @@ import (
 // Brief says in a line what a node is, and what is wrong with it.
 func Brief(n *model.Node) Thing {
 	t := Thing{Name: n.Name, Kind: string(cmp.Or(n.Kind, n.Declared(), doc.KindOther)), Identifier: n.Identifier(), URL: n.URL, State: string(n.State), Description: n.Description()}
-	t.Traits = []string{cmp.Or(n.Declared(), n.Kind, doc.KindOther).Tag()}
+	t.Traits = []string{n.Label()}
 	if n.ItemCount() > 0 {
 		t.Traits = append(t.Traits, text.Count(n.ItemCount(), n.Kind.ItemNoun()))
 	}

@@ -86,16 +86,12 @@ func route(r *model.Report) Step {
 	return s
 }
 
-func entryText(n *model.Node) []byte {
-	return n.ListedIn.Text[min(n.Entry.At.Offset, len(n.ListedIn.Text)):min(n.Entry.End, len(n.ListedIn.Text))]
-}
-
 func catalog(root *model.Node) Step {
 	s := Step{Title: "The catalog", Node: root}
 	s.Text = "The catalog has " + text.Count(len(root.Children), "entry") + ". Each says what a thing is called, by its type what sort of thing it is, and where its own document lies."
 	if len(root.Children) > 0 {
 		s.Text += " This is the first, as the site wrote it."
-		s.Source = entryText(root.Children[0])
+		s.Source = root.Children[0].EntryText()
 	}
 	return s
 }

@@ -1,7 +1,6 @@
 package paint
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"sort"
@@ -49,15 +48,6 @@ func Glyph(n *model.Node) Span {
 		return Good.Of("✓")
 	}
 	return Faint.Of("–")
-}
-
-// Kind names what a node was declared as, or else what it is.
-func Kind(n *model.Node) string {
-	kind := cmp.Or(n.Declared(), n.Kind)
-	if (kind == "" || kind == doc.KindOther) && n.Entry != nil && n.Entry.Type.Format() != "" {
-		return string(n.Entry.Type.Format())
-	}
-	return cmp.Or(kind, doc.KindOther).Tag()
 }
 
 // Status says in a few words what a node holds, and what is wrong with it. An error comes first, and a warning last.

@@ -133,10 +133,7 @@ func (l *lister) nodeOf(n *model.Node) Node {
 		node.SameAs = cmp.Or(node.SameAs, idOf(first))
 		return node
 	}
-	node.Description = cmp.Or(entry.Description, content.Description)
-	if len(entry.Tags) == 0 {
-		node.Tags = append(node.Tags, content.Tags...)
-	}
+	node.Description, node.Tags = n.Description(), append([]string{}, n.Tags()...)
 	if n.Kind.IsCard() || n.Kind == doc.KindSkillIndex || n.Kind == doc.KindEndpoint {
 		for i := range n.ItemCount() {
 			if item := n.Item(i); item.Drift != model.NotOnServer {

@@ -60,7 +60,7 @@ func tree(r *model.Report) []paint.Line {
 	}
 	grow(r.Roots, "")
 	for i, n := range r.Nodes {
-		lines[i] = paint.Join(lines[i], paint.Line{paint.Space(column - lines[i].Width()), paint.Accent.Of(fmt.Sprintf("  %-9s ", paint.Kind(n)))}, paint.Status(n))
+		lines[i] = paint.Join(lines[i], paint.Line{paint.Space(column - lines[i].Width()), paint.Accent.Of(fmt.Sprintf("  %-9s ", n.Label()))}, paint.Status(n))
 	}
 	return lines
 }

@@ -120,7 +120,7 @@ func (a *answers) list(at screen.Rect) string {
 }
 
 func hitLine(hit rank.Hit, width int) paint.Line {
-	name, kind := paint.Plain.Line(hit.Node.Name), paint.Kind(hit.Node)
+	name, kind := paint.Plain.Line(hit.Node.Name), hit.Node.Label()
 	if hit.IsItem {
 		name, kind = paint.Line{paint.Plain.Of(hit.Node.Item(hit.Index).Name), paint.Faint.Of("  " + hit.Node.Name)}, hit.Node.Kind.ItemNoun()
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
@@ -80,10 +79,8 @@ func jsonOf(n *model.Node) (string, error) {
 	if d := n.Document; d != nil && n.Content != nil && n.Content.Format == doc.JSON && !d.Cut && d.Content.Kind != doc.KindHTML {
 		return string(text.EscapeJSON(d.Text)), nil
 	}
-	if e := n.Entry; e != nil {
-		entry := jsontext.Value(slices.Clone(n.ListedIn.Text[e.At.Offset:e.End]))
-		err := entry.Indent(jsontext.WithIndent("  "))
-		return string(text.EscapeJSON(entry)), err
+	if entry := n.EntryText(); entry != nil {
+		return string(text.EscapeJSON(sheet.Indented(entry))), nil
 	}
 	return present("", "JSON")
 }

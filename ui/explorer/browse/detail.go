@@ -131,8 +131,8 @@ func (m *Model) layOut(r *row, key pageKey) []paint.Line {
 		return sheet.Source(m.definition(), key.width)
 	case m.hasRungs():
 		return sheet.Ladder(r.node, key.rung, key.width)
-	case key.tab == httpTab && r.isItem && r.index < len(r.node.Linked) && r.node.Linked[r.index] != nil:
-		return sheet.Exchange(r.node.Linked[r.index], key.width)
+	case key.tab == httpTab && r.isItem && r.node.LinkedBy(r.index) != nil:
+		return sheet.Exchange(r.node.LinkedBy(r.index), key.width)
 	case key.tab == httpTab:
 		return sheet.HTTP(m.node(), key.width)
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
-	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
 // filter picks nodes by words, by kind and by having a problem.
@@ -49,7 +48,7 @@ func (f *filter) apply(report *model.Report) {
 	f.marks, f.byItem = make([]mark, len(report.Nodes)), map[*model.Node]bool{}
 	fits := f.query.Matcher()
 	for i, n := range report.Nodes {
-		if !fits(f.haystacks[i]) || f.problems && n.Problem() == nil || f.kind != "" && paint.Kind(n) != f.kind {
+		if !fits(f.haystacks[i]) || f.problems && n.Problem() == nil || f.kind != "" && n.Label() != f.kind {
 			continue
 		}
 		f.marks[i] |= matching
@@ -112,7 +111,7 @@ func (f *filter) describe() string {
 func (f *filter) nextKind(report *model.Report) string {
 	var kinds []string
 	for _, n := range report.Nodes {
-		if kind := paint.Kind(n); !slices.Contains(kinds, kind) {
+		if kind := n.Label(); !slices.Contains(kinds, kind) {
 			kinds = append(kinds, kind)
 		}
 	}

@@ -55,7 +55,7 @@ var groupSeed = maphash.MakeSeed()
 func (by grouping) headings(nodes []*model.Node) func(*model.Node) string {
 	switch by {
 	case "kind":
-		return paint.Kind
+		return (*model.Node).Label
 	case "publisher":
 		return func(n *model.Node) string { return cmp.Or(n.Entry.Publisher(), address.Host(n.URL), "no publisher") }
 	}

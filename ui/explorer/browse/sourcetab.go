@@ -26,8 +26,8 @@ func (m *Model) spots() (spots []sourceSpot) {
 	if n == nil {
 		return nil
 	}
-	if r := m.tree.cursor; r.isItem && r.index < len(n.Linked) && n.Linked[r.index] != nil && len(n.Linked[r.index].Text) > 0 {
-		return []sourceSpot{{in: n.Linked[r.index]}, {in: n.Holder()}}
+	if skill := n.LinkedBy(m.tree.cursor.index); m.tree.cursor.isItem && skill != nil && len(skill.Text) > 0 {
+		return []sourceSpot{{in: skill}, {in: n.Holder()}}
 	}
 	if d := n.Document; d != nil && d.Failure == nil && len(d.Text) > 0 && n.State == model.OK {
 		spots = append(spots, sourceSpot{in: d})

@@ -105,9 +105,9 @@ func (m *Model) cellsOf(r *row) cells {
 	case isGroup(n):
 		return cells{mark: paint.Glyph(n), status: paint.Join(paint.Faint.Line(text.Count(len(n.Children), "entry")+"  "), paint.Tally(n.Below, false))}
 	case n.State == model.Pending:
-		return cells{m.Spinner(), paint.Kind(n), paint.Status(n), n.Description()}
+		return cells{m.Spinner(), n.Label(), paint.Status(n), n.Description()}
 	}
-	return cells{paint.Glyph(n), paint.Kind(n), paint.Status(n), n.Description()}
+	return cells{paint.Glyph(n), n.Label(), paint.Status(n), n.Description()}
 }
 
 func itemCells(n *model.Node, index int) cells {
