@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cardwalk/cardwalk/fetch/compose"
+	"github.com/cardwalk/cardwalk/fetch/disk"
 )
 
 // outputFlags say where a new document goes.
@@ -32,7 +33,7 @@ func (f *outputFlags) deliver(cmd *cobra.Command, written compose.Written, err e
 		_, err = cmd.OutOrStdout().Write(written.JSON)
 		return err
 	}
-	if err = writeWhole(f.path, written.JSON, f.force); errors.Is(err, fs.ErrExist) && !f.force {
+	if err = disk.Write(f.path, written.JSON, disk.Terms{Replace: f.force}); errors.Is(err, fs.ErrExist) && !f.force {
 		return fmt.Errorf("%s exists; --force replaces it", f.path)
 	}
 	return err

@@ -18,7 +18,7 @@ func TestWhichHeadersAreSecret(t *testing.T) {
 		{"X-Env", "staging"}:                              "[]",
 	} {
 		var none *Set
-		got := slices.Sorted(slices.Values(none.With(InHeader(http.Header{line[0]: {line[1]}})...).secrets))
+		got := slices.Sorted(slices.Values(none.With(InHeader(http.Header{line[0]: {line[1]}})...).known.Load().secrets))
 		if fmt.Sprint(got) != want {
 			t.Errorf("%s: got %v, want %s", line, got, want)
 		}

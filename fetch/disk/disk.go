@@ -1,7 +1,7 @@
-package main
+// Package disk writes files so that nothing is lost.
+package disk
 
 import (
-	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -9,8 +9,14 @@ import (
 	"path/filepath"
 )
 
-// writeWhole makes a file appear complete or not at all. One that it replaces keeps its mode, and a link to it stays a link.
-func writeWhole(path string, content []byte, replace bool) error {
+// Terms say how a file is written.
+type Terms struct {
+	Replace bool // one that is there
+	Private bool // only its owner may read it, whatever its mode was
+}
+
+// Write makes a file appear complete or not at all. One that it replaces keeps its mode, and a link to it stays a link.
+func Write(path string, content []byte, terms Terms) error {
 	if _, name := filepath.Split(path); name == "" || name == "." || name == ".." {
 		return fmt.Errorf("%s is a folder; name a file in it", path)
 	}
@@ -22,15 +28,19 @@ func writeWhole(path string, content []byte, replace bool) error {
 	if missing == nil && !old.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a regular file", path)
 	}
+	mode := os.FileMode(0o666)
+	if terms.Private {
+		mode = 0o600
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	draft, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".cardwalk-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	draft, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".cardwalk-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
 	defer os.Remove(draft.Name())
-	if missing == nil {
+	if missing == nil && !terms.Private {
 		err = draft.Chmod(old.Mode().Perm())
 	}
 	if err == nil {
@@ -39,7 +49,7 @@ func writeWhole(path string, content []byte, replace bool) error {
 	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
-	if replace {
+	if terms.Replace {
 		return os.Rename(draft.Name(), path)
 	}
 	return os.Link(draft.Name(), path) // unlike a rename, it fails if the file has appeared meanwhile
@@ -62,16 +72,4 @@ func followLinks(path string) (string, error) {
 		path = next
 	}
 	return "", fmt.Errorf("%s is a loop of symbolic links", path)
-}
-
-// unlessInterrupted returns what read does, or gives it up when ctx ends: a pipe may never be written to.
-func unlessInterrupted[T any](ctx context.Context, read func() T) (result T, finished bool) {
-	results := make(chan T, 1)
-	go func() { results <- read() }()
-	select {
-	case result = <-results:
-		return result, true
-	case <-ctx.Done():
-		return result, false
-	}
 }
