@@ -79,6 +79,7 @@ type Node struct {
 	Trust     []doc.Fact
 	Probed    []EndpointView // nil unless one of its endpoints was probed
 	LiveItems []Item         // nil unless a probe listed tools
+	Others    []doc.Item     // the prompts and resources that it listed
 	Linked    []*Document    // of a skill index, by item; any may be nil
 	Search    *Search
 
@@ -182,8 +183,22 @@ func (n *Node) ItemCount() int {
 	return len(n.Content.Items)
 }
 
-// Item returns one of the node's items: the running server's, if it was probed.
+// RowCount is ItemCount with the prompts and resources, which follow the items.
+func (n *Node) RowCount() int { return n.ItemCount() + len(n.Others) }
+
+// Noun says what one of the node's rows is.
+func (n *Node) Noun(i int) string {
+	if i >= n.ItemCount() {
+		return n.Item(i).Sort.String()
+	}
+	return n.Kind.ItemNoun()
+}
+
+// Item returns one of the node's rows: the running server's, if it was probed.
 func (n *Node) Item(i int) Item {
+	if i >= n.ItemCount() {
+		return Item{Item: n.Others[i-n.ItemCount()]}
+	}
 	if n.LiveItems != nil {
 		return n.LiveItems[i]
 	}

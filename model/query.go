@@ -45,7 +45,7 @@ func documentTexts(n *Node) string {
 	if c := n.Content; c != nil {
 		texts = append([]string{c.Name, c.Description}, c.Tags...)
 	}
-	for i := range n.ItemCount() {
+	for i := range n.RowCount() {
 		texts = append(texts, n.Item(i).Name)
 	}
 	return strings.ToLower(strings.Join(texts, "\n"))

@@ -135,11 +135,11 @@ func (r *Report) Spots() iter.Seq[Spot] {
 			if !yield(Spot{Node: n}) {
 				return
 			}
-			if n.ItemCount() == 0 || seen[n.Content] && n.Kind != doc.KindEndpoint {
+			if n.RowCount() == 0 || seen[n.Content] && n.Kind != doc.KindEndpoint {
 				continue
 			}
 			seen[n.Content] = true
-			for i := range n.ItemCount() {
+			for i := range n.RowCount() {
 				if !yield(Spot{n, true, i}) {
 					return
 				}

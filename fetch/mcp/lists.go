@@ -11,26 +11,26 @@ import (
 	"github.com/cardwalk/cardwalk/model/limits"
 )
 
-// Lists returns a part of a conversation for each list that the server offers. Each fills its list of the Server.
-func (s *Session) Lists(ctx context.Context) (parts []func(*wire.Line)) {
+// Lists returns a part of a conversation for each list that the server offers, or for those of some sorts.
+// Each fills its list of the Server.
+func (s *Session) Lists(ctx context.Context, sorts ...doc.Sort) (parts []func(*wire.Line)) {
 	server := s.Server
-	server.ListsItems = !server.Offers("tools")
-	into := func(list *[]doc.Item) func(jsondoc.Value) bool {
-		return func(page jsondoc.Value) bool { return doc.AddOffers(list, page) }
+	wanted := func(sort doc.Sort, capability string) bool {
+		return server.Offers(capability) && (sorts == nil || slices.Contains(sorts, sort))
 	}
-	if server.Offers("tools") {
+	server.ListsItems = !server.Offers("tools")
+	if wanted(doc.Tool, "tools") {
 		parts = append(parts, func(l *wire.Line) { server.ListsItems = s.list(ctx, l, "tools/list", "tools", server.AddTools) })
 	}
-	if server.Offers("prompts") {
-		parts = append(parts, func(l *wire.Line) { s.list(ctx, l, "prompts/list", "prompts", into(&server.Prompts)) })
+	other := func(sort doc.Sort, capability, call, member string) {
+		add := func(page jsondoc.Value) bool { return server.AddOffers(sort, page) }
+		if wanted(sort, capability) {
+			parts = append(parts, func(l *wire.Line) { s.list(ctx, l, call, member, add) })
+		}
 	}
-	if server.Offers("resources") {
-		parts = append(parts,
-			func(l *wire.Line) { s.list(ctx, l, "resources/list", "resources", into(&server.Resources)) },
-			func(l *wire.Line) {
-				s.list(ctx, l, "resources/templates/list", "resourceTemplates", into(&server.Templates))
-			})
-	}
+	other(doc.Prompt, "prompts", "prompts/list", "prompts")
+	other(doc.Resource, "resources", "resources/list", "resources")
+	other(doc.Template, "resources", "resources/templates/list", "resourceTemplates")
 	return parts
 }
 

@@ -18,6 +18,9 @@ var effects = map[doc.Effect][]string{doc.ReadOnly: {"read-only"}, doc.Destructi
 // BriefItem says in a line what an item is, and what is wrong with it.
 func BriefItem(n *model.Node, index int) Thing {
 	item := n.Item(index)
+	if item.Sort != doc.Tool {
+		return Thing{Name: item.Name, Kind: item.Sort.String(), Description: item.Description}
+	}
 	t := Thing{Name: item.Name, Kind: n.Kind.ItemNoun(), Description: item.Description, Traits: slices.Clone(effects[item.Effect])}
 	t.Problem, t.Severity = string(item.Drift), rules.Warning
 	if item.Drift == model.NotSeen {
@@ -43,6 +46,11 @@ func itemFindings(n *model.Node, index int) (found []*model.Finding) {
 // Item describes one of a node's tools, skills or operations in full.
 func (d *Describer) Item(n *model.Node, index int) Thing {
 	item, t := n.Item(index), BriefItem(n, index)
+	if item.Sort != doc.Tool {
+		t = other(item.Item)
+		t.Of, t.Traits = n.Name, append([]string{t.Kind}, t.Traits...)
+		return t
+	}
 	t.Of, t.Examples, t.Findings, t.Definition = n.Name, item.Examples, itemFindings(n, index), asServed(item.Raw)
 	if item.Tokens > 0 {
 		t.Traits = append(t.Traits, tokens(int(item.Tokens)))
@@ -81,6 +89,16 @@ func (d *Describer) Item(n *model.Node, index int) Thing {
 	}
 	t.Facts, t.Details = use, details
 	return t
+}
+
+// other describes a prompt, a resource or a template.
+func other(item doc.Item) Thing {
+	v := doc.ParseRaw(item.Raw)
+	return Thing{
+		Name: item.Name, Kind: item.Sort.String(), Description: item.Description, Definition: asServed(item.Raw),
+		Parameters: schema.Parameters(v.Get("arguments")),
+		Traits:     slices.Concat(v.First("uri", "uriTemplate").Strings(), v.Get("mimeType").Strings()),
+	}
 }
 
 // linkedSkill returns the skill that an item of an index stands for, or nil.

@@ -114,12 +114,7 @@ func (d *Describer) Items(n *model.Node) []List {
 
 func (d *Describer) offers(s *doc.Server) []List {
 	list := func(noun string, items []doc.Item) []List {
-		return d.list(noun, len(items), func(i int) Thing {
-			v := doc.ParseRaw(items[i].Raw)
-			t := Thing{Name: items[i].Name, Kind: noun, Description: items[i].Description, Definition: asServed(items[i].Raw), Parameters: schema.Parameters(v.Get("arguments"))}
-			t.Traits = slices.Concat(v.First("uri", "uriTemplate").Strings(), v.Get("mimeType").Strings())
-			return t
-		})
+		return d.list(noun, len(items), func(i int) Thing { return other(items[i]) })
 	}
 	lists := slices.Concat(list("prompt", s.Prompts), list("resource", s.Resources), list("resource template", s.Templates))
 	for i := range lists {

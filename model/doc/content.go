@@ -71,8 +71,24 @@ type Item struct {
 	Raw               []byte // its own JSON, unless that has been dropped
 	Tokens            int32  // roughly what a tool costs a model
 	Effect            Effect
+	Sort              Sort
 	Examples          []string
 	Link              *Link
+}
+
+// Sort is which of an MCP server's lists an item is from. Any other document's items count as tools.
+type Sort uint8
+
+// The sorts.
+const (
+	Tool Sort = iota
+	Prompt
+	Resource
+	Template
+)
+
+func (s Sort) String() string {
+	return [...]string{"tool", "prompt", "resource", "resource template"}[s]
 }
 
 // Effect is what a tool says that it does to the world.

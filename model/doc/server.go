@@ -71,17 +71,21 @@ func (s *Server) AddTools(page jsondoc.Value) bool {
 	return true
 }
 
-// AddOffers adds a page of prompts, resources or resource templates to a list, and reports whether there is room for more.
-func AddOffers(list *[]Item, page jsondoc.Value) bool {
+// AddOffers adds a page of prompts, resources or resource templates, and reports whether there is room for more.
+func (s *Server) AddOffers(sort Sort, page jsondoc.Value) bool {
+	list := map[Sort]*[]Item{Prompt: &s.Prompts, Resource: &s.Resources, Template: &s.Templates}[sort]
 	for v := range page.Elements() {
 		if len(*list) == limits.Items {
 			return false
 		}
 		name := text.Clip(v.First("name", "title", "uri").Text(), limits.NameBytes)
-		*list = append(*list, Item{Name: name, Description: v.Get("description").Text(), Raw: v.Raw()})
+		*list = append(*list, Item{Name: name, Description: v.Get("description").Text(), Raw: v.Raw(), Sort: sort})
 	}
 	return true
 }
+
+// Others returns what the server offers beside its tools.
+func (s *Server) Others() []Item { return slices.Concat(s.Prompts, s.Resources, s.Templates) }
 
 // Quirk returns what a successful reply has that clients which validate refuse, and what belongs there; or "".
 func Quirk(reply jsondoc.Value) string {

@@ -197,7 +197,7 @@ func Resources(r *model.Report, question string) []Hit {
 func (h Hit) Why() string {
 	why := strings.Join(h.Words, ", ")
 	if h.IsItem {
-		why += " in the " + h.Node.Kind.ItemNoun() + " " + h.Node.Item(h.Index).Name
+		why += " in the " + h.Node.Noun(h.Index) + " " + h.Node.Item(h.Index).Name
 	}
 	return why
 }

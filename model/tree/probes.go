@@ -14,7 +14,7 @@ func (t *Tree) attachProbes(n *model.Node) {
 		return
 	}
 	if first := t.firstWith[n.Content]; first != nil && n.Kind.IsCard() {
-		n.Probed, n.LiveItems = first.Probed, first.LiveItems
+		n.Probed, n.LiveItems, n.Others = first.Probed, first.LiveItems, first.Others
 		return
 	}
 	t.firstWith[n.Content] = n
@@ -42,6 +42,7 @@ func (t *Tree) attachProbes(n *model.Node) {
 	if n == t.Endpoint {
 		n.Name, n.Content = cmp.Or(live.Server.Name, live.Server.ID, n.Name), &live.Server.Content
 	}
+	n.Others = live.Server.Others()
 	if live.Server.ListsItems || live.Server.Items != nil {
 		n.LiveItems = liveItems(card, live)
 	}

@@ -122,7 +122,7 @@ func (a *answers) list(at screen.Rect) string {
 func hitLine(hit rank.Hit, width int) paint.Line {
 	name, kind := paint.Plain.Line(hit.Node.Name), hit.Node.Label()
 	if hit.IsItem {
-		name, kind = paint.Line{paint.Plain.Of(hit.Node.Item(hit.Index).Name), paint.Faint.Of("  " + hit.Node.Name)}, hit.Node.Kind.ItemNoun()
+		name, kind = paint.Line{paint.Plain.Of(hit.Node.Item(hit.Index).Name), paint.Faint.Of("  " + hit.Node.Name)}, hit.Node.Noun(hit.Index)
 	}
 	return paint.Join(name.Fit(min(width*55/100, 50)), paint.Accent.Line(" "+kind).Fit(11), paint.Literal.Line(strings.Join(hit.Words, " ")))
 }

@@ -81,7 +81,7 @@ func (f *filter) itemMatches(n *model.Node, index int) bool {
 
 func (f *filter) anyItem(n *model.Node) bool {
 	found, known := f.byItem[n]
-	for i := 0; !known && !found && len(f.query) > 0 && i < n.ItemCount(); i++ {
+	for i := 0; !known && !found && len(f.query) > 0 && i < n.RowCount(); i++ {
 		found = f.itemMatches(n, i)
 	}
 	f.byItem[n] = found

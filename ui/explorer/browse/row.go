@@ -36,7 +36,7 @@ func (t *tree) childCount(r *row) int {
 	if nodes := t.nodes(r); r == nil || r.isItem || len(nodes) > 0 {
 		return len(nodes)
 	}
-	return r.node.ItemCount()
+	return r.node.RowCount()
 }
 
 func (t *tree) child(parent *row, index int) *row {

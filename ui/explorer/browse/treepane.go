@@ -113,6 +113,9 @@ func (m *Model) cellsOf(r *row) cells {
 func itemCells(n *model.Node, index int) cells {
 	item := about.BriefItem(n, index)
 	c := cells{mark: paint.Faint.Of("•"), gist: item.Description}
+	if sort := n.Item(index).Sort; sort != doc.Tool {
+		c.status = paint.Accent.Line(sort.String())
+	}
 	if n.Item(index).Effect == doc.Destructive {
 		c.mark = paint.Warning.Of("!")
 	}
