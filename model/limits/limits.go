@@ -32,7 +32,9 @@ const (
 	SearchResults = 500
 	ReportedItems = 100_000 // past which a JSON report lists a card's items only once
 	SearchPages   = 50
-	Strays        = 1000 // files of a folder that are opened although nothing links to them
+	Events        = 10_000 // log messages or results of one call that are kept
+	InputRounds   = 10     // times that a server may ask for more before it answers a call
+	Strays        = 1000   // files of a folder that are opened although nothing links to them
 )
 
 // What one document may hold, so that neither it nor its being listed often costs much more than its size.
@@ -56,6 +58,7 @@ const ClientDepth = 4
 // Waits.
 const (
 	Timeout    = 10 * time.Second
+	Silence    = 5 * time.Minute // of a call, or of a person who is signing in
 	RetryAfter = 5 * time.Second // in all, between two answers of a host
 	DNSGrace   = 2 * time.Second // for DNS, once a catalog is found
 )

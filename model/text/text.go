@@ -84,6 +84,14 @@ func Clip(s string, most int) string {
 // Quote puts a site's value into a message.
 func Quote(s string) string { return `"` + Clean(Clip(s, 120)) + `"` }
 
+// Sentence ends a clause as a sentence, and starts it as one unless that would misspell a host or a name.
+func Sentence(clause string) string {
+	if first, _, _ := strings.Cut(clause, " "); first != "" && strings.Trim(first, "abcdefghijklmnopqrstuvwxyz") == "" && first != "localhost" {
+		clause = strings.ToUpper(clause[:1]) + clause[1:]
+	}
+	return strings.TrimSuffix(clause, ".") + "."
+}
+
 // Count phrases a number of things: "1 tool", "2 entries".
 func Count(n int, noun string) string {
 	switch {

@@ -1,0 +1,3 @@
+package form
+
+func (f *Field) Parent() *Field { return f.parent }
