@@ -1,7 +1,6 @@
 package fetch
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/cardwalk/cardwalk/fetch/probe"
@@ -110,13 +109,13 @@ func (s *site) asEndpoint() model.ProbeRef {
 func (s *site) probe(ctx context.Context, ref model.ProbeRef) *model.Probe {
 	// A stream that goes on without its reply is not silent, so it gets a few timeouts and no more.
 	const timeouts = 4
+	exchange := s.web.Exchange(web.Caller{Endpoint: ref.Ref, ReadOnly: true})
 	line := &wire.Line{
-		Exchange: s.web.Exchange(web.Caller{Endpoint: ref.Ref, ReadOnly: true}),
-		Secrets:  s.options.Secrets, Keep: s.loader.KeepBodies, Patience: timeouts * s.options.Timeout,
+		Exchange: exchange, Signed: s.ring.Pass(ref.URL).Sign(exchange, true),
+		Secrets: s.options.Secrets, Keep: s.loader.KeepBodies, Patience: timeouts * s.options.Timeout,
 	}
 	record := probe.Prober{Line: line, Streams: s.streams}.Run(ctx, ref)
-	remapped, _ := s.options.Remaps.Apply(ref.URL)
-	record.Asked = cmp.Or(remapped, ref.URL)
+	record.Asked = s.ring.Asked(ref.URL)
 	return record
 }
 

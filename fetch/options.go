@@ -1,19 +1,25 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/cardwalk/cardwalk/fetch/peer"
 	"github.com/cardwalk/cardwalk/fetch/pointers"
+	"github.com/cardwalk/cardwalk/fetch/signin"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/judge"
+	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/secret"
 )
 
@@ -27,6 +33,11 @@ type Options struct {
 	Ignore []judge.Ignore
 	// Resolve answers discovery's DNS questions. If it is nil, the network does.
 	Resolve func(context.Context, pointers.Question) pointers.Answer
+	SignIns *signin.Store // nil uses no stored token
+	// Visit stands in for the browser at a sign-in. It may be nil.
+	Visit       func(url string) error
+	Silence     time.Duration // that a call may keep; 0 is the usual limit
+	Interactive bool          // a person can answer a server's questions
 	// Distrust holds the target itself to the rules for a public document's links.
 	Distrust bool
 }
@@ -67,15 +78,25 @@ func (o Options) Entrusted(targets ...Target) Options {
 		secrets = slices.Concat(secrets, t.secrets, secret.InHeader(Options{}.credentials(t).Header))
 		public += " " + t.Origin()
 	}
-	if len(secrets) == 0 {
-		return o
-	}
 	// A target's own name is in every report, and judging needs it.
 	o.Secrets = o.Secrets.With(slices.DeleteFunc(secrets, func(s string) bool { return strings.Contains(public, s) || doc.IsVocabulary(s) })...)
 	for _, t := range targets {
 		o.Secrets.Remember(t.URL, t.exact)
 	}
 	return o
+}
+
+// peers returns those that can be called from a target. They must be closed, before the client is.
+func (o Options) peers(t Target, client *web.Client) *peer.Peers {
+	site := t.URL
+	if t.Path != "" {
+		site, _ = filepath.Abs(t.Path)
+	}
+	return peer.New(peer.Config{Ring: o.ring(t, client), Site: site, Silence: cmp.Or(o.Silence, limits.Silence), Interactive: o.Interactive})
+}
+
+func (o Options) ring(t Target, client *web.Client) *signin.Ring {
+	return &signin.Ring{Store: o.SignIns, Web: client.Source(o.credentials(t)), Settings: o.Settings}
 }
 
 // shown returns a target without a header's secret that its URL repeats.

@@ -2,10 +2,14 @@ package fetch
 
 import (
 	"context"
+	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/cardwalk/cardwalk/fetch/folder"
+	"github.com/cardwalk/cardwalk/fetch/peer"
 	"github.com/cardwalk/cardwalk/fetch/registry"
+	"github.com/cardwalk/cardwalk/fetch/standin"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
@@ -34,6 +38,9 @@ type Session struct {
 	target   Target
 	options  Options
 	commands chan func(*site)
+	client   *web.Client
+	peers    *peer.Peers
+	standIn  atomic.Pointer[standin.StandIn] // as the latest report had it
 	ctx      context.Context
 	cancel   context.CancelFunc
 }
@@ -43,6 +50,8 @@ func Open(ctx context.Context, t Target, o Options) *Session {
 	o = o.Entrusted(t)
 	s := &Session{Updates: make(chan Update, 1), target: t, options: o, commands: make(chan func(*site), 64)}
 	s.ctx, s.cancel = context.WithCancel(ctx)
+	s.client = web.New(o.Settings)
+	s.peers = o.peers(t, s.client)
 	go s.run()
 	return s
 }
@@ -50,9 +59,24 @@ func Open(ctx context.Context, t Target, o Options) *Session {
 // Close ends the session. It does not wait for requests in flight.
 func (s *Session) Close() { s.cancel() }
 
+// HangUp cancels the session's calls, and waits until their servers have been told.
+func (s *Session) HangUp() { s.peers.Close() }
+
+// Peer returns the server or agent that a node stands for.
+func (s *Session) Peer(n *model.Node) (*peer.Peer, error) {
+	standIn := s.standIn.Load()
+	if standIn == nil {
+		return nil, errors.New("the site has not been read")
+	}
+	return s.peers.Of(n, standIn.Endpoint)
+}
+
+// Options returns the terms on which the session was opened.
+func (s *Session) Options() Options { return s.options }
+
 func (s *Session) run() {
 	defer close(s.Updates)
-	update, terms := Update{Watching: s.polls()}, siteTerms{keepBodies: true}
+	update, terms := Update{Watching: s.polls()}, siteTerms{keepBodies: true, ring: s.peers.Ring}
 	var saved <-chan struct{}
 	if s.target.Path != "" && s.target.data == nil {
 		watcher, err := folder.NewWatcher()
@@ -63,9 +87,9 @@ func (s *Session) run() {
 			terms.watcher, saved, update.Watching = watcher, watcher.Changed, true
 		}
 	}
-	client := web.New(s.options.Settings)
-	defer client.Close()
-	open := openSite(s.ctx, s.target, s.options, client, terms)
+	defer s.client.Close()
+	defer s.peers.Close()
+	open := openSite(s.ctx, s.target, s.options, s.client, terms)
 	defer open.close()
 	for s.ctx.Err() == nil {
 		stop, poll := s.walk(open, update)
@@ -100,7 +124,9 @@ func (s *Session) isOwn(url string) bool {
 func (s *Session) walk(open *site, update Update) (stop func(), poll <-chan struct{}) {
 	ctx, cancel := context.WithCancel(s.ctx)
 	stopped, due := make(chan struct{}), make(chan struct{})
+	var w *walk
 	publish := func(report *model.Report) {
+		s.standIn.Store(new(*w.standIn))
 		update.Report = report
 		select {
 		case <-s.Updates:
@@ -110,7 +136,7 @@ func (s *Session) walk(open *site, update Update) (stop func(), poll <-chan stru
 	}
 	go func() {
 		defer close(stopped)
-		w := newWalk(open)
+		w = newWalk(open)
 		if !s.polls() || !update.Watched { // a poll that finds nothing new should not be seen
 			w.progress = publish
 		}

@@ -2,12 +2,14 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/cardwalk/cardwalk/fetch/folder"
 	"github.com/cardwalk/cardwalk/fetch/loader"
 	"github.com/cardwalk/cardwalk/fetch/registry"
+	"github.com/cardwalk/cardwalk/fetch/signin"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/limits"
@@ -19,6 +21,7 @@ type site struct {
 	options Options
 	client  *web.Client
 	web     *web.Source
+	ring    *signin.Ring
 	loader  *loader.Loader
 	cancel  context.CancelFunc
 
@@ -34,6 +37,7 @@ type site struct {
 type siteTerms struct {
 	keepBodies bool
 	watcher    *folder.Watcher
+	ring       *signin.Ring // that its calls use too; may be nil
 }
 
 // openSite connects a target to its sources. The site must be closed.
@@ -42,7 +46,7 @@ func openSite(ctx context.Context, t Target, o Options, client *web.Client, term
 	s := &site{target: t, options: o, client: client, probed: map[model.ProbeRef]bool{}, searched: map[string]*registry.Pager{}}
 	ctx, s.cancel = context.WithCancel(ctx)
 	credentials := o.credentials(t)
-	s.web = client.Source(credentials)
+	s.web, s.ring = client.Source(credentials), cmp.Or(terms.ring, o.ring(t, client))
 	files := &folder.Source{Folder: t.folder(), Watcher: terms.watcher, Others: s.web, Secrets: o.Secrets}
 	if t.Form == model.File {
 		files.Named = folder.Named{URL: t.URL, Path: t.Path, Text: t.data, Problem: t.problem}
@@ -60,5 +64,6 @@ func openSite(ctx context.Context, t Target, o Options, client *web.Client, term
 // close ends the requests in flight, and lets go of the responses.
 func (s *site) close() {
 	s.cancel()
+	s.ring.Settle()
 	s.loader.Release()
 }

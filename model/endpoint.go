@@ -39,6 +39,16 @@ type Diagnosis struct {
 	Rungs  []Rung
 }
 
+// Obstacle returns the first error on the ladder, or nil.
+func (d *Diagnosis) Obstacle() *rules.Fault {
+	for _, rung := range d.Rungs {
+		if i := slices.IndexFunc(rung.Faults, func(f rules.Fault) bool { return f.Severity == rules.Error }); i >= 0 {
+			return &rung.Faults[i]
+		}
+	}
+	return nil
+}
+
 // Rung is one line of the ladder that a client climbs to use an endpoint.
 type Rung struct {
 	Name, Status string

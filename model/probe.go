@@ -59,9 +59,12 @@ const (
 	LookUp // a task, at an agent
 	ResourceMetadata
 	IssuerMetadata
+	Invoke    // a call or a message, or asking what has become of one
+	Notify    // a notification, or an answer to the server
+	Authorize // registering, or getting a token
 )
 
-// Step is one request of a probe, with its answer.
+// Step is one request of a conversation, with its answer.
 type Step struct {
 	Stage
 	Over      Protocol
@@ -123,11 +126,25 @@ func (s *Step) NamedMetadata() string {
 
 // FollowedByClients reports whether the official clients go where the step was redirected: only 307 and 308 within the origin.
 func (s *Step) FollowedByClients() bool {
-	return !slices.ContainsFunc(s.Hops, func(hop *Response) bool {
-		next, _ := address.Resolve(hop.URL, hop.Location)
-		keepsMethod := hop.Status == http.StatusTemporaryRedirect || hop.Status == http.StatusPermanentRedirect
-		return !keepsMethod || address.Origin(next) != address.Origin(s.Asked)
-	})
+	return !slices.ContainsFunc(s.Hops, func(hop *Response) bool { return !hop.RedirectsSafely() })
+}
+
+// RedirectsSafely reports whether a redirect keeps both the method and the origin.
+func (r *Response) RedirectsSafely() bool {
+	next, _ := address.Resolve(r.URL, r.Location)
+	keepsMethod := r.Status == http.StatusTemporaryRedirect || r.Status == http.StatusPermanentRedirect
+	return keepsMethod && address.Origin(next) == address.Origin(r.URL)
+}
+
+var scope = regexp.MustCompile(`(?i)(?:^|[\s,])scope\s*=\s*(?:"([^"]+)"|([^\s,"]+))`)
+
+// NamedScope returns the scope that a challenge asks for, or "".
+func (s *Step) NamedScope() string {
+	found := scope.FindStringSubmatch(s.Authenticate)
+	if found == nil {
+		return ""
+	}
+	return found[1] + found[2]
 }
 
 // Pending reports whether the probe is under way.

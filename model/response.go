@@ -42,6 +42,7 @@ type Exchange struct {
 	Protocol       string
 	Sent, Received http.Header
 	Tries          int
+	Written        bool // some of a request that changes things may have reached the server
 	Timing
 }
 

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
-
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/cardwalk/cardwalk/fetch/wire"
@@ -32,17 +31,56 @@ func (i Interface) Version() string {
 	return "1.0"
 }
 
-type taskQuery struct {
-	ID     string `json:"id"`
-	Tenant string `json:"tenant,omitzero"`
+type params struct {
+	ID            string         `json:"id,omitzero"`
+	Tenant        string         `json:"tenant,omitzero"`
+	Message       *message       `json:"message,omitzero"`
+	Configuration *configuration `json:"configuration,omitzero"`
 }
 
 type request struct {
-	JSONRPC string    `json:"jsonrpc"`
-	ID      int       `json:"id"`
-	Method  string    `json:"method"`
-	Params  taskQuery `json:"params"`
+	JSONRPC string `json:"jsonrpc"`
+	ID      int    `json:"id"`
+	Method  string `json:"method"`
+	Params  params `json:"params"`
 }
+
+// operation is one of A2A's, as each version and binding spells it.
+type operation struct{ current, legacy, method, path string }
+
+var (
+	getTask    = operation{"GetTask", "tasks/get", http.MethodGet, "/tasks/{id}"}
+	cancelTask = operation{"CancelTask", "tasks/cancel", http.MethodPost, "/tasks/{id}:cancel"}
+	send       = operation{"SendMessage", "message/send", http.MethodPost, "/message:send"}
+	stream     = operation{"SendStreamingMessage", "message/stream", http.MethodPost, "/message:stream"}
+)
+
+func (i Interface) do(ctx context.Context, l *wire.Line, stage model.Stage, op operation, p params) *wire.Answer {
+	step := &model.Step{Stage: stage, Over: i.Binding, Version: i.Version(), Method: op.method}
+	asked := wire.Request{URL: i.below(strings.Replace(op.path, "{id}", url.PathEscape(p.ID), 1)), Header: http.Header{"Accept": {"application/json"}}}
+	asked.Header.Set("A2A-Version", i.Version())
+	if op == stream {
+		asked.Header.Set("Accept", "text/event-stream")
+	}
+	// Strings, numbers and switches always encode.
+	if i.Binding == model.A2AJSONRPC {
+		step.Method, step.Call, asked.URL, p.Tenant = http.MethodPost, op.current, i.URL, i.Tenant
+		if i.Legacy {
+			step.Call, p.Tenant = op.legacy, ""
+		}
+		asked.Body, _ = json.Marshal(request{"2.0", 1, step.Call, p}, jsontext.AllowInvalidUTF8(true))
+	} else if op.method == http.MethodPost {
+		p.ID = ""
+		asked.Body, _ = json.Marshal(p, jsontext.AllowInvalidUTF8(true))
+	}
+	if asked.Body != nil {
+		asked.Header.Set("Content-Type", "application/json")
+	}
+	return l.Send(ctx, step, asked)
+}
+
+// NoTask is well-formed, so that an agent looks it up, and is never issued.
+const NoTask = "00000000-0000-4000-8000-000000000000"
 
 const taskNotFound = -32001
 
@@ -50,19 +88,8 @@ var noSuchTask = regexp.MustCompile(`(?i)task[ _-]?not[ _-]?found|task\b.*\bnot 
 
 // GetTask looks a task up. The step's reply has succeeded if the agent knows the task, or says in A2A's terms that it does not.
 func (i Interface) GetTask(ctx context.Context, l *wire.Line, id string) *model.Step {
-	step := &model.Step{Stage: model.LookUp, Over: i.Binding, Version: i.Version(), Method: http.MethodGet}
-	asked := wire.Request{URL: i.taskURL(id), Header: http.Header{"Accept": {"application/json"}}}
-	asked.Header.Set("A2A-Version", i.Version())
-	if i.Binding == model.A2AJSONRPC {
-		call := request{"2.0", 1, "GetTask", taskQuery{id, i.Tenant}}
-		if i.Legacy {
-			call.Method, call.Params.Tenant = "tasks/get", ""
-		}
-		step.Method, step.Call, asked.URL = http.MethodPost, call.Method, i.URL
-		asked.Header.Set("Content-Type", "application/json")
-		asked.Body, _ = json.Marshal(call, jsontext.AllowInvalidUTF8(true)) // strings and a number always encode
-	}
-	body := l.Send(ctx, step, asked).Read()
+	a := i.do(ctx, l, model.LookUp, getTask, params{ID: id})
+	step, body := a.Step, a.Read()
 	wire.Reply(step, body, 1)
 	// An error page may well repeat the path that was asked for.
 	said := strings.ReplaceAll(string(body.Raw()), "/tasks/", "")
@@ -72,7 +99,7 @@ func (i Interface) GetTask(ctx context.Context, l *wire.Line, id string) *model.
 	return step
 }
 
-func (i Interface) taskURL(id string) string {
+func (i Interface) below(path string) string {
 	base, query, hasQuery := strings.Cut(i.URL, "?")
 	base = strings.TrimSuffix(base, "/")
 	switch {
@@ -84,5 +111,5 @@ func (i Interface) taskURL(id string) string {
 	if hasQuery {
 		query = "?" + query
 	}
-	return base + "/tasks/" + id + query
+	return base + path + query
 }

@@ -21,17 +21,19 @@ import (
 // stream hands the messages of a stream of events to the calls that they answer.
 type stream struct {
 	answer    *wire.Answer
-	inbox     string      // where the older transport takes messages
-	announced chan []byte // that address, as written
+	hear      func(data []byte) // the server's own requests and notifications
+	inbox     string            // where the older transport takes messages
+	announced chan []byte       // that address, as written
 	ended     chan struct{}
 	silent    bool // it ended for that; set before ended is closed
 
-	mu      sync.Mutex
-	waiting map[string]chan []byte
+	mu        sync.Mutex
+	waiting   map[string]chan []byte
+	abandoned map[string]bool // calls whose replies may yet come, and are no other's
 }
 
-func newStream(a *wire.Answer) *stream {
-	return &stream{answer: a, announced: make(chan []byte, 1), ended: make(chan struct{}), waiting: map[string]chan []byte{}}
+func (s *Session) newStream(a *wire.Answer) *stream {
+	return &stream{answer: a, hear: s.hear, announced: make(chan []byte, 1), ended: make(chan struct{}), waiting: map[string]chan []byte{}, abandoned: map[string]bool{}}
 }
 
 func (s *stream) close() { s.answer.Close() }
@@ -42,6 +44,13 @@ func (s *stream) expect(id int) <-chan []byte {
 	reply := make(chan []byte, 1)
 	s.waiting[strconv.Itoa(id)] = reply
 	return reply
+}
+
+func (s *stream) abandon(id int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.waiting, strconv.Itoa(id))
+	s.abandoned[strconv.Itoa(id)] = true
 }
 
 func (s *stream) listen() {
@@ -66,13 +75,17 @@ func (s *stream) listen() {
 // addressee returns who waits for a message, or nil. A reply with a stray id goes to a call that waits alone.
 func (s *stream) addressee(data []byte) chan []byte {
 	tree, syntax := jsondoc.Parse(data)
-	if syntax != nil || tree.Root().Has("method") {
-		return nil // the server's own requests and notifications ask nothing of a client that offers nothing
+	if syntax != nil {
+		return nil
+	}
+	if tree.Root().Has("method") {
+		s.hear(data)
+		return nil
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	id := tree.Root().Get("id").Scalar()
-	if s.waiting[id] == nil && len(s.waiting) == 1 {
+	if s.waiting[id] == nil && len(s.waiting) == 1 && !s.abandoned[id] {
 		id = slices.Collect(maps.Keys(s.waiting))[0]
 	}
 	to := s.waiting[id]
@@ -108,6 +121,7 @@ func (s *stream) receive(ctx context.Context, l *wire.Line, step *model.Step, fr
 func (s *stream) await(ctx context.Context, l *wire.Line, step *model.Step, reply <-chan []byte, id int) jsondoc.Value {
 	data := s.receive(ctx, l, step, reply)
 	if data == nil {
+		s.abandon(id)
 		return jsondoc.Value{}
 	}
 	return wire.Reply(step, l.Note(step, data), id)
@@ -121,6 +135,7 @@ func (s *stream) call(ctx context.Context, l *wire.Line, step *model.Step, reque
 	}
 	wire.Reply(step, l.Send(ctx, step, request).Read(), -1)
 	if !step.OK() || id == 0 {
+		s.abandon(id)
 		return jsondoc.Value{}
 	}
 	step.Reply = model.Reply{}
@@ -135,7 +150,7 @@ func (s *Session) openStream(ctx context.Context, l *wire.Line) bool {
 		wire.Reply(step, a.Read(), -1)
 		return false
 	}
-	s.stream = newStream(a)
+	s.stream = s.newStream(a)
 	go s.stream.listen()
 	announced := s.stream.receive(ctx, l, step, s.stream.announced)
 	if announced == nil {

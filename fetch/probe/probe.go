@@ -15,9 +15,6 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 )
 
-// noTask is well-formed, so that an agent looks it up, and is never issued.
-const noTask = "00000000-0000-4000-8000-000000000000"
-
 // glance is how long a preflight gets, on which nothing else depends.
 const glance = 2 * time.Second
 
@@ -45,11 +42,7 @@ func (p Prober) last() *model.Step { return p.Steps[len(p.Steps)-1] }
 // server tries the declared transport and then, to tell what is wrong, the other one.
 func (p Prober) server(ctx context.Context, ref model.ProbeRef, record *model.Probe) {
 	p.over(ctx, ref.URL, ref.Protocol, record)
-	if record.Server == nil && p.mayBeTheOther() {
-		other := model.MCPOverSSE
-		if ref.Protocol == other {
-			other = model.MCP
-		}
+	if other, mayBe := mcp.MayBeTheOther(p.last()); record.Server == nil && mayBe {
 		p.over(ctx, ref.URL, other, record)
 	}
 	challenge := slices.IndexFunc(p.Steps, func(s *model.Step) bool {
@@ -60,15 +53,6 @@ func (p Prober) server(ctx context.Context, ref model.ProbeRef, record *model.Pr
 	}
 }
 
-func (p Prober) mayBeTheOther() bool {
-	last := p.last()
-	if last.Over == model.MCPOverSSE && last.Stage != model.Open || last.Reply.Form == model.Succeeded {
-		return false // its stream has announced itself
-	}
-	wrongMethod := slices.Contains([]int{400, 404, 405, 406, 415}, last.Status)
-	return wrongMethod || last.OK() && (last.Stage == model.Open || last.Reply.Form == model.HeldBack)
-}
-
 func (p Prober) over(ctx context.Context, url string, transport model.Protocol, record *model.Probe) {
 	if transport == model.MCPOverSSE {
 		select {
@@ -77,7 +61,7 @@ func (p Prober) over(ctx context.Context, url string, transport model.Protocol, 
 		case <-ctx.Done():
 		}
 	}
-	session := mcp.Connect(ctx, p.Line, url, transport)
+	session := mcp.Connect(ctx, p.Line, url, transport, nil)
 	defer session.Close(ctx, p.Line)
 	if session.Server == nil {
 		return
@@ -117,7 +101,7 @@ func (p Prober) agent(ctx context.Context, ref model.ProbeRef) {
 		binding.Binding = model.A2AJSONRPC
 	}
 	for _, way := range []a2a.Interface{claimed, version, binding} {
-		step := way.GetTask(ctx, p.Line, noTask)
+		step := way.GetTask(ctx, p.Line, a2a.NoTask)
 		unknown := step.Reply.Form == model.Erred || slices.Contains([]int{400, 404, 405}, step.Status)
 		if step.Reply.Form == model.Succeeded || step.Challenged() || !unknown || way == version && step.Reply.Form == model.Erred {
 			return

@@ -1,4 +1,4 @@
-// Package signin finds out where an MCP server's clients sign in.
+// Package signin finds out where an endpoint's clients sign in, signs a user in there, and keeps the tokens.
 package signin
 
 import (

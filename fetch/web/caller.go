@@ -16,6 +16,7 @@ import (
 type Caller struct {
 	Endpoint model.Ref
 	ReadOnly bool // its POSTs change nothing, and so may be sent again
+	Patient  bool // once a request is on the wire, it is for the sender to say how long a silence may last
 }
 
 // HTTP returns an ordinary HTTP client that goes through the same layers as the source's own requests.
@@ -84,7 +85,7 @@ func (c *caller) roundTrip(original *http.Request, call *call) (*http.Response, 
 
 func (c *caller) send(original *http.Request, course *call, r reach, atHome bool) (*http.Response, error) {
 	readOnly := original.Method == http.MethodGet || c.ReadOnly && original.Method == http.MethodPost
-	*course = call{reach: r, atHome: atHome, urgent: true, readOnly: readOnly}
+	*course = call{reach: r, atHome: atHome, urgent: true, readOnly: readOnly, patient: c.Patient}
 	request := original.Clone(course.in(original.Context()))
 	request.Header.Set("User-Agent", UserAgent())
 	request.Header.Del("Referer")

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cardwalk/cardwalk/fetch/pace"
@@ -57,6 +58,8 @@ type call struct {
 	atHome   bool // no redirect has led it away from the origin of the user's headers
 	urgent   bool
 	readOnly bool // it may be sent again
+	patient  bool
+	onWire   atomic.Bool // the latest try is; only known if it is patient or not read-only
 	// read takes in the response, as part of each try. If it is nil, the body is left to the sender.
 	read     func(*http.Response) error
 	retrying func() // may be nil

@@ -56,10 +56,10 @@ func (c Credentials) hide(header http.Header) http.Header {
 
 // reveal puts back into a URL the secrets that were blanked in it.
 func (c *Client) reveal(next http.RoundTripper) http.RoundTripper {
-	if c.Secrets == nil {
-		return next
-	}
 	return layer(func(request *http.Request) (*http.Response, error) {
+		if !c.Secrets.HasLinks() {
+			return next.RoundTrip(request)
+		}
 		shown := request.URL.String()
 		exact, err := url.Parse(c.Secrets.Reveal(shown))
 		if err == nil && exact.String() != shown {

@@ -44,7 +44,7 @@ func (c *Client) paced(next http.RoundTripper) http.RoundTripper {
 		call.Connected = call.Started
 		ctx, cancel := context.WithCancelCause(request.Context())
 		t := &try{client: c, call: call, ctx: ctx, cancel: cancel, host: request.URL.Hostname()}
-		t.watch = call.ticket.Watch(func() { cancel(errSilent) })
+		t.watch = call.ticket.Watch(t.expire)
 		response, err := next.RoundTrip(request.WithContext(ctx))
 		if err != nil {
 			return nil, t.fail(err)
@@ -62,6 +62,15 @@ type try struct {
 	watch  *pace.Watch
 	host   string
 	body   io.ReadCloser
+}
+
+// expire ends a try that has been silent. One that is patient only gives up its place, so that others need not wait for it.
+func (t *try) expire() {
+	if t.call.patient && t.call.onWire.Load() {
+		t.call.ticket.End(pace.Result{Outcome: pace.Abandoned})
+		return
+	}
+	t.cancel(errSilent)
 }
 
 func (t *try) receive(response *http.Response) (*http.Response, error) {

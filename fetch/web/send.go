@@ -6,7 +6,6 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptrace"
-	"sync/atomic"
 	"time"
 )
 
@@ -26,12 +25,12 @@ func send(request *http.Request) (*http.Response, error) {
 		c.gotConn(got, offerHTTP2)
 	}}
 	trace.GetConn = func(string) { c.connected = false } // an open one may have turned out to be closed
-	var written atomic.Bool
-	if !c.readOnly {
-		trace.WroteHeaderField = func(string, []string) { written.Store(true) }
+	c.onWire.Store(false)
+	if !c.readOnly || c.patient {
+		trace.WroteHeaderField = func(string, []string) { c.onWire.Store(true) }
 	}
 	response, err := c.link.transport(offerHTTP2).RoundTrip(request.WithContext(httptrace.WithClientTrace(ctx, trace)))
-	c.written = written.Load()
+	c.written = c.onWire.Load()
 	switch {
 	case err != nil && errors.Is(context.Cause(ctx), errBounced):
 		return nil, errBounced

@@ -106,7 +106,7 @@ func (s *Source) exchange(c *call, url string, header http.Header, response *htt
 	if c.sent != nil {
 		header = c.sent
 	}
-	x := &model.Exchange{Sent: s.credentials.hide(header), Tries: c.tries, Timing: c.Timing}
+	x := &model.Exchange{Sent: s.credentials.hide(s.client.Secrets.Header(header, url)), Tries: c.tries, Written: c.written, Timing: c.Timing}
 	if x.Started.IsZero() {
 		x.Started, x.Ended = x.Queued, time.Now()
 	}

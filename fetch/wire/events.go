@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"iter"
+	"time"
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/limits"
@@ -24,6 +25,7 @@ func (a *Answer) Events() (events iter.Seq[Event], silent func() bool) {
 	lines.Split(eventLines())
 	events = func(yield func(Event) bool) {
 		var e Event
+		var id string
 		for lines.Scan() {
 			field, value, _ := bytes.Cut(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")), []byte(":"))
 			value = bytes.TrimPrefix(value, []byte(" "))
@@ -32,11 +34,15 @@ func (a *Answer) Events() (events iter.Seq[Event], silent func() bool) {
 				e.Name = string(value)
 			case string(field) == "data":
 				e.Data = append(append(e.Data, value...), '\n')
+			case string(field) == "id":
+				id = string(value)
+			case string(field) == "retry":
+				a.Retry, _ = time.ParseDuration(string(value) + "ms")
 			case len(lines.Bytes()) > 0:
 			case len(bytes.TrimSpace(e.Data)) > 0 && !yield(Event{cmp.Or(e.Name, "message"), bytes.TrimSpace(e.Data)}):
 				return
 			default:
-				e = Event{}
+				e, a.LastEvent = Event{}, id
 			}
 		}
 	}
@@ -48,18 +54,20 @@ func (a *Answer) Events() (events iter.Seq[Event], silent func() bool) {
 
 // eventLines splits at LF, CRLF or CR alone, without waiting to see what follows a CR.
 func eventLines() bufio.SplitFunc {
-	afterCR := false
+	afterCR, searched := false, 0
 	return func(data []byte, _ bool) (advance int, line []byte, err error) {
 		start := 0
 		if afterCR && len(data) > 0 && data[0] == '\n' {
 			start = 1
 		}
-		length := bytes.IndexAny(data[start:], "\r\n")
+		from := max(start, searched)
+		length := bytes.IndexAny(data[from:], "\r\n")
 		if length < 0 {
+			searched = len(data)
 			return 0, nil, nil // an event that is not ended does not count
 		}
-		end := start + length
-		afterCR = data[end] == '\r'
+		end := from + length
+		afterCR, searched = data[end] == '\r', 0
 		return end + 1, data[start:end], nil
 	}
 }

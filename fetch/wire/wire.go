@@ -25,9 +25,11 @@ import (
 // Line is one conversation. It belongs to one goroutine; Together shares it out.
 type Line struct {
 	Exchange web.Exchange
+	Signed   web.Exchange // for the endpoint's own protocol, with what signs the user in; may be nil
 	Secrets  *secret.Set
 	Keep     bool          // the bodies, for those who will show them
 	Patience time.Duration // for a body that never ends and is never silent
+	Alive    func()        // is called when a long body moves on; may be nil
 
 	Steps []*model.Step
 }
@@ -59,11 +61,16 @@ type Answer struct {
 	*model.Step
 	Header http.Header // as served; empty if there is no answer
 
+	// How a stream is taken up again, as far as it has been read.
+	LastEvent string
+	Retry     time.Duration
+
 	line *Line
 	body io.ReadCloser // nil if there is no answer
 }
 
-// Send makes a step's request. It follows redirects with the same method, whether or not clients would.
+// Send makes a step's request. It follows redirects with the same method, whether or not clients would;
+// but a call or a credential only where they would, since it must neither be repeated nor go elsewhere.
 func (l *Line) Send(ctx context.Context, step *model.Step, request Request) *Answer {
 	l.Steps = append(l.Steps, step)
 	step.Document = &model.Document{Asked: request.URL}
@@ -77,8 +84,8 @@ func (l *Line) Send(ctx context.Context, step *model.Step, request Request) *Ans
 		if response == nil {
 			return a
 		}
-		if !step.Redirects() {
-			a.Header, a.body = response.Header, response.Body
+		if !step.Redirects() || step.Stage >= model.Invoke && !step.RedirectsSafely() {
+			a.Header, a.body = response.Header, lively{response.Body, l.Alive}
 			step.Authenticate = l.Secrets.Text(strings.Join(response.Header.Values("WWW-Authenticate"), ", "), url)
 			step.AllowHeaders = l.Secrets.Text(strings.Join(response.Header.Values("Access-Control-Allow-Headers"), ", "), url)
 			return a
@@ -99,7 +106,11 @@ func (l *Line) hop(ctx context.Context, step *model.Step, request Request, url s
 		return nil
 	}
 	next.Header, next.Response = request.Header, via
-	response, r := l.Exchange(next, url)
+	exchange := l.Exchange
+	if l.Signed != nil && step.Over != "" && step.Stage != model.Preflight {
+		exchange = l.Signed
+	}
+	response, r := exchange(next, url)
 	r.Credentials = r.Credentials && l.Secrets.Any() // a header that is no secret signs nobody in
 	x := r.Exchange
 	if response != nil {
@@ -110,6 +121,21 @@ func (l *Line) hop(ctx context.Context, step *model.Step, request Request, url s
 		r.Exchange = nil
 	}
 	return response
+}
+
+// lively is a body that says when more comes of it than the comments that keep a stream open.
+type lively struct {
+	io.ReadCloser
+	alive func()
+}
+
+func (b lively) Read(into []byte) (int, error) {
+	const heartbeat = 100
+	n, err := b.ReadCloser.Read(into)
+	if n > heartbeat && b.alive != nil {
+		b.alive()
+	}
+	return n, err
 }
 
 // Close ends an answer.

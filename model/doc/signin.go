@@ -17,6 +17,9 @@ type SignIn struct {
 	PKCE                                         bool // with S256
 	ForPeople                                    bool // it has the flow that opens a browser
 	Registers                                    bool // a client that it has never seen can sign in
+
+	RegistrationEndpoint, RevocationEndpoint string
+	Scopes, AuthMethods                      []string
 }
 
 // ReadSignIn reads either metadata, and returns nil for what is no JSON object.
@@ -31,6 +34,9 @@ func ReadSignIn(v jsondoc.Value) *SignIn {
 		PKCE:      slices.Contains(v.Get("code_challenge_methods_supported").Strings(), "S256"),
 		ForPeople: !grants.Exists() || slices.Contains(grants.Strings(), "authorization_code"),
 		Registers: v.Has("registration_endpoint") || v.Get("client_id_metadata_document_supported").True(),
+
+		RegistrationEndpoint: url("registration_endpoint"), RevocationEndpoint: url("revocation_endpoint"),
+		Scopes: v.Get("scopes_supported").Strings(), AuthMethods: v.Get("token_endpoint_auth_methods_supported").Strings(),
 	}
 	for server := range v.Get("authorization_servers").Elements() {
 		if server.Is(aString) && len(s.Servers) < limits.Pointers {

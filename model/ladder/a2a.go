@@ -27,7 +27,7 @@ func (c *climb) agent() {
 	case speaks && last != claimed:
 		c.Liveness = model.Alive
 		c.blame(claimed, rules.WrongProtocol.Whole("endpoint speaks A2A "+last.Version).Of("version").
-			Sayf("The card says A2A %s, and %s speaks only %s: asked in %s's way, %s.", claimed.Version, c.URL, last.Version, claimed.Version, answers(claimed)).
+			Sayf("The card says A2A %s, and %s speaks only %s: asked in %s's way, %s.", claimed.Version, c.URL, last.Version, claimed.Version, Answers(claimed)).
 			Fixf(`Declare the "protocolVersion" %q for this endpoint, or serve %s there too.`, last.Version, claimed.Version))
 	case speaks:
 		c.Liveness, c.Detail = model.Alive, "it answers as an agent does"

@@ -26,7 +26,7 @@ const unbuffer = "A proxy probably buffers the stream. Send X-Accel-Buffering: n
 
 // dead blames the step at which nothing turned out to speak the protocol.
 func (c *climb) dead(s *model.Step) {
-	c.Liveness, c.Detail = model.NoAnswer, answers(s)
+	c.Liveness, c.Detail = model.NoAnswer, Answers(s)
 	if c.unseen(s) {
 		return
 	}
@@ -70,7 +70,7 @@ func (c *climb) redirected(s *model.Step, reached bool) (stops bool) {
 		c.blame(s, fault.As(rules.Warning).Sayf("%s. That costs every call a round trip, and some clients do not follow it.", said))
 		return false
 	case !reached:
-		fault = fault.Sayf("%s; in the end %s.", said, answers(s)).Fixf("Serve the endpoint at %s without a redirect, or name the URL at which it is served.", c.URL)
+		fault = fault.Sayf("%s; in the end %s.", said, Answers(s)).Fixf("Serve the endpoint at %s without a redirect, or name the URL at which it is served.", c.URL)
 	case leaves:
 		fault = fault.Sayf("%s. Clients follow no redirect to another origin.", said)
 	default:

@@ -133,8 +133,8 @@ func (c *climb) step(fits func(*model.Step) bool) *model.Step {
 	return nil
 }
 
-// answers says in a clause what a step got, in the server's own words if it has any.
-func answers(s *model.Step) string {
+// Answers says in a clause what a step got, in the server's own words if it has any.
+func Answers(s *model.Step) string {
 	if s.Failure != nil {
 		return s.Failure.Detail
 	}
@@ -146,6 +146,8 @@ func answers(s *model.Step) string {
 		return clause + " with a stream, on which nothing comes"
 	case s.Reply.Form == model.BrokeOff:
 		return clause + ", and breaks off before its reply"
+	case s.Redirects():
+		clause += " and leads to " + s.Location + ", where no client follows"
 	case s.Status/100 == 3:
 		clause += " and names no Location"
 	case s.OK():

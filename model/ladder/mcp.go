@@ -73,7 +73,7 @@ func brokenSession(variant, label string) rules.Fault {
 
 // noHandshake says why the last step of a handshake got no client anywhere.
 func (c *climb) noHandshake(s *model.Step) {
-	c.Liveness, c.Detail = model.Unusable, answers(s)
+	c.Liveness, c.Detail = model.Unusable, Answers(s)
 	switch {
 	case s.Stage == model.Open && s.Reply.Form == model.Succeeded:
 		c.Detail = "its address for messages is on another origin"
@@ -86,7 +86,7 @@ func (c *climb) noHandshake(s *model.Step) {
 		c.failed(s, rules.Error)
 	case s.Over == model.MCPOverSSE && !s.OK() && !c.unseen(s):
 		c.blame(s, brokenSession("address", "wrong message address").
-			Sayf("The stream at %s says to send messages to %s, and there %s.", c.URL, withoutQuery(s.Asked), answers(s)).
+			Sayf("The stream at %s says to send messages to %s, and there %s.", c.URL, withoutQuery(s.Asked), Answers(s)).
 			Fixf("Announce the path as clients see it, with any prefix that a proxy strips. With several replicas, keep a client on one."))
 	case s.Over == model.MCPOverSSE && !s.OK():
 		c.Liveness = model.NoAnswer
@@ -113,7 +113,7 @@ func (c *climb) handshake(s *model.Step) {
 	case refused >= 0:
 		first := c.probe.Steps[refused]
 		c.blame(first, brokenSession("version", "refuses newer versions").
-			Sayf("Offered the protocol version %s, %s. It takes %s, but clients offer their newest and try no other.", first.Version, answers(first), s.Version).
+			Sayf("Offered the protocol version %s, %s. It takes %s, but clients offer their newest and try no other.", first.Version, Answers(first), s.Version).
 			Fixf("Answer initialize with a version that the server supports, whichever was offered."))
 	case s.Stage == model.Initialize && !slices.Contains(doc.Revisions, server.Protocol):
 		c.blame(s, brokenSession("version", "unknown protocol version").

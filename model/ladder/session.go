@@ -27,7 +27,7 @@ func (c *climb) session(over model.Protocol) {
 		case isLost(s):
 			if !lost {
 				c.blame(s, brokenSession("lost", "session is lost").
-					Sayf("The server gave out a session, and at %s it no longer knows it: %s.", s.Call, answers(s)).
+					Sayf("The server gave out a session, and at %s it no longer knows it: %s.", s.Call, Answers(s)).
 					Fixf("With several replicas, route by Mcp-Session-Id or run the server stateless. Else check that a proxy passes that header on, both ways."))
 			}
 			lost = true
@@ -85,7 +85,7 @@ func (c *climb) failed(s *model.Step, severity rules.Severity) {
 		return
 	}
 	fault := brokenSession("request", s.Call+" fails").In(s.Call).As(severity).
-		Sayf("Asked %s, %s.", s.Call, answers(s)).Fixf("Look in the server's log for why.")
+		Sayf("Asked %s, %s.", s.Call, Answers(s)).Fixf("Look in the server's log for why.")
 	switch {
 	case s.Compressed():
 		fault = fault.Of("encoding").As(rules.Warning).

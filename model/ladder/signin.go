@@ -6,6 +6,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/cause"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/text"
 )
@@ -15,6 +16,14 @@ func brokenSignIn(variant string) rules.Fault {
 }
 
 const publishResource = `Serve it without credentials, as {"resource": %q, "authorization_servers": ["https://…"]}.`
+
+// SignIn judges only the chain that starts at a challenge, which is the first of a probe's steps.
+func SignIn(p *model.Probe, claim Claim) *model.Diagnosis {
+	c := &climb{claim, &model.Diagnosis{}, p, cause.New(&model.Graph{})}
+	c.layRungs()
+	c.signIn(p.Steps[0])
+	return c.Diagnosis
+}
 
 // signIn follows the chain from a challenge to the authorization server.
 func (c *climb) signIn(challenge *model.Step) {
@@ -79,7 +88,7 @@ func (c *climb) noMetadata(last *model.Step, variant, lead, hint string) {
 			tried = append(tried, s.Asked)
 		}
 	}
-	why := answers(last)
+	why := Answers(last)
 	switch {
 	case private:
 		hint = "The server names the address at which it listens itself. Tell it its public URL."
@@ -91,7 +100,7 @@ func (c *climb) noMetadata(last *model.Step, variant, lead, hint string) {
 
 func (c *climb) resource(s, issuer *model.Step) {
 	m, own := s.Metadata, withoutQuery(c.URL)
-	if !isResource(m.Resource, c.URL) && !isResource(m.Resource, c.probe.Asked) {
+	if !IsResource(m.Resource, c.URL) && !IsResource(m.Resource, c.probe.Asked) {
 		c.blame(s, brokenSignIn("other-resource").
 			Sayf("The metadata at %s is that of the resource %s, not of %s, so clients refuse to sign in.", s.Asked, text.Quote(m.Resource), own).
 			Fixf(`Set its "resource" to %q. Behind a proxy, tell the server its public URL.`, own))
@@ -111,8 +120,8 @@ func (c *climb) resource(s, issuer *model.Step) {
 	}
 }
 
-// isResource reports whether a resource is an endpoint, or a part of its origin that holds it.
-func isResource(resource, endpoint string) bool {
+// IsResource reports whether a resource is an endpoint, or a part of its origin that holds it.
+func IsResource(resource, endpoint string) bool {
 	url, err := address.Resolve("", resource)
 	return err == nil && strings.HasPrefix(withoutQuery(endpoint)+"/", strings.TrimSuffix(withoutQuery(url), "/")+"/")
 }
@@ -125,7 +134,7 @@ func (c *climb) issuer(s *model.Step, named string) {
 		return
 	}
 	for _, link := range []string{named, m.AuthorizationEndpoint, m.TokenEndpoint} {
-		if url, err := address.Resolve("", link); link != "" && (err != nil || !c.isSecure(url)) {
+		if url, err := address.Resolve("", link); link != "" && (err != nil || !IsSecure(url, c.probe.Asked)) {
 			c.blame(s, brokenSignIn("insecure").Sayf("Signing in would go through %s, and clients use only a public https URL for that.", text.Quote(link)).
 				Fixf("Tell the authorization server its public https URL."))
 			return
@@ -148,10 +157,10 @@ func (c *climb) issuer(s *model.Step, named string) {
 	}
 }
 
-// isSecure allows this machine only to a server that runs on it.
-func (c *climb) isSecure(url string) bool {
+// IsSecure reports whether signing in to an endpoint may go through a URL. Only a server on this machine may name this machine.
+func IsSecure(url, endpoint string) bool {
 	if address.ScopeOfHost(address.Host(url)) == address.Loopback {
-		return address.ScopeOfHost(address.Host(c.probe.Asked)) == address.Loopback
+		return address.ScopeOfHost(address.Host(endpoint)) == address.Loopback
 	}
 	return strings.HasPrefix(url, "https:")
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -21,6 +22,7 @@ const (
 )
 
 type links struct {
+	any    atomic.Bool
 	mu     sync.Mutex
 	byRest map[string][]link // by what follows the origin, as it is shown
 }
@@ -86,6 +88,7 @@ func (l *links) add(shown, exact string) {
 	defer l.mu.Unlock()
 	if !slices.Contains(l.byRest[rest], to) {
 		l.byRest[rest] = append(l.byRest[rest], to)
+		l.any.Store(true)
 	}
 }
 
@@ -104,9 +107,12 @@ func (l *links) find(origin, rest string) (string, bool) {
 	return "", false
 }
 
+// HasLinks reports whether there is any URL to reveal.
+func (s *Set) HasLinks() bool { return s != nil && s.links.any.Load() }
+
 // Reveal returns the URL that is to be asked for one that is shown.
 func (s *Set) Reveal(shown string) string {
-	if s == nil || !strings.Contains(shown, word[:Shortest-1]) {
+	if !s.HasLinks() || !strings.Contains(shown, word[:Shortest-1]) {
 		return shown
 	}
 	origin, path := address.Origin(shown), address.Path(shown)

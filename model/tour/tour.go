@@ -7,6 +7,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/about"
+	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/text"
@@ -16,6 +17,7 @@ import (
 type Step struct {
 	Title, Text string
 	Node        *model.Node // that it is about; may be nil
+	Call        bool        // it offers to call that, or its first item
 
 	// The evidence, of which a step has one sort or two.
 	Attempts []model.Attempt
@@ -39,10 +41,28 @@ func Steps(r *model.Report) (steps []Step) {
 	if i := slices.IndexFunc(r.Nodes, func(n *model.Node) bool { return n.Parent != nil && n.Kind == doc.KindCatalog && n.Children != nil }); i >= 0 {
 		steps = append(steps, nested(r.Nodes[i]))
 	}
-	if n := bestResource(r); n != nil {
+	n := bestResource(r)
+	if n != nil {
 		steps = append(steps, resource(n)...)
 	}
-	return append(steps, trouble(r))
+	steps = append(steps, trouble(r))
+	if n != nil && n.ProbeRefs() != nil {
+		steps = append(steps, theCall(n))
+	}
+	return steps
+}
+
+func theCall(n *model.Node) Step {
+	s := Step{Title: "A call", Node: n, Call: true}
+	s.Text = "At last the model picks a tool and fills in its parameters, and the agent sends that to " + address.Host(n.ProbeRefs()[0].URL) + ". The answer goes back to the model as text."
+	if n.Kind == doc.KindAgentCard {
+		s.Text = "At last the agent writes to " + address.Host(n.ProbeRefs()[0].URL) + " in plain words. The other answers, asks back, or starts a task."
+	}
+	s.Text += " You can do the same in the console, where nothing is sent until you send it."
+	if n.ItemCount() > 0 && n.Item(0).Raw != nil {
+		s.Example = new(new(about.Describer).Item(n, 0))
+	}
+	return s
 }
 
 func start(r *model.Report) Step {

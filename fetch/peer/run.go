@@ -1,0 +1,213 @@
+package peer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/cardwalk/cardwalk/fetch/signin"
+	"github.com/cardwalk/cardwalk/fetch/web"
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/call"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/ladder"
+	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/secret"
+	"github.com/cardwalk/cardwalk/model/text"
+)
+
+// Person is who a call is made for. Each of these may be nil, and is called from any goroutine.
+type Person struct {
+	// Watch sees the outcome each time that it grows. It must not wait.
+	Watch func(call.Outcome)
+	Ask   func(context.Context, call.Question) call.Answer
+	// Confirm is asked before a destructive tool is called. Without it, none is.
+	Confirm func(context.Context) bool
+}
+
+// run is one call under way.
+type run struct {
+	Person
+	ctx     context.Context // also ends after too long a silence
+	cancel  context.CancelCauseFunc
+	secrets *secret.Set
+	started time.Time
+	asking  sync.Mutex // one question at a time
+
+	mu       sync.Mutex
+	outcome  call.Outcome
+	ended    bool
+	watchdog *time.Timer
+	patience time.Duration
+	waits    int // for the person, whose silence is not the server's
+}
+
+var errSilent = errors.New("silent for too long")
+
+func (p *Peer) newRun(ctx context.Context, person Person) *run {
+	settings := p.all.Ring.Settings
+	// Until something is sent, a connection that fails has the time to say why.
+	r := &run{Person: person, secrets: settings.Secrets, started: time.Now(), patience: settings.Timeout + settings.Timeout/2}
+	r.ctx, r.cancel = context.WithCancelCause(ctx)
+	r.watchdog = time.AfterFunc(r.patience, func() { r.cancel(errSilent) })
+	return r
+}
+
+// change changes the outcome, which is a sign of life.
+func (r *run) change(edit func(*call.Outcome)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.ended {
+		return
+	}
+	edit(&r.outcome)
+	r.watchdog.Stop()
+	if r.waits == 0 {
+		r.watchdog.Reset(r.patience)
+	}
+	if r.Watch != nil && r.outcome.Ending == call.Running {
+		r.Watch(r.outcome)
+	}
+}
+
+func (r *run) alive() { r.change(func(*call.Outcome) {}) }
+
+// send marks the point from which the call may have run.
+func (r *run) send(silence time.Duration) {
+	r.change(func(o *call.Outcome) { o.Sent, r.patience, r.started = true, silence, time.Now() })
+}
+
+// await stops the clock while a person thinks.
+func (r *run) await(person func()) {
+	r.change(func(*call.Outcome) { r.waits++ })
+	defer r.change(func(*call.Outcome) { r.waits-- })
+	r.asking.Lock()
+	defer r.asking.Unlock()
+	person()
+}
+
+func (r *run) ask(q call.Question) (answer call.Answer) {
+	if r.Ask == nil {
+		r.change(func(o *call.Outcome) { o.AddNote("declined", q.Message+" (there is no terminal to answer at)", false) })
+		return call.Answer{Action: call.Decline}
+	}
+	r.await(func() { answer = r.Ask(r.ctx, q) })
+	return answer
+}
+
+// hear takes in a server's own message.
+func (r *run) hear(served []byte) {
+	shown := r.secrets.Blank(served, "")
+	message := doc.ParseRaw(shown)
+	method, params := message.Get("method").Text(), message.Get("params")
+	if method == "ping" {
+		return // it says that the server is there, and nothing of the call
+	}
+	r.change(func(o *call.Outcome) {
+		if len(o.Heard) < limits.Events && len(shown) < limits.PreviewBytes {
+			o.Heard = append(o.Heard, call.Heard{At: time.Now(), Raw: shown})
+		}
+		switch method {
+		case "notifications/progress":
+			o.Progress = call.Progress{Known: true, Message: text.Clip(params.Get("message").Text(), 500)}
+			o.Progress.Done, _ = strconv.ParseFloat(params.Get("progress").Scalar(), 64)
+			o.Progress.Total, _ = strconv.ParseFloat(params.Get("total").Scalar(), 64)
+		case "notifications/message":
+			o.AddNote(params.Get("level").Text(), cmp.Or(params.Get("data").Text(), string(params.Get("data").Raw())), false)
+		}
+	})
+}
+
+// keep adds steps that have ended. Of a long run of polls, the first and the latest are kept.
+func (r *run) keep(steps []*model.Step) {
+	const most = 200
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	all := append(slices.Clip(r.outcome.Steps), steps...)
+	if len(all) > most {
+		all = slices.Delete(all, most/2, len(all)-most/2)
+	}
+	r.outcome.Steps = all
+}
+
+func (r *run) end(ending call.Ending, problem string) {
+	r.change(func(o *call.Outcome) { o.Ending, o.Problem = ending, problem })
+}
+
+func (r *run) finish() call.Outcome {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.ended, r.outcome.Took = true, time.Since(r.started)
+	r.watchdog.Stop()
+	r.cancel(nil)
+	return r.outcome
+}
+
+// interrupted ends a run that was cancelled or has met silence, and reports whether it was.
+func (r *run) interrupted(host, mayHave string) bool {
+	if r.ctx.Err() == nil {
+		return false
+	}
+	r.change(func(o *call.Outcome) {
+		switch silent := errors.Is(context.Cause(r.ctx), errSilent); {
+		case silent && o.Sent:
+			o.Ending, o.Problem = call.Lost, fmt.Sprintf("%s was silent for %v, and was told to cancel; %s", host, r.patience, mayHave)
+		case silent:
+			o.Ending, o.Problem = call.NotRun, fmt.Sprintf("%s was silent for %v", host, r.patience)
+		case o.Sent:
+			o.Ending, o.Problem = call.Cancelled, host+" was told to cancel; "+mayHave
+		default:
+			o.Ending, o.Problem = call.Cancelled, "it was cancelled before anything was sent"
+		}
+	})
+	return true
+}
+
+// challenged ends a run whose step was asked for credentials.
+func (r *run) challenged(p *Peer, pass *signin.Pass, step *model.Step) {
+	ending, problem := call.NeedsSignIn, p.Host()+" asks for a sign-in"
+	switch trouble := pass.Trouble(); {
+	case step.Stage == model.Invoke && step.Status == http.StatusUnauthorized && pass.Renewed():
+		ending, problem = call.NotRun, "the token had lapsed, so nothing was run; it has been renewed, and the call can be sent again"
+	case step.Hops != nil && !ladder.IsResource(p.Ref.URL, step.URL):
+		ending, problem = call.NotRun, p.URL+" redirects to "+step.URL+", which asks for a sign-in of its own; make that the target"
+	case trouble != nil:
+		problem += ", and " + trouble.Error()
+	case step.Status == http.StatusForbidden && step.NamedScope() != "":
+		problem += " with the scope " + text.Quote(step.NamedScope())
+	case step.Credentials || step.Exchange != nil && slices.Contains(slices.Concat(slices.Collect(maps.Values(step.Exchange.Sent))...), web.Hidden):
+		problem += ", and refuses what was sent"
+	}
+	r.change(func(o *call.Outcome) { o.Ending, o.Problem, o.Challenge = ending, problem, step })
+}
+
+// blame ends a run whose deciding step brought no result. mayHave says what may have happened all the same.
+func (r *run) blame(p *Peer, pass *signin.Pass, step *model.Step, mayHave string) {
+	first, answers := step.Stage == model.Invoke, ladder.Answers(step)
+	switch {
+	case r.interrupted(p.Host(), mayHave):
+	case first && step.Challenged():
+		r.challenged(p, pass, step)
+	case first && step.InSession && step.Status == http.StatusNotFound:
+		r.end(call.NotRun, p.Host()+" has forgotten the session, so nothing was run; the next call starts a new one")
+	case step.Reply.Form == model.Erred && (first || step.Call == "tasks/result") && step.Status != http.StatusTooManyRequests && !model.MayBeLoad(step.Status):
+		said := cmp.Or(doc.ParseRaw(step.Text).Get("error"), doc.ParseRaw(step.Text))
+		r.change(func(o *call.Outcome) {
+			o.Ending, o.Results = call.Failed, append(o.Results, said.Raw())
+			o.Problem = fmt.Sprintf("%s answers with the error %d: %s", p.Host(), step.Reply.Code, text.Clip(cmp.Or(said.Get("message").Text(), step.Reply.Said), 2000))
+		})
+	case first && (step.Failure != nil && len(step.Hops) == 0 && !step.Exchange.Written || step.Status/100 == 4):
+		r.end(call.NotRun, "nothing was run at "+p.Host()+": "+answers)
+	case step.Size >= limits.DocumentBytes:
+		r.end(call.Lost, "the answer is over the limit of "+text.Size(limits.DocumentBytes)+"; "+mayHave)
+	default:
+		r.end(call.Lost, "the answer was lost: "+answers+"; "+mayHave)
+	}
+}
