@@ -27,6 +27,11 @@ func timeCommand(b *testing.B, name string, args ...string) {
 	})
 }
 
+func BenchmarkCall(b *testing.B) {
+	endpoint, _ := mill(b, "")
+	timeCommand(b, "loopback", "call", endpoint, "grind", "grain=rye")
+}
+
 func BenchmarkFirstFrame(b *testing.B) {
 	for b.Loop() {
 		term := launch(b, 140, 40, nil, "demo")

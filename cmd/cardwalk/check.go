@@ -3,15 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cardwalk/cardwalk/fetch"
-	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/judge"
 	"github.com/cardwalk/cardwalk/ui/report"
 )
@@ -56,18 +53,11 @@ Exit status: 0 no errors, 1 errors or a required verdict that does not pass, 2 a
 
 func (f *checkFlags) run(cmd *cobra.Command, names []string) error {
 	if f.from != "" {
-		var listed []string
-		err, finished := unlessInterrupted(cmd.Context(), func() (err error) {
-			listed, err = readTargetList(f.from, cmd.InOrStdin())
-			return err
-		})
-		if !finished {
-			return errors.New("interrupted while reading the targets")
-		}
+		listed, err := readInput(cmd, f.from)
 		if err != nil {
 			return fmt.Errorf("--from: %w", err)
 		}
-		names = append(names, listed...)
+		names = append(names, targetsIn(listed)...)
 	}
 	if len(names) == 0 {
 		return errors.New("name a target: a domain, URL, file or folder; or try `cardwalk demo`")
@@ -111,20 +101,13 @@ func (f *checkFlags) report(cmd *cobra.Command, targets []fetch.Target, o fetch.
 	return exitStatus(status)
 }
 
-func readTargetList(name string, stdin io.Reader) (targets []string, err error) {
-	var raw []byte
-	if name == "-" {
-		raw, err = io.ReadAll(stdin)
-	} else {
-		raw, err = os.ReadFile(name)
-	}
-	decoded, _ := jsondoc.Decode(raw)
-	for line := range strings.FieldsFuncSeq(string(decoded), func(r rune) bool { return r == '\n' || r == '\r' }) {
+func targetsIn(list []byte) (targets []string) {
+	for line := range strings.FieldsFuncSeq(string(list), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		// Only after a space is # a comment; in a URL it starts the fragment.
 		target, _, _ := strings.Cut(" "+strings.ReplaceAll(line, "\t", " "), " #")
 		if target = strings.TrimSpace(target); target != "" {
 			targets = append(targets, target)
 		}
 	}
-	return targets, err
+	return targets
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/cmd/cardwalk/demo"
 	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/fetch/signin"
 	"github.com/cardwalk/cardwalk/ui/explorer"
 )
 
@@ -15,6 +16,7 @@ import (
 type exploreFlags struct {
 	checkFlags
 	noMouse, tour, isDemo bool
+	signIn                signin.Terms
 }
 
 func (f *exploreFlags) add(cmd *cobra.Command) {
@@ -22,6 +24,7 @@ func (f *exploreFlags) add(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.watch, "watch", false, "poll a server for changes; local files are always watched")
 	cmd.Flags().BoolVar(&f.tour, "tour", false, "step through how an agent finds the site")
 	cmd.Flags().BoolVar(&f.noMouse, "no-mouse", false, "leave the mouse to the terminal, for selecting text")
+	addSignIn(cmd, &f.signIn)
 }
 
 var errNoTour = errors.New("--tour needs a terminal and a target, as in `cardwalk demo --tour`; `cardwalk explain discovery` prints the idea")
@@ -31,11 +34,12 @@ func (f *exploreFlags) wantsReport(cmd *cobra.Command) bool {
 }
 
 func (f *exploreFlags) explore(cmd *cobra.Command, target *fetch.Target, o fetch.Options) error {
+	o.Interactive = true
 	if target != nil {
 		o = o.Entrusted(*target) // for the sites that are opened from it too
 	}
 	return explorer.Run(cmd.Context(), explorer.Config{
-		Target: target, Options: o, Tour: f.tour, IsDemo: f.isDemo, NoMouse: f.noMouse, Output: cmd.OutOrStdout(),
+		Target: target, Options: o, Tour: f.tour, IsDemo: f.isDemo, NoMouse: f.noMouse, SignIn: f.signIn, Output: cmd.OutOrStdout(),
 		Demo: func() (fetch.Target, fetch.Options, error) { return demo.Start(cmd.Context(), o) },
 	})
 }
@@ -116,7 +120,7 @@ func demoCommand() *cobra.Command {
 		},
 	}
 	flags.add(cmd)
-	for _, name := range []string{"header", "origin", "offline", "remap", "from", "dns-server", "allow-private", "watch"} {
+	for _, name := range []string{"header", "origin", "offline", "remap", "from", "dns-server", "allow-private", "watch", "client-id", "callback-port"} {
 		cobra.CheckErr(cmd.Flags().MarkHidden(name)) // they mean nothing here
 	}
 	return cmd

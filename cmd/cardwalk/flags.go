@@ -10,9 +10,12 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/cardwalk/cardwalk/cmd/cardwalk/demo"
 	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/fetch/signin"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model/judge"
 	"github.com/cardwalk/cardwalk/model/limits"
@@ -21,6 +24,7 @@ import (
 // walkFlags are the flags that become fetch.Options.
 type walkFlags struct {
 	timeout                             time.Duration
+	set                                 *pflag.FlagSet
 	dnsServer, origin                   string
 	headers, ignore, remaps             []string
 	allowPrivate, offline, probe, watch bool
@@ -28,6 +32,7 @@ type walkFlags struct {
 
 func (f *walkFlags) addNetwork(cmd *cobra.Command) {
 	flags := cmd.Flags()
+	f.set = flags
 	flags.DurationVar(&f.timeout, "timeout", limits.Timeout, "how long a request and its host may be silent")
 	flags.BoolVar(&f.allowPrivate, "allow-private", false, "follow public documents' links to private addresses")
 	flags.BoolVar(&f.offline, "offline", false, "ask no host but this machine: the rest is skipped")
@@ -61,7 +66,10 @@ func (f *walkFlags) options(targets ...fetch.Target) (o fetch.Options, err error
 	if f.timeout <= 0 {
 		return o, errors.New("--timeout must be more than zero, such as 10s")
 	}
-	o = fetch.Options{Probe: f.probe, Poll: f.watch}
+	o = fetch.Options{Probe: f.probe, Poll: f.watch, SignIns: signin.UserStore()}
+	if f.set.Changed("timeout") {
+		o.Silence = f.timeout
+	}
 	o.Settings = web.Settings{Network: web.System(f.dns()), Timeout: f.timeout, AllowPrivate: f.allowPrivate, Offline: f.offline}
 	if f.origin != "" {
 		if o.Origin, err = fetch.ParseOrigin(f.origin); err != nil {
@@ -87,6 +95,18 @@ func (f *walkFlags) options(targets ...fetch.Target) (o fetch.Options, err error
 		}
 	}
 	return o, nil
+}
+
+// open returns one target with its options. "demo" is the built-in site.
+func (f *walkFlags) open(cmd *cobra.Command, given string) (fetch.Target, fetch.Options, error) {
+	o, err := f.options()
+	switch {
+	case err != nil:
+		return fetch.Target{}, o, err
+	case given == demo.Name:
+		return demo.Start(cmd.Context(), o)
+	}
+	return parseTarget(cmd, given), o, nil
 }
 
 func (f *walkFlags) dns() string {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/charmbracelet/x/term"
@@ -52,7 +53,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 // tell writes a message of our own, which may quote a site.
 func tell(stderr io.Writer, message string) {
-	fmt.Fprintln(stderr, "cardwalk:", text.Clean(message))
+	fmt.Fprintln(stderr, "cardwalk:", strings.ReplaceAll(text.Clean(message), "##[", "## ["))
 }
 
 func isTerminal(w io.Writer) bool {

@@ -17,7 +17,8 @@ func rootCommand() *cobra.Command {
 	root := exploreCommand()
 	root.Version, root.SilenceErrors, root.SilenceUsage = web.Version(), true, true
 	root.SuggestionsMinimumDistance = 2
-	root.AddCommand(demoCommand(), showCommand(), checkCommand(), searchCommand(), explainCommand(), newCommand(), mcpCommand())
+	root.AddCommand(demoCommand(), showCommand(), checkCommand(), searchCommand(), callCommand(), askCommand(), loginCommand(), logoutCommand(),
+		explainCommand(), newCommand(), mcpCommand())
 	root.SetFlagErrorFunc(suggestFlag)
 	return root
 }

@@ -33,6 +33,7 @@ var volatile = []struct {
 	{regexp.MustCompile(`(?m)^┃ [> ] .*█.* ms ┃$`), "┃   (a request) ┃"},
 	{regexp.MustCompile(`requests in \d+ ms(.*answering) *`), "requests$1 "},
 	{regexp.MustCompile(`[ \d]{3}\d ms`), "   # ms"},
+	{regexp.MustCompile(`─* done · \d+ ms`), "─ done"},
 	{regexp.MustCompile(`Date: .* GMT`), "Date: (now)"},
 }
 
@@ -74,11 +75,14 @@ func TestEveryView(t *testing.T) {
 				{"answers", "\x7fswhen are the tides highest\r", "About ─"},
 				{"an answer's row", "j\r", "━ Catalog"},
 				{"grouped", "gb", "by kind"},
-				{"the tour", "bbW", "1 of 7"},
+				{"the tour", "bbW", "1 of 8"},
 				{"its routes", " ", "Agentmap: "},
-				{"its tools", "    ", "6 of 7"},
-				{"its end", " ", "7 of 7"},
-				{"a probe", "Wgjp", "slack_water"},
+				{"its tools", "    ", "6 of 8"},
+				{"its faults", " ", "7 of 8"},
+				{"its end", " ", "8 of 8"},
+				{"the console", "\r", "Nothing has been sent"},
+				{"a result", "Dover\r", "fits outputSchema"},
+				{"a probe", ctrlT + "hhgjp", "slack_water"},
 				{"a search", "Gsferry\r", "3 results"},
 				{"another site", "Onowhere.example\r", "could not be checked"},
 			} {

@@ -66,11 +66,11 @@ func (f *showFlags) run(cmd *cobra.Command, args []string) error {
 	case f.client != "" && !slices.Contains(clientIDs(), f.client):
 		return fmt.Errorf("there is no client %q; choose one of %s", f.client, strings.Join(clientIDs(), ", "))
 	}
-	o, err := f.options()
+	target, o, err := f.open(cmd, args[0])
 	if err != nil {
 		return err
 	}
-	r := fetch.Read(cmd.Context(), parseTarget(cmd, args[0]), o)
+	r := fetch.Read(cmd.Context(), target, o)
 	name := strings.Join(args[1:], "")
 	switch {
 	case r.Interrupted:

@@ -11,6 +11,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/fetch/signin"
 	"github.com/cardwalk/cardwalk/ui/explorer/screen"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
@@ -24,6 +25,7 @@ type Config struct {
 	IsDemo  bool // the target is that
 	Tour    bool
 	NoMouse bool
+	SignIn  signin.Terms
 	Output  io.Writer
 }
 
@@ -42,7 +44,10 @@ type Model struct {
 	notice  paint.Line
 	spinner spinner.Model
 	ticking bool
+	pending []tea.Cmd // that screens have started as they were opened
 }
+
+const demoWord = "demo"
 
 // frameRate is the most that Bubble Tea allows: a key waits for the next frame.
 const frameRate = 120
@@ -55,7 +60,11 @@ func Run(ctx context.Context, config Config) error {
 	if !config.NoMouse {
 		options = append(options, tea.WithMouseCellMotion())
 	}
-	_, err := tea.NewProgram(newModel(ctx, config), options...).Run()
+	m := newModel(ctx, config)
+	_, err := tea.NewProgram(m, options...).Run()
+	for _, s := range m.history {
+		s.session.HangUp()
+	}
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}
@@ -77,6 +86,9 @@ func (m *Model) Init() tea.Cmd {
 		return nil
 	}
 	opened := m.open(*m.Target, m.Options)
+	if m.IsDemo {
+		m.site().word = demoWord
+	}
 	if m.Tour {
 		m.site().Open("W")
 	} else if m.IsDemo {
@@ -113,14 +125,21 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			m.spinner, cmd = m.spinner.Update(msg)
 		}
 	default: // from a screen's own command
-		if s := m.site(); s != nil {
-			for _, made := range s.made {
-				cmd = tea.Batch(cmd, made.Update(msg))
-			}
-		}
+		cmd = m.broadcast(msg)
 	}
 	m.settle()
-	return m, tea.Batch(cmd, m.spin())
+	cmd, m.pending = tea.Batch(tea.Batch(m.pending...), cmd, m.spin()), nil
+	return m, cmd
+}
+
+// broadcast reaches the screens of every open site, since their work goes on while another is looked at.
+func (m *Model) broadcast(msg tea.Msg) (cmd tea.Cmd) {
+	for _, s := range m.history {
+		for _, made := range s.made {
+			cmd = tea.Batch(cmd, made.Update(msg))
+		}
+	}
+	return cmd
 }
 
 // spin starts the spinner when there is work. It stops by itself, so an idle explorer sets no timer.
@@ -158,9 +177,12 @@ func (m *Model) point(msg tea.MouseMsg) tea.Cmd {
 }
 
 func (m *Model) edited(msg screen.Edited) tea.Cmd {
-	if msg.Err != nil {
+	switch {
+	case msg.Err != nil:
 		m.say(paint.Error, "The editor failed: "+msg.Err.Error())
-	} else if !m.site().watching {
+	case msg.Then != nil:
+		m.pending = append(m.pending, m.broadcast(msg.Then))
+	case !m.site().watching:
 		m.site().reloadAll()
 	}
 	return m.mouseMode()

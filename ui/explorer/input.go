@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 
 	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/ui/explorer/screen"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
@@ -22,14 +23,18 @@ type prompt struct {
 
 func newPrompt(theme *paint.Theme) prompt {
 	input := textinput.New()
-	input.CharLimit, input.PromptStyle, input.Cursor.Style = 2000, theme.Style(paint.Accent), theme.Style(paint.Plain)
+	input.PromptStyle, input.Cursor.Style = theme.Style(paint.Accent), theme.Style(paint.Plain)
 	input.Cursor.SetMode(cursor.CursorStatic)
 	input.Focus()
 	return prompt{input: input}
 }
 
 func (p *prompt) ask(q screen.Question) {
-	p.Question, p.open, p.input.Prompt = q, true, " "+q.Prompt
+	p.Question, p.open, p.input.Prompt = q, true, " "+text.Clean(q.Prompt)
+	p.input.EchoMode, p.input.CharLimit = textinput.EchoNormal, 2000
+	if q.Hidden {
+		p.input.EchoMode, p.input.CharLimit = textinput.EchoPassword, 16<<10
+	}
 	p.input.SetValue(q.Initial)
 	p.input.CursorEnd()
 }
@@ -65,13 +70,15 @@ func (p *prompt) view(width int) string {
 
 func (m *Model) askSite() {
 	m.prompt.ask(screen.Question{Prompt: "Open: ", Hint: "a domain, URL, folder or file; enter alone opens the demo", Accept: func(typed string) tea.Cmd {
-		if typed != "" && typed != "demo" {
+		if typed != "" && typed != demoWord {
 			return m.open(fetch.ParseTarget(typed), m.Options.ForAnotherSite())
 		}
 		target, options, err := m.Demo()
 		if err == nil {
 			m.offerTour()
-			return m.open(target, options)
+			opened := m.open(target, options)
+			m.site().word = demoWord
+			return opened
 		}
 		m.say(paint.Error, "The demo could not start: "+err.Error())
 		m.askSite()

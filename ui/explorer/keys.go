@@ -30,9 +30,19 @@ func (m *Model) keys() []screen.Binding {
 		}
 	}
 	for _, b := range m.ownKeys(m.site()) {
-		keys = append(keys, b.If(!taken[b.Keys()[0]]))
+		keys = append(keys, b.If(!taken[b.Keys()[0]] && (m.typist() == nil || b.Keys()[0] == "ctrl+z")))
 	}
 	return keys
+}
+
+// typist returns the screen on top if it is being typed into, or nil.
+func (m *Model) typist() screen.Typist {
+	if s := m.site(); s != nil && m.choices == nil {
+		if t, is := s.top().Screen.(screen.Typist); is && t.Typing() {
+			return t
+		}
+	}
+	return nil
 }
 
 func (m *Model) ownKeys(s *site) []screen.Binding {
@@ -48,7 +58,7 @@ func (m *Model) ownKeys(s *site) []screen.Binding {
 		}
 		screens = append(screens, bind(d.key, d.key, d.about, do(func() { s.Open(d.key) })).Hinted(d.hint, hinted))
 	}
-	screens = append(screens, bind("esc,backspace", "esc", "close this screen", do(s.close)).If(len(s.stack) > 1).Hinted("back", true))
+	screens = append(screens, bind("esc,backspace", "esc", "close this screen", do(s.Leave)).If(len(s.stack) > 1).Hinted("back", true))
 	return append(screen.Group("Screens", screens...), screen.Group("Explorer",
 		bind("r", "r", "reload this row, what is below it and its catalog", do(s.reload)).Hinted("reload", true),
 		bind("R", "R", "reload everything", do(s.reloadAll)),
@@ -97,12 +107,15 @@ func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
 	if m.prompt.open {
 		return m.prompt.press(msg, m.width)
 	}
-	keys := m.keys()
+	keys, typist := m.keys(), m.typist()
 	m.choices = nil
 	for _, b := range keys {
 		if key.Matches(msg, b.Binding) {
 			return b.Run(msg.String())
 		}
+	}
+	if typist != nil {
+		return typist.Type(msg)
 	}
 	return nil
 }

@@ -22,6 +22,7 @@ const maxHistory = 20
 type site struct {
 	frame    *Model
 	session  *fetch.Session
+	word     string // that names it on a command line
 	report   *model.Report
 	overview about.Overview
 	watching bool
@@ -42,7 +43,7 @@ type arrival struct {
 }
 
 func (m *Model) newSite(session *fetch.Session, target string) *site {
-	s := &site{frame: m, session: session, report: &model.Report{Site: model.Site{Target: target}}, made: map[string]screen.Screen{}}
+	s := &site{frame: m, session: session, word: target, report: &model.Report{Site: model.Site{Target: target}}, made: map[string]screen.Screen{}}
 	s.stack = []layer{{browse.New(s), door{stays: true}}}
 	return s
 }

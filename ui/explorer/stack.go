@@ -5,9 +5,12 @@ import (
 	"slices"
 
 	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/fetch/signin"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/about"
+	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/ui/explorer/answers"
+	"github.com/cardwalk/cardwalk/ui/explorer/console"
 	"github.com/cardwalk/cardwalk/ui/explorer/discovery"
 	"github.com/cardwalk/cardwalk/ui/explorer/pages"
 	"github.com/cardwalk/cardwalk/ui/explorer/problems"
@@ -33,8 +36,11 @@ func doors() []door {
 		{key: "v", hint: "verdicts", about: "Verdicts, with their reasons", make: pages.Verdicts},
 		{key: "x", hint: "explain", about: "explain the rule of this finding", make: pages.Rule, onFinding: true},
 		{key: "y m", make: pages.Connect},
+		consoleDoor(),
 	}
 }
+
+func consoleDoor() door { return door{key: "c", make: console.New} }
 
 func helpDoor() door {
 	return door{key: "?", over: true, make: func(f screen.Frame) screen.Screen { return pages.Help(f, allKeys()) }}
@@ -47,18 +53,20 @@ type layer struct {
 }
 
 func (s *site) top() layer { return s.stack[len(s.stack)-1] }
-func (s *site) close()     { s.stack = s.stack[:len(s.stack)-1] }
+
+// Leave implements screen.Frame.
+func (s *site) Leave() { s.stack = s.stack[:len(s.stack)-1] }
 
 // Open implements screen.Frame.
 func (s *site) Open(key string) {
-	all := doors()
+	all := append(doors(), helpDoor())
 	s.enter(all[slices.IndexFunc(all, func(d door) bool { return d.key == key })])
 }
 
 // enter opens a door's screen, or closes it if it is on top. A screen keeps its state while it is closed.
 func (s *site) enter(d door) {
 	if s.top().door.key == d.key {
-		s.close()
+		s.Leave()
 		return
 	}
 	stack := slices.DeleteFunc(slices.Clone(s.stack), func(l layer) bool { return !l.door.stays || l.door.key == d.key })
@@ -70,11 +78,25 @@ func (s *site) enter(d door) {
 		s.Say(paint.Faint, "There is no finding here to explain.")
 		return
 	}
+	s.push(stack, d, screen.Opened{Focus: below.Focus(), Keys: below.Keys()})
+}
+
+func (s *site) push(stack []layer, d door, opened screen.Opened) {
 	if s.made[d.key] == nil {
 		s.made[d.key] = d.make(s)
 	}
-	s.made[d.key].Update(screen.Opened{Focus: below.Focus(), Keys: below.Keys()})
+	s.frame.pending = append(s.frame.pending, s.made[d.key].Update(opened))
 	s.stack = slices.Concat(stack, []layer{{s.made[d.key], d}})
+}
+
+// Call implements screen.Frame.
+func (s *site) Call(spot model.Spot) {
+	if _, err := s.session.Peer(spot.Node); err != nil {
+		s.Say(paint.Faint, text.Sentence(err.Error()))
+		return
+	}
+	s.Reveal(screen.Place{Spot: spot})
+	s.push(s.stack, consoleDoor(), screen.Opened{Focus: screen.Focus{Spot: spot}})
 }
 
 // Reveal implements screen.Frame.
@@ -84,12 +106,14 @@ func (s *site) Reveal(place screen.Place) {
 	s.top().Update(place)
 }
 
-func (s *site) Report() *model.Report    { return s.report }
-func (s *site) Overview() about.Overview { return s.overview }
-func (s *site) Session() *fetch.Session  { return s.session }
-func (s *site) Theme() *paint.Theme      { return s.frame.theme }
-func (s *site) Terminal() io.Writer      { return s.frame.Output }
-func (s *site) Spinner() paint.Span      { return paint.Accent.Of(s.frame.spinner.View()) }
+func (s *site) Report() *model.Report     { return s.report }
+func (s *site) Overview() about.Overview  { return s.overview }
+func (s *site) Session() *fetch.Session   { return s.session }
+func (s *site) Theme() *paint.Theme       { return s.frame.theme }
+func (s *site) Terminal() io.Writer       { return s.frame.Output }
+func (s *site) SignInTerms() signin.Terms { return s.frame.SignIn }
+func (s *site) TargetWord() string        { return s.word }
+func (s *site) Spinner() paint.Span       { return paint.Accent.Of(s.frame.spinner.View()) }
 
 func (s *site) Say(role paint.Role, words string) { s.frame.say(role, words) }
 func (s *site) Ask(q screen.Question)             { s.frame.prompt.ask(q) }

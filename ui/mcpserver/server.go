@@ -26,7 +26,7 @@ type tools struct{ options fetch.Options }
 // Serve answers on in and out until in ends.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options fetch.Options) error {
 	options = options.ForAnotherSite()
-	options.Distrust = true
+	options.Distrust, options.SignIns = true, nil
 	t := tools{options}
 	server := mcp.NewServer(&mcp.Implementation{Name: "cardwalk", Version: web.Version()}, nil)
 	tool := func(name, description string) *mcp.Tool {

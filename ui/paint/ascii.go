@@ -8,6 +8,7 @@ import (
 
 // asciiSigns has a stand-in of the same width for each of our own signs and borders.
 var asciiSigns = []string{
+	"‹", "<",
 	"✓", "+", "✗", "x", "▲", "!", "↺", "@", "·", ".", "•", "*", "–", "-", "×", "x", "▸", ">", "▾", "v", "›", ">",
 	"←", "<", "→", ">", "↑", "^", "↓", "v", "█", "#", "░", ".", "▏", "|",
 	"─", "-", "━", "=", "│", "|", "┃", "#", "├", "|", "└", "`",

@@ -56,8 +56,9 @@ func Indented(raw []byte) []byte {
 }
 
 // Source lays out the start of a short document, wrapped, and coloured if it is JSON.
-func Source(raw []byte, width int) (lines []paint.Line) {
-	const most = 16 << 10
+func Source(raw []byte, width int) []paint.Line { return sourceUpTo(raw, width, 16<<10) }
+
+func sourceUpTo(raw []byte, width, most int) (lines []paint.Line) {
 	raw = Indented(bytes.TrimSpace(raw[:min(len(raw), 4*most)]))
 	for line := range bytes.Lines(raw[:min(len(raw), most)]) {
 		words := bytes.TrimLeft(line, " ")

@@ -46,14 +46,17 @@ func Ladder(n *model.Node, open, width int) []paint.Line {
 		s.add(HTTP(n, width)...)
 		return s.lines
 	}
-	step := rungs[open].Step
+	s.step(rungs[open].Step)
+	return s.lines
+}
+
+func (s *sheet) step(step *model.Step) {
 	for _, r := range step.Responses() {
 		s.section()
 		s.exchange(step.Method, r)
 	}
 	s.body("Sent", step.Sent)
 	s.body("Answer", step.Text)
-	return s.lines
 }
 
 func (s *sheet) body(title string, body []byte) {

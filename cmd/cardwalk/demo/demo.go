@@ -13,11 +13,15 @@ import (
 
 	"github.com/cardwalk/cardwalk/fetch"
 	"github.com/cardwalk/cardwalk/fetch/sandbox"
+	"github.com/cardwalk/cardwalk/fetch/signin"
 	"github.com/cardwalk/cardwalk/model/doc"
 )
 
 //go:embed all:site
 var files embed.FS
+
+// Name is the target that stands for the demo.
+const Name = "demo"
 
 const home = "tidewater.example"
 
@@ -32,8 +36,9 @@ func Start(ctx context.Context, o fetch.Options) (fetch.Target, fetch.Options, e
 		return fetch.Target{}, o, err
 	}
 	o = o.ForAnotherSite()
-	o.Offline, o.Remaps = false, nil
+	o.Offline, o.Remaps, o.SignIns = false, nil, &signin.Store{}
 	o.Network, _, err = sandbox.Start(ctx, sandbox.Config{Handler: slowly(site), Records: records, Resolve: resolve})
+	o.Visit = allow
 	return fetch.ParseSite(home), o, err
 }
 
@@ -72,6 +77,8 @@ func newSite() (http.Handler, error) {
 		http.Error(w, "Members only.", http.StatusUnauthorized)
 	})
 	addServers(mux)
+	addAgents(mux)
+	addOffice(mux)
 	return mux, addSignedCard(mux)
 }
 

@@ -194,6 +194,19 @@ func (m *Model) probe() {
 	}
 }
 
+func (m *Model) consoleHint() string {
+	switch n := m.node(); {
+	case n == nil:
+	case slices.ContainsFunc(n.Probed, func(v model.EndpointView) bool {
+		return v.Diagnosis != nil && v.Diagnosis.Liveness == model.NeedsSignIn
+	}):
+		return "sign in"
+	case n.Kind == doc.KindAgentCard:
+		return "talk"
+	}
+	return "call"
+}
+
 // registry returns the registry that the cursor is on, or whose result it is on, or nil.
 func (m *Model) registry() *model.Node {
 	for n := m.node(); n != nil; n = n.Parent {

@@ -78,7 +78,11 @@ func (m *Model) View() string { return m.panes().Join(m.treePane, m.detailBox) }
 
 // Focus implements screen.Screen.
 func (m *Model) Focus() screen.Focus {
-	return screen.Focus{Node: m.node(), Finding: m.finding(), Trail: m.breadcrumbs()}
+	spot := model.Spot{Node: m.node()}
+	if r := m.tree.cursor; r != nil && r.isItem {
+		spot.IsItem, spot.Index = true, r.index
+	}
+	return screen.Focus{Spot: spot, Finding: m.finding(), Trail: m.breadcrumbs()}
 }
 
 func (m *Model) panes() screen.Panes {

@@ -33,6 +33,7 @@ func (m *Model) Keys() []screen.Binding {
 		screen.Group("Ask the site",
 			bind("s", "s", "search this registry", do(m.askQuery)).If(m.registry() != nil).Hinted("search", true),
 			bind("M", "M", "more results", do(m.searchMore)).Hinted("more results", m.hasMoreResults()),
+			bind("c", "c", "the console: call this tool, ask this agent, or sign in", do(func() { m.Call(m.Focus().Spot) })).If(onRow).Hinted(m.consoleHint(), m.canProbe()),
 			bind("p", "p", "probe this card's endpoints; no tool is called", do(m.probe)).Hinted("probe", m.canProbe()),
 		),
 		screen.Group("Find",

@@ -3,6 +3,7 @@ package outside
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,16 +12,14 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/mattn/go-shellwords"
-	"github.com/pkg/browser"
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/ui/browser"
 	"github.com/cardwalk/cardwalk/ui/explorer/screen"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
-
-func init() { browser.Stdout, browser.Stderr = nil, nil } // a browser's chatter would tear the screen
 
 // Browse opens a link, if it is on the web.
 func Browse(f screen.Frame, link string) tea.Cmd {
@@ -31,7 +30,7 @@ func Browse(f screen.Frame, link string) tea.Cmd {
 	}
 	f.Say(paint.Faint, "Opening the browser…")
 	return func() tea.Msg {
-		if err := browser.OpenURL(url); err != nil {
+		if err := browser.Open(url); err != nil {
 			return screen.Notice(paint.Error.Line("No browser was opened: " + err.Error()))
 		}
 		return screen.Notice(paint.Good.Line("Handed the URL to the browser."))
@@ -50,6 +49,33 @@ func Edit(f screen.Frame, in *model.Document, at jsondoc.Position) tea.Cmd {
 		return nil
 	}
 	return tea.ExecProcess(exec.Command(command[0], command[1:]...), func(err error) tea.Msg { return screen.Edited{Err: err} })
+}
+
+// EditText has the editor change a text, in a file that only the user can read, and hands the result to then.
+func EditText(f screen.Frame, name string, content []byte, then func([]byte) tea.Msg) tea.Cmd {
+	file, err := os.CreateTemp("", "*-"+name)
+	if err != nil {
+		f.Say(paint.Error, "There is no file to edit it in: "+err.Error())
+		return nil
+	}
+	_, err = file.Write(content)
+	command, unset := editorCommand(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")), file.Name(), jsondoc.Position{})
+	if err = errors.Join(err, file.Close(), unset); err != nil {
+		_ = os.Remove(file.Name())
+		f.Say(paint.Warning, strings.Replace(err.Error(), file.Name(), "it", 1))
+		return nil
+	}
+	return tea.ExecProcess(exec.Command(command[0], command[1:]...), func(err error) tea.Msg {
+		defer os.Remove(file.Name())
+		if err == nil {
+			content, err = os.ReadFile(file.Name())
+		}
+		if err != nil {
+			return screen.Edited{Err: err}
+		}
+		content, _ = jsondoc.Decode(content)
+		return screen.Edited{Then: then(content)}
+	})
 }
 
 // EditKey binds the key that edits.

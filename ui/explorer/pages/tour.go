@@ -34,10 +34,11 @@ func (t *tourScreen) step() tour.Step {
 }
 
 func (t *tourScreen) Keys() []screen.Binding {
-	n := t.step().Node
+	n, calls := t.step().Node, t.step().Call
 	return append(screen.Group("In the tour",
 		screen.Bind("left,h,right,l, ", "←→ space", "the previous, next step", screen.Either("left,h", t.turn)).Hinted("step", true),
-		screen.Bind("enter", "enter", "show it in the tree", screen.Do(func() { t.Reveal(screen.Place{Spot: model.Spot{Node: n}}) })).If(n != nil).Hinted("show in the tree", true),
+		screen.Bind("enter", "enter", "show it in the tree", screen.Do(func() { t.Reveal(screen.Place{Spot: model.Spot{Node: n}}) })).If(n != nil && !calls).Hinted("show in the tree", true),
+		screen.Bind("enter,c", "enter c", "at the last step: make the call", screen.Do(func() { t.Call(model.Spot{Node: n, IsItem: n.ItemCount() > 0}) })).If(calls).Hinted("try it", true),
 		screen.Bind("p", "p", "ask the running server", screen.Do(func() { t.Session().Probe(n) })).If(n != nil && n.ProbeRefs() != nil).Hinted("probe", true),
 	), t.Pager.Keys()...)
 }

@@ -87,10 +87,11 @@ type Box struct {
 func (b Box) Lines(theme *paint.Theme, at Rect, lines []paint.Line) string {
 	shown := make([]paint.Line, at.Inner().Height)
 	copy(shown, lines)
-	return b.around(theme, at, theme.Render(at.Inner().Width, shown...))
+	return b.Around(theme, at, theme.Render(at.Inner().Width, shown...))
 }
 
-func (b Box) around(theme *paint.Theme, at Rect, body string) string {
+// Around draws the box around a text that fills it.
+func (b Box) Around(theme *paint.Theme, at Rect, body string) string {
 	role, border := paint.Faint, lipgloss.RoundedBorder()
 	if b.InUse {
 		role, border = paint.Accent, lipgloss.ThickBorder()

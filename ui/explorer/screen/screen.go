@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/fetch/signin"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/about"
 	"github.com/cardwalk/cardwalk/ui/paint"
@@ -23,9 +24,15 @@ type Screen interface {
 	Focus() Focus
 }
 
+// Typist is a screen that is typed into. While it is Typing, it gets every key that none of its own bindings takes.
+type Typist interface {
+	Typing() bool
+	Type(tea.KeyMsg) tea.Cmd
+}
+
 // Focus is what a screen is about just now. Any of it may be nil.
 type Focus struct {
-	Node    *model.Node
+	model.Spot
 	Finding *model.Finding
 	Trail   paint.Line // for the status line
 }
@@ -37,6 +44,9 @@ type Frame interface {
 	Session() *fetch.Session
 	Theme() *paint.Theme
 	Terminal() io.Writer
+	SignInTerms() signin.Terms
+	// TargetWord returns what names the site on a command line.
+	TargetWord() string
 	Spinner() paint.Span
 	// Area returns where the screen is drawn.
 	Area() Rect
@@ -47,6 +57,10 @@ type Frame interface {
 	Offer(prompt string, choices []Binding)
 	// Open shows the screen that a key opens.
 	Open(key string)
+	// Call opens the console on a spot, or says why there is none.
+	Call(model.Spot)
+	// Leave closes the screen on top.
+	Leave()
 	// Reveal closes all screens but the first, and hands that a place to show.
 	Reveal(Place)
 }
@@ -54,6 +68,7 @@ type Frame interface {
 // Question is a line to be typed.
 type Question struct {
 	Prompt, Hint, Initial string
+	Hidden                bool                       // what is typed is not shown
 	Accept                func(typed string) tea.Cmd // may be nil, as may the others
 	Change                func(typed string)
 	Move                  func(step int)
@@ -79,6 +94,9 @@ type (
 type (
 	// Notice is a line for the status line.
 	Notice paint.Line
-	// Edited says that an editor has had the terminal.
-	Edited struct{ Err error }
+	// Edited says that an editor has had the terminal: for a site's file, or else for a screen, which is to get Then.
+	Edited struct {
+		Err  error
+		Then tea.Msg
+	}
 )
