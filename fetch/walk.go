@@ -40,7 +40,7 @@ func newWalk(s *site) *walk {
 	})
 	about := model.Site{
 		Target: t.Given, URL: t.URL, Form: t.Form, Path: t.Path,
-		HeaderOrigin: s.loader.HeaderOrigin, AllowPrivate: o.AllowPrivate, Started: s.loader.Now(),
+		HeaderOrigin: s.loader.HeaderOrigin, AllowPrivate: o.AllowPrivate, HasSecrets: o.Secrets.Any(), Started: s.loader.Now(),
 	}
 	if t.Form == model.Folder {
 		about.WebRoots = webRoot.WebRoots()

@@ -34,6 +34,7 @@ type Site struct {
 	WebRoots     []string // sub-folders that hold a .well-known, if the folder itself has none
 	HeaderOrigin string   // where the user's headers go
 	AllowPrivate bool
+	HasSecrets   bool // so a site's text may have been blanked
 	Started      time.Time
 }
 

@@ -18,6 +18,9 @@ const (
 	Vercel      Platform = "Vercel"
 	Cloudflare  Platform = "Cloudflare"
 	S3          Platform = "S3"
+	Caddy       Platform = "Caddy"
+	Next        Platform = "Next.js"
+	Vite        Platform = "Vite"
 	GitHubPages Platform = "GitHub Pages"
 )
 
@@ -50,6 +53,7 @@ var platformSigns = []struct {
 	{Nginx, "", "nginx"},
 	{Nginx, "", "openresty"},
 	{Apache, "", "apache"},
+	{Caddy, "", "caddy"},
 	{Cloudflare, "Cf-Ray", "cloudflare"},
 }
 
@@ -72,6 +76,9 @@ func ReadHeaders(h http.Header) Headers {
 			read.Platform = sign.platform
 			break
 		}
+	}
+	if read.Platform == "" && (h.Get("X-Powered-By") == string(Next) || h["X-Nextjs-Cache"] != nil) {
+		read.Platform = Next
 	}
 	return read
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/rules"
 )
@@ -18,6 +19,7 @@ type Report struct {
 	Groups     []Group
 	Verdicts   []Verdict
 	Discovery  []Attempt
+	Platform   Platform    // that serves the site, if that can be told
 	Requests   []*Response // in the order in which they were queued; only kept for the explorer
 	LastAnswer time.Time
 
@@ -39,6 +41,7 @@ type Finding struct {
 	Document string
 	In       *Document // nil if Document was not obtained
 	External bool
+	Twin     *Finding // the same in a twin of its catalog, which is not shown; may be nil
 }
 
 // Group is the findings of one rule and severity, worst first in a report.
@@ -105,6 +108,12 @@ type Attempt struct {
 
 	Evidence string    // the header, tag, line or record that points there
 	Document *Document // that was found, or else searched; may be nil
+}
+
+// IsOwnOrigin reports whether a URL is on the origin of the target, or of its first root.
+func (r *Report) IsOwnOrigin(url string) bool {
+	origin := address.Origin(url)
+	return origin == address.Origin(r.URL) || len(r.Roots) > 0 && r.Roots[0].Document != nil && origin == address.Origin(r.Roots[0].Document.URL)
 }
 
 // ExitStatus returns 2 if the target could not be checked, 1 if it has errors or a required verdict

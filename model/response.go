@@ -8,6 +8,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/trust"
 )
@@ -25,7 +26,8 @@ type Response struct {
 	Size    int64
 	Sums    trust.Sums // of the whole body, if all of it was seen
 	Content *doc.Content
-	Text    []byte // only kept for the explorer and for discovery
+	Text    []byte           // only kept for the explorer and for discovery
+	Patcher *jsondoc.Patcher // nil if no fix can be about it
 
 	Private     bool // it came from a private address
 	Credentials bool // the user's headers were sent

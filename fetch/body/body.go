@@ -10,6 +10,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/secret"
 	"github.com/cardwalk/cardwalk/model/text"
@@ -192,6 +193,10 @@ func (r *Reader) Parse(response *model.Response, b Body) {
 		content = &doc.Content{Kind: doc.KindEndpoint}
 	}
 	response.Cut, response.Size, response.Sums, response.Content = b.cut, b.size, b.sums, content
+	mayBeHomeMade := response.Want.Bytes == limits.CatalogBytes && content.MayBeHomeMadeCatalog()
+	if response.OK() && !b.cut && (content.MayBeEdited() || mayBeHomeMade) {
+		response.Patcher = &jsondoc.Patcher{Text: decoded}
+	}
 	if !r.Keep {
 		content.DropRaw()
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/text"
 )
 
@@ -29,6 +30,27 @@ type entry struct {
 	Queries     []string `json:"representativeQueries,omitempty"`
 }
 
+// entriesOf names each resource by an identifier that is not taken.
+func entriesOf(origin string, resources []Resource, taken map[string]bool) (entries []entry) {
+	uses := map[string]int{}
+	for _, r := range resources {
+		c := r.Content
+		file := strings.TrimSuffix(path.Base(r.URL), path.Ext(r.URL))
+		plain := fmt.Sprintf("urn:air:%s:%s:%s", address.Host(origin), c.Kind.Role(), cmp.Or(text.Slug(path.Base(c.Name)), text.Slug(file), c.Kind.Role()))
+		identifier := plain
+		for taken[identifier] {
+			uses[plain]++
+			identifier = fmt.Sprint(plain, "~", uses[plain]+1)
+		}
+		taken[identifier] = true
+		entries = append(entries, entry{
+			identifier, cmp.Or(strings.TrimSpace(c.Name), strings.TrimPrefix(address.Path(r.URL), "/")), c.MediaType(), r.URL,
+			text.Clip(strings.TrimSpace(c.Description), 500), c.Version, c.Tags, examples(c),
+		})
+	}
+	return entries
+}
+
 // Catalog returns, as JSON, the catalog of the site at origin. Its entries are in the order given.
 func Catalog(origin, name string, resources []Resource) ([]byte, error) {
 	type host struct {
@@ -36,25 +58,28 @@ func Catalog(origin, name string, resources []Resource) ([]byte, error) {
 		Identifier  string `json:"identifier"`
 	}
 	domain := address.Host(origin)
-	var entries []entry
-	taken := map[string]int{}
-	for _, r := range resources {
-		c := r.Content
-		file := strings.TrimSuffix(path.Base(r.URL), path.Ext(r.URL))
-		identifier := fmt.Sprintf("urn:air:%s:%s:%s", domain, c.Kind.Role(), cmp.Or(text.Slug(path.Base(c.Name)), text.Slug(file), c.Kind.Role()))
-		if taken[identifier]++; taken[identifier] > 1 {
-			identifier += fmt.Sprint("~", taken[identifier]) // no slug has a tilde, so this is free
-		}
-		entries = append(entries, entry{
-			identifier, cmp.Or(strings.TrimSpace(c.Name), strings.TrimPrefix(address.Path(r.URL), "/")), c.MediaType(), r.URL,
-			text.Clip(strings.TrimSpace(c.Description), 500), c.Version, c.Tags, examples(c),
-		})
-	}
 	return encode(struct {
 		SpecVersion string  `json:"specVersion"`
 		Host        host    `json:"host"`
 		Entries     []entry `json:"entries"`
-	}{"1.0", host{cmp.Or(strings.TrimSpace(name), domain), domain}, entries})
+	}{"1.0", host{cmp.Or(strings.TrimSpace(name), domain), domain}, entriesOf(origin, resources, map[string]bool{})})
+}
+
+// Additions returns the edits that add resources to a catalog, which was read from a text.
+func Additions(origin string, resources []Resource, catalog *doc.Catalog, written []byte) (edits []jsondoc.Edit, err error) {
+	taken := map[string]bool{}
+	for _, e := range catalog.Entries {
+		taken[e.Key()] = true
+	}
+	list := doc.ParseRaw(written).Get("entries")
+	all, err := encode(entriesOf(origin, resources, taken))
+	if list.Empty() {
+		return []jsondoc.Edit{{Op: jsondoc.Replace, At: list.Place(), Value: string(all)}}, err
+	}
+	for e := range doc.ParseRaw(all).Elements() {
+		edits = append(edits, jsondoc.Edit{Op: jsondoc.Append, At: list.Place(), Value: string(e.Raw())})
+	}
+	return edits, err
 }
 
 // examples takes up to five, from each skill in turn.

@@ -28,6 +28,7 @@ type Miss struct {
 	Label string
 	Cause string // a clause: "it answers 404"
 	Hint  string
+	Moved string // the URL that the hint says to write, if it does
 	// RefusesGET marks a server that is up, and answers as an API does to a request that it did not expect.
 	RefusesGET bool
 }
@@ -47,6 +48,15 @@ func (m *Miss) Fault(at jsondoc.Place, url string) rules.Fault {
 		verb = "is missing"
 	}
 	return m.Rule.At(at, m.RowLabel()).Sayf("%s %s: %s.", url, verb, m.Cause).Fixf("%s", m.Hint)
+}
+
+// LinkFault is Fault for a link that is a JSON string.
+func (m *Miss) LinkFault(at jsondoc.Place, url string) rules.Fault {
+	fault := m.Fault(at, url)
+	if m.Moved == "" {
+		return fault
+	}
+	return fault.Write(jsondoc.Quote(m.Moved)).Worded("%s", m.Hint)
 }
 
 // Dead returns the miss of a link that fails for everyone.
@@ -78,6 +88,9 @@ func (x *Explainer) Explain(d *model.Document, e *doc.Entry) (m *Miss) {
 	}
 	if m.State == model.Dead {
 		m.Hint = cmp.Or(x.Likely(d, e), m.Hint)
+	}
+	if address.IsWeb(d.MovedURL) && strings.HasPrefix(m.Hint, AddLocally(d)) {
+		m.Moved = d.MovedURL
 	}
 	return m
 }

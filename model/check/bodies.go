@@ -70,8 +70,8 @@ func kindMismatch(n *model.Node) rules.Fault {
 		label = "is not " + n.Declared().Phrase()
 	}
 	fault := rules.ContentMismatch.At(n.Entry.Place("type"), label).Sayf("The entry promises %s, and the document is %s.", n.Declared().Phrase(), c.Phrase())
-	if n.Entry.Misplaced != "" {
-		return fault.Fixf("%s", n.Entry.Misplaced)
+	if n.Entry.Misplaced != nil {
+		return fault.Also(*n.Entry.Misplaced)
 	}
 	if fitting := c.MediaType(); fitting != "" {
 		return retyped(fault, n, fitting).And("Or link the right document.")

@@ -4,10 +4,8 @@ package check
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
-	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/rules"
@@ -27,6 +25,8 @@ func Run(t *tree.Tree) []Placed {
 	for _, check := range checks {
 		check(t, out)
 	}
+	guardFixes(t, out.All)
+	pointToSettings(t, out.All)
 	return foldTwins(t, out.All)
 }
 
@@ -74,17 +74,13 @@ func (out *Findings) record(f *model.Finding, terms model.Terms) {
 		f.Severity = f.ARD
 	}
 	if terms.Nested && f.Rule == rules.MissingHost {
-		f.Severity = rules.Note
+		f.Severity, f.Fix = rules.Note, nil
 	}
 	if f.Severity == rules.Silent {
 		return
 	}
-	if strings.Contains(f.Hint, rules.YourDomain) {
-		f.Hint = strings.ReplaceAll(f.Hint, rules.YourDomain, cmp.Or(out.tree.DomainOf(f.In), rules.YourDomain))
-	}
-	if f.In != nil && address.IsWeb(f.In.Base) {
-		f.Hint = strings.ReplaceAll(f.Hint, rules.ThisOrigin, address.Origin(f.In.Base))
-	}
+	f.Hint = out.filled(f.In, f.Hint)
+	out.completeFix(f)
 	out.All = append(out.All, Placed{f, f.Node})
 }
 

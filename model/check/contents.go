@@ -6,6 +6,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/text"
@@ -38,7 +39,7 @@ func contentPart(n *model.Node) part {
 }
 
 func content(t *tree.Tree, out *Findings, n *model.Node) {
-	out.inBody(n, faultsAs(n.Entry.Type, n.Content)...)
+	out.inBody(n, withItemsCompleted(n, faultsAs(n.Entry.Type, n.Content))...)
 	linkedItems(t, out, n)
 }
 
@@ -61,7 +62,7 @@ func versionDrift(n *model.Node) []rules.Fault {
 	}
 	return []rules.Fault{rules.CardDrift.At(n.Entry.Place("version"), "card is "+own).
 		Sayf("The entry says version %s, and the card says %s.", listed, own).
-		Fixf(`Set the entry's "version" to %q, or publish the new card.`, own)}
+		Write(jsondoc.Quote(own)).Worded(`Set the entry's "version" to %q, or publish the new card.`, own)}
 }
 
 func sameVersion(a, b string) bool { return strings.TrimPrefix(a, "v") == strings.TrimPrefix(b, "v") }

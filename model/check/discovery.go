@@ -139,7 +139,8 @@ func emptyPaths(t *tree.Tree, out *Findings) {
 			return other.Found() && other.Lookup.Route == model.WellKnown && other.Lookup.Below == paths[i].Lookup.Below
 		})
 		if served >= 0 && t.Inconclusive(f) == nil && paths[served].Content.Catalog != nil {
-			out.onSite(paths[served].Document.Name(), singlePath(paths[served], f))
+			in := paths[served].Document
+			out.record(&model.Finding{Fault: singlePath(paths[served], f), Document: in.Name(), In: in}, model.Terms{})
 		}
 	}
 }
@@ -156,6 +157,9 @@ func singlePath(served, absent model.Find) rules.Fault {
 		if own.Breaks&reader != 0 {
 			return fault.And("The " + verdict + " verdict will then need this mended too: " + own.Message)
 		}
+	}
+	if absent.Document.Absent() && absent.Document.Path != "" && served.Document.Path != "" {
+		fault.Fix = &rules.Fix{CopyTo: absent.Document.Path}
 	}
 	return fault
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -31,12 +32,16 @@ func advise(names namer, n *model.Node, fault rules.Fault) rules.Fault {
 	case doc.NoURN:
 		return withManifests(n, fault.Write(jsondoc.Quote(names.suggest(n))))
 	case doc.NoType:
-		if fitting := fittingType(n); fitting != "" {
+		fitting := fittingType(n)
+		if n.Kind == doc.KindHTML && !model.LooksLikeDocument(n.URL) {
+			fitting = "text/html"
+		}
+		if fitting != "" {
 			return fault.Set("type", jsondoc.Quote(fitting))
 		}
 	case doc.NoMediaType:
 		if fitting := fittingType(n); fitting != "" {
-			return fault.Write(jsondoc.Quote(fitting))
+			return fault.Write(jsondoc.Quote(fitting)).SafeIf(fitting == n.Entry.Type.Meant())
 		}
 	case doc.NoName:
 		switch {
@@ -44,6 +49,10 @@ func advise(names namer, n *model.Node, fault rules.Fault) rules.Fault {
 			return fault.Set("displayName", jsondoc.Quote(text.Clip(n.Name, 200)))
 		case fault.Rule == rules.MisspeltMember && n.Listing().ARD:
 			fault.Rule = rules.MissingField
+		}
+	case "":
+		if fault.Rule == rules.UnknownType { // a guess at its spelling is sure if the document bears it out
+			return fault.SafeIf(fittingType(n) == n.Entry.Type.Meant())
 		}
 	}
 	return fault
@@ -92,6 +101,9 @@ func (names namer) suggest(n *model.Node) string {
 		name = n.Entry.ShortName()
 	}
 	name = cmp.Or(text.Slug(text.Clip(name, 80)), "entry")
+	if parts := strings.Split(n.Entry.Identifier, ":"); len(parts) == 4 && parts[0] == "urn" && n.Entry.Publisher() == "" && text.Slug(parts[2]) != "" {
+		name = text.Slug(text.Clip(parts[2], 40)) + ":" + name // as in urn:OWNER:SORT:NAME
+	}
 	if taken[name] {
 		name += fmt.Sprint("-", n.ID-n.Parent.ID)
 	}

@@ -154,3 +154,21 @@ func missingCORS(d *model.Document, s hosting.Serving, needed bool) []rules.Faul
 	}
 	return []rules.Fault{fault}
 }
+
+// pointToSettings tells of the command that mends all of a site's headers, where a hint mends one path's.
+func pointToSettings(t *tree.Tree, all []Placed) {
+	command := "`cardwalk new headers TARGET --for HOST` writes one block for the whole site."
+	if host := hosting.HostOf(t.Platform); host != nil {
+		command = strings.Replace(command, "HOST", host.ID, 1)
+	} else if t.Platform != "" {
+		return
+	}
+	for _, f := range all {
+		if f.On != f.Node || f.Rule != rules.ServedType && f.Rule != rules.MissingCORS || f.Severity < rules.Warning || f.Variant != "" || f.Node.Kind == doc.KindHTML {
+			continue
+		}
+		if d := f.Node.Document; d != nil && address.Origin(d.URL) == address.Origin(t.URL) {
+			f.Hint += "\n" + command
+		}
+	}
+}

@@ -11,6 +11,7 @@ import (
 
 	. "github.com/cardwalk/cardwalk/fetch/sitetest"
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/rules"
 )
@@ -96,4 +97,26 @@ func TestEachHintMendsItsFaultAndBreaksNothing(t *testing.T) {
 	} {
 		Equal(t, "a hint of "+rule.ID+" was followed", followed[rule], true)
 	}
+}
+
+func TestEachFixDoesWhatItsHintSays(t *testing.T) {
+	made := 0
+	eachFixture(t, func(t *testing.T, site fixture) {
+		before := site.check(t)
+		for _, f := range before.Findings {
+			changes := f.Changes()
+			if changes == nil || changes[0].CopyTo != "" {
+				continue
+			}
+			written := changes[0].In.Patcher.Text
+			patched := jsondoc.Patched(written, changes[0].Spans)
+			if byHand := follow(f, written); byHand != nil && len(f.Fix.Edits) == 1 {
+				made++
+				got, _ := doc.ParseRaw(patched).Canonical(nil)
+				want, _ := doc.ParseRaw(byHand).Canonical(nil)
+				Equal(t, f.Hint, string(got), string(want))
+			}
+		}
+	})
+	Equal(t, "enough were made", made > 50, true)
 }

@@ -1,6 +1,9 @@
 package check
 
 import (
+	"path"
+	"slices"
+
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -8,6 +11,7 @@ import (
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/model/tree"
+	"github.com/cardwalk/cardwalk/model/trust"
 )
 
 // linkedItems judges the skills that an index lists. Their findings belong to the index's node.
@@ -39,7 +43,7 @@ func linkedSkill(t *tree.Tree, item doc.Item, url string, d *model.Document) (in
 	link := item.Link
 	if m := t.Causes.Explain(d, nil); m != nil {
 		if m.Rule != nil {
-			inIndex = append(inIndex, m.Fault(link.At, url))
+			inIndex = append(inIndex, m.LinkFault(link.At, url))
 		}
 		return inIndex, nil
 	}
@@ -61,4 +65,35 @@ func linkedSkill(t *tree.Tree, item doc.Item, url string, d *model.Document) (in
 		inIndex = append(inIndex, wrongDigest(link.Digest, actual, link.DigestAt, "The skill "+text.Quote(item.Name)))
 	}
 	return inIndex, c.Faults
+}
+
+// withItemsCompleted adds to the faults of an index's items the edits that copy from the skills what those lack.
+func withItemsCompleted(n *model.Node, faults []rules.Fault) []rules.Fault {
+	var byItem map[string]int
+	for i, fault := range faults {
+		if fault.Rule != rules.InvalidSkill || fault.Variant != doc.IncompleteItem {
+			continue
+		}
+		if byItem == nil {
+			faults, byItem = slices.Clone(faults), map[string]int{}
+			for at, d := range n.Linked {
+				if d != nil && d.Read(doc.KindSkill) != nil && d.Read(doc.KindSkill).Kind == doc.KindSkill {
+					byItem[path.Dir(n.Content.Items[at].Link.At.Pointer)] = at
+				}
+			}
+		}
+		at, read := byItem[fault.At.Pointer]
+		if !read {
+			continue
+		}
+		d := n.Linked[at]
+		skill := d.Read(doc.KindSkill)
+		known := map[string]string{"name": skill.Name, "description": skill.Description, "digest": string(d.Sums.Of(trust.SHA256))}
+		for _, name := range n.Content.Items[at].Link.Lacks {
+			if known[name] != "" {
+				faults[i] = faults[i].Also(fault.Set(name, jsondoc.Quote(known[name])).Worded(""))
+			}
+		}
+	}
+	return faults
 }

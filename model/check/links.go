@@ -16,7 +16,7 @@ func links(t *tree.Tree, out *Findings) {
 		}
 		if m := t.Causes.Explain(d, n.Entry); m != nil {
 			if m.Rule != nil {
-				out.inEntry(n, m.Fault(n.Entry.Place("url"), n.URL))
+				out.inEntry(n, m.LinkFault(n.Entry.Place("url"), n.URL))
 			}
 			continue
 		}

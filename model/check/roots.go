@@ -5,8 +5,10 @@ import (
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/author"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/model/tree"
@@ -15,7 +17,7 @@ import (
 func roots(t *tree.Tree, out *Findings) {
 	for _, r := range t.Roots {
 		if r.Node != nil && r.Content != nil && !r.IsEndpoint() {
-			out.inBody(r.Node, RootFaults(t, r)...)
+			out.inBody(r.Node, withItemsCompleted(r.Node, converted(t, r, RootFaults(t, r)))...)
 			if !r.IsCatalog() {
 				linkedItems(t, out, r.Node)
 			}
@@ -45,6 +47,20 @@ func RootFaults(t *tree.Tree, r *tree.Root) (faults []rules.Fault) {
 		return append(slices.Clone(c.Spelling), notACatalog(c))
 	}
 	return slices.Concat(faults, c.Spelling, faultsAs("", c), rootHeaders(r))
+}
+
+// converted gives a home-made catalog the edit that makes a real one of it.
+func converted(t *tree.Tree, r *tree.Root, faults []rules.Fault) []rules.Fault {
+	last := len(faults) - 1
+	if last < 0 || faults[last].Rule != rules.NotACatalog || r.Document.Patcher == nil || !r.Content.MayBeHomeMadeCatalog() ||
+		len(r.Document.Patcher.Text) > limits.DocumentBytes {
+		return faults
+	}
+	root := doc.ParseRaw(r.Document.Patcher.Text)
+	if catalog := author.Convert(root, t.DomainOf(r.Document)); catalog != "" {
+		faults[last] = faults[last].Editing(jsondoc.Edit{Op: jsondoc.Replace, At: root.Place(), Value: catalog})
+	}
+	return faults
 }
 
 func anotherFormat(r *tree.Root) rules.Fault {

@@ -28,7 +28,7 @@ func wrongDigest(claimed, actual trust.Digest, at jsondoc.Place, what string) ru
 	}
 	return rules.DigestMismatch.At(at, "digest does not match").
 		Sayf("%s should hash to %s, and hashes to %s.", what, claimed, actual).
-		Fixf("If the change was meant: write %q. Then sign again whatever covers it.", actual)
+		Write(jsondoc.Quote(string(actual))).Worded("If the change was meant: write %q. Then sign again whatever covers it.", actual)
 }
 
 func signatures(t *tree.Tree, out *Findings) {

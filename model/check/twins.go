@@ -57,8 +57,13 @@ func foldInto(shown *model.Node, own []*model.Finding, hidden []Placed) (added [
 		}
 		alike[mark] = same[1:]
 		if f.Severity > same[0].Severity {
-			*same[0] = *f.Finding
+			*same[0], *f.Finding = *f.Finding, *same[0]
 		}
+		last := same[0]
+		for last.Twin != nil {
+			last = last.Twin
+		}
+		last.Twin = f.Finding
 	}
 	return added
 }

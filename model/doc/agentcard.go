@@ -108,7 +108,7 @@ func (c *card) addAgentEndpoint(link jsondoc.Value, binding, version string) {
 	c.addEndpoint(link, binding, version)
 	if proper, known := bindings[TransportKey(binding)]; known && binding != proper {
 		named := link.Parent().First("protocolBinding", "preferredTransport", "transport", "binding", "protocol", "type")
-		c.fault(invalid(named).Sayf("Clients match a binding letter by letter, and know this one as %q.", proper).Write(jsondoc.Quote(proper)))
+		c.fault(invalid(named).Sayf("Clients match a binding letter by letter, and know this one as %q.", proper).Write(jsondoc.Quote(proper)).Safely())
 	}
 	written := link.Text()
 	if written == "" || strings.Contains(written, "://") || strings.HasPrefix(written, "{") || TransportKey(binding) == "grpc" {

@@ -36,7 +36,7 @@ func readArchive(raw []byte, whole bool, blank Blank) *Content {
 	}
 	skill.Format, skill.Type, skill.Dialect, skill.Items = Archive, mediaType, "skill archive", a.files
 	for i := range skill.Faults {
-		skill.Faults[i].At = jsondoc.Start // there is no line of an archive to point at
+		skill.Faults[i].At, skill.Faults[i].Fix = jsondoc.Start, nil // there is no line of an archive to point at
 	}
 	fault := rules.InvalidSkill.At(jsondoc.Start, "no "+skillFile).Of("archive").Fixf("Pack the skill's files themselves, with %s at the top.", skillFile)
 	switch {

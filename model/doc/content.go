@@ -107,6 +107,7 @@ type Link struct {
 	Type         MediaType // what the index says that it is
 	Digest       trust.Digest
 	At, DigestAt jsondoc.Place
+	Lacks        []string // the members of its item that the file can supply
 }
 
 // Fact is one labelled detail.
@@ -150,6 +151,24 @@ func (c *Content) DropRaw() {
 			}
 		}
 	}
+}
+
+// MayBeEdited reports whether a fix may need the text that the content was read from.
+func (c *Content) MayBeEdited() bool {
+	hasFix := func(f rules.Fault) bool { return f.Fix != nil }
+	for _, reading := range c.readings {
+		if slices.ContainsFunc(reading.Faults, hasFix) {
+			return true
+		}
+	}
+	return c.Catalog != nil || c.HasLinks || slices.ContainsFunc(c.Faults, hasFix) ||
+		slices.ContainsFunc(c.Spelling, hasFix) || c.Format == JSON && slices.ContainsFunc(c.Syntax, hasFix)
+}
+
+// MayBeHomeMadeCatalog reports whether the content is JSON that follows no format, and so may be someone's own list.
+func (c *Content) MayBeHomeMadeCatalog() bool {
+	loose := c.Kind == KindOther || c.Doubtful || c.Dialect == DialectHomeMade || c.Dialect == DialectCommunity
+	return loose && c.Format == JSON && c.Catalog == nil
 }
 
 // MediaType returns the type that an entry should declare for the content, or "" if its kind has none.

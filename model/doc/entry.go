@@ -25,7 +25,7 @@ type Entry struct {
 	Unusable   bool // URL is nothing that could be fetched
 	Referral   bool // URL is a registry's whole search endpoint
 	Inline     *Content
-	Misplaced  string // what to do, if "data" is a string that holds a link or JSON
+	Misplaced  *rules.Fault // what to do, if "data" is a string that holds a link or JSON
 	InlineSums trust.Sums
 	Digest     trust.Digest
 	Manifests  []Manifest

@@ -103,18 +103,22 @@ func (e *Entry) checkType(s shape, v jsondoc.Value) {
 	if e.Type == "" || e.Type.known() && e.Type.Essence() != typeOldServerCard {
 		return
 	}
+	respelt := jsondoc.Quote(meant)
+	if _, parameters, has := strings.Cut(string(e.Type), ";"); has {
+		respelt = jsondoc.Quote(meant + ";" + parameters)
+	}
 	written, unknown := text.Quote(string(e.Type)), rules.UnknownType.At(at, "unknown type")
 	switch {
 	case e.Type.Essence() == typeOldServerCard:
-		e.add(rules.OutdatedSpelling.At(at, "type is outdated").Of("value").Sayf("The type %s has been renamed.", written).Write(jsondoc.Quote(meant)))
+		e.add(rules.OutdatedSpelling.At(at, "type is outdated").Of("value").Sayf("The type %s has been renamed.", written).Write(respelt).Safely())
 	case !e.Type.Valid():
-		fault := unknown.Of(NoMediaType).As(rules.Warning).Breaking(ard).Sayf("The type %s is no media type.", written).Write(jsondoc.Quote(meant))
+		fault := unknown.Of(NoMediaType).As(rules.Warning).Breaking(ard).Sayf("The type %s is no media type.", written).Write(respelt)
 		if meant == e.Type.Essence() {
 			fault = fault.Fixf("Give the document's media type, as in %q.", TypeServerCard)
 		}
 		e.add(fault)
 	case meant != e.Type.Essence():
-		e.add(unknown.As(rules.Warning).Sayf("No reader knows the type %s.", written).Write(jsondoc.Quote(meant)))
+		e.add(unknown.As(rules.Warning).Sayf("No reader knows the type %s.", written).Write(respelt))
 	default:
 		e.add(unknown.Sayf("The type %s is not one of the common ones; readers that do not know it skip the entry.", written))
 	}
@@ -126,7 +130,7 @@ func (e *Entry) outdatedMember(s shape, old jsondoc.Value) rules.Fault {
 	case e.oldType:
 		return fault.Breaking(s.readers&^first).Rename("mediaType", "type")
 	case MediaType(old.Text()).Essence() == e.Type.Essence():
-		return fault.As(rules.Note).Sayf(`"mediaType" is the first draft's name for "type", and says the same.`).Remove("mediaType")
+		return fault.As(rules.Note).Sayf(`"mediaType" is the first draft's name for "type", and says the same.`).Remove("mediaType").SafeIf(old.Text() == string(e.Type))
 	}
 	return fault.Sayf(`"mediaType" says %s, and today's readers go by "type", which says %s.`, text.Quote(old.Text()), text.Quote(string(e.Type))).
 		Fixf(`Keep whichever is right in "type", and remove "mediaType".`)

@@ -46,13 +46,19 @@ func retype(fault rules.Fault, v jsondoc.Value, kind jsondoc.Kind, example strin
 		if v.Name() != "representativeQueries" && v.Name() != "examples" { // those are sentences
 			items = strings.FieldsFunc(written, func(r rune) bool { return r == ',' || r == ';' })
 		}
-		return fault.Write(stringArray(items))
+		return fault.Write(stringArray(items)).Safely()
 	case kind == jsondoc.Array && v.Is(jsondoc.Object) && strings.HasPrefix(example, "[{"):
-		return fault.Fixf("Make it an array of objects, as in %s.", example)
+		fault = fault.Fixf("Make it an array of objects, as in %s.", example)
+		for member := range v.Members() {
+			if !member.Is(jsondoc.Object) { // so it is one of them, and no map of them
+				return fault.Editing(jsondoc.Edit{At: fault.At, Value: "[" + string(v.Raw()) + "]"})
+			}
+		}
+		return fault
 	case kind == jsondoc.String && (v.Is(jsondoc.Number) || v.Is(jsondoc.Bool)):
-		return fault.Write(jsondoc.Quote(written))
+		return fault.Write(jsondoc.Quote(written)).Safely()
 	case kind == jsondoc.Bool && (written == "true" || written == "false"):
-		return fault.Write(written)
+		return fault.Write(written).Safely()
 	case kind == jsondoc.Bool:
 		return fault.Fixf("Make it true or false.")
 	case example != "":

@@ -68,7 +68,7 @@ func checkVersion(s shape, v jsondoc.Value) {
 
 func lacksVersion(s shape, catalog, stray jsondoc.Value) {
 	fault := rules.MissingSpecVersion.On(catalog, "no specVersion").
-		Sayf(`The catalog has no "specVersion", which AI Catalog requires.`).Set("specVersion", versionFor(catalog))
+		Sayf(`The catalog has no "specVersion", which AI Catalog requires.`).Set("specVersion", versionFor(catalog)).Safely()
 	if stray.Exists() {
 		fault = lacks(catalog, "catalog", "specVersion", "", stray)
 	}

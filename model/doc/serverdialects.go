@@ -86,7 +86,7 @@ func (c *card) checkRemoteServer() {
 	for _, remote := range c.objects(v, "remotes") {
 		c.require(remote, "remotes[].", "type", "url")
 		if kind := remote.Get("type"); TransportKey(kind.Text()) == "streamablehttp" && kind.Text() != RemoteTransports[0] {
-			c.fault(invalid(kind).Sayf("%s spells this transport %q.", c.Dialect, RemoteTransports[0]).Write(jsondoc.Quote(RemoteTransports[0])))
+			c.fault(invalid(kind).Sayf("%s spells this transport %q.", c.Dialect, RemoteTransports[0]).Write(jsondoc.Quote(RemoteTransports[0])).Safely())
 		} else {
 			c.oneOf(kind, RemoteTransports...)
 		}

@@ -142,7 +142,7 @@ func (m *member) retype(fault rules.Fault, v jsondoc.Value) rules.Fault {
 	if address.OfIdentity(v.Text()) != "" {
 		identifier = v.Text()
 	}
-	return fault.Write(party(v.Text(), identifier))
+	return fault.Write(party(v.Text(), identifier)).SafeIf(identifier == v.Text())
 }
 
 func (s shape) absence(object jsondoc.Value, l *layout, m *member, stray jsondoc.Value) {
@@ -170,6 +170,9 @@ func lacks(object jsondoc.Value, noun, name, example string, stray jsondoc.Value
 			Sayf("The %s has %s in place of %q.", noun, text.Quote(stray.Name()), name).Rename(stray.Name(), name)
 	case strings.Contains(example, rules.YourDomain):
 		fault = fault.Set(name, example)
+		if strings.Contains(example, "did:") { // nobody is to be made to vouch for anything
+			fault = fault.ByHand()
+		}
 	default:
 		fault = fault.Fixf("Give it a value, as in %q: %s.", name, example)
 	}

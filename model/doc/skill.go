@@ -97,13 +97,24 @@ func readSkill(whole []byte) *Content {
 			Fixf("If a catch-all route answered, deploy the file. %s", frontMatterHint))
 	case fencedMatter.Match(head):
 		s.add(fault.Sayf("The skill stands inside a Markdown fence, so it does not open with its front matter.").
-			Fixf("Remove the fence lines around it."))
+			Fixf("Remove the fence lines around it.").Also(unfenced(whole)))
 	case opening == nil:
 		s.add(fault.Sayf("The skill does not open with front matter, from which an agent learns when to use it."))
 	default:
 		s.readFrontMatter(len(opening))
 	}
 	return s.Content
+}
+
+var wholeFence = regexp.MustCompile("(?s)^(\\s*```+\\w*\\s*)---.*\\n(```+\\s*)$")
+
+// unfenced has the edits that take a fence from around a whole text, if that ends with it.
+func unfenced(whole []byte) rules.Fault {
+	found := wholeFence.FindSubmatchIndex(whole)
+	if found == nil {
+		return rules.Fault{}
+	}
+	return rules.Fault{}.Splicing(jsondoc.Span{End: found[3]}).Also(rules.Fault{}.Splicing(jsondoc.Span{Start: found[4], End: found[5]})).Safely()
 }
 
 func (s skillText) at(line int) jsondoc.Place { return lineOf(s.source.Text, line) }
@@ -135,7 +146,8 @@ func (s skillText) unparsable(matter []byte, err error) rules.Fault {
 		name, value := matter[found[2]:found[3]], strings.TrimSpace(string(matter[found[4]:found[5]]))
 		fault.At.Position = s.source.Position(found[4])
 		return fault.Sayf("The skill's front matter is not valid YAML: %q needs quotes, since YAML takes a sign in it for its own.", name).
-			Fixf("Put the value in quotes:\n%s: %s", name, jsondoc.Quote(value))
+			Fixf("Put the value in quotes:\n%s: %s", name, jsondoc.Quote(value)).
+			Splicing(jsondoc.Span{Start: found[4], End: found[4] + len(value), Text: jsondoc.Quote(value)}).Safely()
 	}
 	at, cause := yamlError(matter, err)
 	fault.At = at
@@ -151,10 +163,21 @@ func (s skillText) lacks(fields yamlValue, name, example string) rules.Fault {
 			fault.At = s.at(field.node.Line)
 			return fault.Sayf("YAML takes the skill's %s for a list or a map, and it must be text.", name).Fixf("Put the value in quotes.")
 		case field.name != name && (isNearMiss(field.name, name) || name == "name" && field.name == "title"):
-			fault = fault.Fixf("Call the field %s %q.", text.Quote(field.name), name)
+			fault = s.onLine(fault.Fixf("Call the field %s %q.", text.Quote(field.name), name), field.node.Line, field.name+":", name+":").Safely()
 		}
 	}
 	return fault
+}
+
+// onLine gives a fault the edit that replaces some words on a line, if they stand there just once.
+func (s skillText) onLine(fault rules.Fault, line int, old, fresh string) rules.Fault {
+	start := s.at(line).Offset
+	words, _, _ := strings.Cut(string(s.source.Text[start:]), "\n")
+	if strings.Count(words, old) != 1 {
+		return fault
+	}
+	start += strings.Index(words, old)
+	return fault.Splicing(jsondoc.Span{Start: start, End: start + len(old), Text: fresh})
 }
 
 func (s skillText) checkFields(fields yamlValue) {
@@ -168,9 +191,15 @@ func (s skillText) checkFields(fields yamlValue) {
 	if s.Name != "" && (len(s.Name) > skillNameLength || !skillName.MatchString(s.Name)) {
 		words := strings.FieldsFunc(text.Slug(s.Name), func(r rune) bool { return strings.ContainsRune("-._", r) })
 		proper := strings.Join(words, "-")
-		s.add(rules.InvalidSkill.At(s.at(fields.Get("name").node.Line), "malformed name").Of("name").As(rules.Warning).
+		proper = strings.TrimRight(proper[:min(len(proper), skillNameLength)], "-")
+		line := fields.Get("name").node.Line
+		fault := rules.InvalidSkill.At(s.at(line), "malformed name").Of("name").As(rules.Warning).
 			Sayf("A skill's name is up to %d lower-case letters, digits and single hyphens, and this one is %s.", skillNameLength, text.Quote(s.Name)).
-			Fixf("Change the line to:\nname: %s", cmp.Or(strings.TrimRight(proper[:min(len(proper), skillNameLength)], "-"), "my-skill")))
+			Fixf("Change the line to:\nname: %s", cmp.Or(proper, "my-skill"))
+		if proper != "" {
+			fault = s.onLine(fault, line, s.Name, proper)
+		}
+		s.add(fault)
 	}
 	if n := utf8.RuneCountInString(s.Description); n > skillAboutLength {
 		s.add(rules.InvalidSkill.At(s.at(fields.Get("description").node.Line), "long description").Of("length").As(rules.Note).

@@ -103,14 +103,22 @@ func olderSkillLink(skill jsondoc.Value) *Link {
 // readSkillItem judges an item, in one finding, and returns its link if that can be followed.
 func (c *Content) readSkillItem(skill jsondoc.Value) *Link {
 	link, kind, digest := skill.Get("url"), skill.Get("type"), skill.Get("digest")
-	var flaws, fixes []string
-	flaw := func(what, fix string) { flaws, fixes = append(flaws, what), append(fixes, fix) }
+	name := cmp.Or(skill.First("name", "id", "url").Text(), skill.Text(), "(unnamed)")
+	bare := rules.InvalidSkill.On(skill, text.Clip(name, 40)+": incomplete item").Of(IncompleteItem)
+	fault := bare
+	var flaws, lacks []string
+	flaw := func(what string, advice rules.Fault) { flaws, fault = append(flaws, what), fault.Also(advice) }
 	for _, name := range missing(skill, "", "name", "description") {
-		flaw(fmt.Sprintf("no %q", name), fmt.Sprintf("Copy %q from the skill's front matter.", name))
+		flaw(fmt.Sprintf("no %q", name), bare.Fixf("Copy %q from the skill's front matter.", name))
+		lacks = append(lacks, name)
 	}
 	_, unusable := address.Parse(link.Text())
 	if link.Text() == "" || unusable != nil {
-		flaw(`no usable "url"`, renameOr(skill, "url", `Give it the "url" of its SKILL.md or archive.`, "path", "href", "uri", "link"))
+		advice := bare.Fixf(`Give it the "url" of its SKILL.md or archive.`)
+		if stray := skill.First("path", "href", "uri", "link"); stray.Is(aString) && link.Raw() == nil {
+			advice = bare.Rename(stray.Name(), "url")
+		}
+		flaw(`no usable "url"`, advice)
 	}
 	mediaType := skillTypes[kind.Text()]
 	if mediaType == "" {
@@ -118,37 +126,38 @@ func (c *Content) readSkillItem(skill jsondoc.Value) *Link {
 		if archiveName.MatchString(link.Text()) {
 			meant = "archive"
 		}
-		flaw(`no "type" that clients know`, fmt.Sprintf(`Set "type" to %q.`, meant))
+		flaw(`no "type" that clients know`, bare.Set("type", jsondoc.Quote(meant)))
 	}
 	sum, err := trust.ParseDigest(digest.Text())
 	if err != nil {
-		flaw(`no usable "digest"`, digestAdvice(skill))
+		advice := digestAdvice(bare, skill)
+		flaw(`no usable "digest"`, advice)
+		if advice.Fix == nil {
+			lacks = append(lacks, "digest")
+		}
 	}
 	if flaws != nil {
-		name := cmp.Or(skill.First("name", "id", "url").Text(), skill.Text(), "(unnamed)")
-		c.add(rules.InvalidSkill.On(skill, text.Clip(name, 40)+": incomplete item").Of("item").
-			Sayf("The index's item %s has %s.", text.Quote(name), text.List(flaws)).Fixf("%s", strings.Join(fixes, " ")))
+		if !skill.Is(anObject) {
+			fault = fault.ByHand()
+		}
+		c.add(fault.Sayf("The index's item %s has %s.", text.Quote(name), text.List(flaws)))
 	}
 	if link.Text() == "" || unusable != nil || mediaType == "" && kind.Exists() {
 		return nil
 	}
-	return &Link{URL: link.Text(), Type: mediaType, Digest: sum, At: link.Place(), DigestAt: digest.Place()}
+	return &Link{URL: link.Text(), Type: mediaType, Digest: sum, At: link.Place(), DigestAt: digest.Place(), Lacks: lacks}
 }
 
 var archiveName = regexp.MustCompile(`\.(zip|tgz|gz)$`)
 
-func renameOr(object jsondoc.Value, name, otherwise string, aliases ...string) string {
-	if stray := object.First(aliases...); stray.Is(aString) && object.Get(name).Raw() == nil {
-		return rules.Fault{}.Rename(stray.Name(), name).Hint
-	}
-	return otherwise
-}
+// IncompleteItem is the variant of an index's item that lacks something.
+const IncompleteItem = "item"
 
-func digestAdvice(skill jsondoc.Value) string {
+func digestAdvice(fault rules.Fault, skill jsondoc.Value) rules.Fault {
 	written := skill.First("digest", "sha256", "hash", "checksum").Text()
 	sum, err := trust.ParseDigest("sha256:" + strings.TrimPrefix(written, "sha256:"))
 	if err != nil {
-		return `Give it a "digest": "sha256:" and the 64 hex digits of the file's SHA-256.`
+		return fault.Fixf(`Give it a "digest": "sha256:" and the 64 hex digits of the file's SHA-256.`)
 	}
-	return rules.Fault{}.Set("digest", jsondoc.Quote(string(sum))).Hint
+	return fault.Set("digest", jsondoc.Quote(string(sum))).Safely()
 }

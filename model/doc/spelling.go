@@ -1,6 +1,8 @@
 package doc
 
 import (
+	"bytes"
+
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/text"
@@ -10,18 +12,25 @@ func syntaxFault(e *jsondoc.SyntaxError) rules.Fault {
 	if e.OverLimit {
 		return rules.OverLimit.At(e.At, "over the limit").Sayf("The JSON is past the limit of %s.", e.Cause).Fixf("%s", e.Fix)
 	}
-	return rules.InvalidJSON.At(e.At, "invalid JSON").Of(string(e.Slip)).Breaking(rules.EveryReader).
+	fault := rules.InvalidJSON.At(e.At, "invalid JSON").Of(string(e.Slip)).Breaking(rules.EveryReader).
 		Sayf("The document is not valid JSON: it has %s.", e.Cause).Fixf("%s", e.Fix)
+	if e.Remedy != nil {
+		return fault.Splicing(*e.Remedy).Safely()
+	}
+	return fault
 }
 
 // addSpelling adds the faults that lie in how the JSON was written down.
 func (c *Content) addSpelling(tree *jsondoc.Tree, marked bool) {
 	for _, slip := range tree.Slips {
-		c.Spelling, c.Keys = append(c.Spelling, syntaxFault(slip)), nil // no client gets a key out of it
+		mend := jsondoc.Edit{Op: jsondoc.Mend, At: slip.At, Name: string(slip.Slip)}
+		c.Spelling = append(c.Spelling, syntaxFault(slip).Editing(mend).SafeIf(slip.Slip != jsondoc.Comment))
+		c.Keys = nil // no client gets a key out of it
 	}
 	if marked {
 		c.Spelling = append(c.Spelling, rules.ByteOrderMark.At(jsondoc.Start, "byte-order mark").
-			Sayf("The file starts with a byte-order mark, which many JSON parsers refuse.").Fixf("Save it as UTF-8 without a BOM."))
+			Sayf("The file starts with a byte-order mark, which many JSON parsers refuse.").Fixf("Save it as UTF-8 without a BOM.").
+			Splicing(jsondoc.Span{}).Safely()) // the decoded text is right as it is
 	}
 	if e := tree.BadEncoding(); e != nil {
 		c.Spelling = append(c.Spelling, syntaxFault(e).Of("encoding"))
@@ -30,12 +39,26 @@ func (c *Content) addSpelling(tree *jsondoc.Tree, marked bool) {
 		name := text.Quote(repeat.Name())
 		fault := rules.DuplicateKey.On(repeat, "repeats "+name).
 			Sayf("The member %s stands twice in one object; cardwalk reads the last.", name).Fixf("Keep one %s.", name)
+		if saysTheSame(repeat) { // to choose between two values takes a person
+			fault = fault.Editing(jsondoc.Edit{Op: jsondoc.Remove, At: repeat.Place(), Name: repeat.Name()}).Safely()
+		}
 		if entry := c.Catalog.entryAround(fault.At.Offset); entry != nil {
 			entry.add(fault)
 		} else {
 			c.Spelling = append(c.Spelling, fault)
 		}
 	}
+}
+
+// saysTheSame reports whether all members of one name have one value.
+func saysTheSame(repeat jsondoc.Value) bool {
+	name := repeat.Name()
+	for other := range repeat.Parent().Members() {
+		if other.Named(name) && !bytes.Equal(other.Raw(), repeat.Raw()) {
+			return false
+		}
+	}
+	return true
 }
 
 // SyntaxError returns why a strict reader cannot parse the body as JSON. It is the zero Fault if one can.

@@ -66,11 +66,16 @@ func (e *Entry) readData(data jsondoc.Value, room *room) {
 func (e *Entry) readInlineText(data jsondoc.Value) {
 	written := bytes.TrimSpace([]byte(data.Text()))
 	if jsonStart.Match(written) {
-		e.Misplaced = `Put the JSON itself into "data", without the quotes around it and the backslashes in it.`
+		advice := rules.Fault{At: data.Place()}.Write(string(written)).
+			Worded(`Put the JSON itself into "data", without the quotes around it and the backslashes in it.`).Safely()
+		if _, syntax := jsondoc.Parse(written); syntax != nil {
+			advice = advice.ByHand()
+		}
+		e.Misplaced = &advice
 		return
 	}
 	if address.IsWeb(string(written)) && !bytes.ContainsAny(written, " \n") {
-		e.Misplaced = rules.Fault{}.Rename(data.Name(), "url").Hint
+		e.Misplaced = new(rules.Fault{At: data.Place()}.Rename(data.Name(), "url").SafeIf(false))
 		return
 	}
 	inside, _ := Read(written, true)
@@ -80,7 +85,7 @@ func (e *Entry) readInlineText(data jsondoc.Value) {
 	e.Inline = inside.As(e.Type.Kind())
 	e.Inline.Syntax = nil
 	for i := range e.Inline.Faults {
-		e.Inline.Faults[i].At = data.Place()
+		e.Inline.Faults[i].At, e.Inline.Faults[i].Fix = data.Place(), nil
 	}
 }
 

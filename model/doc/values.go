@@ -24,7 +24,7 @@ func checkTime(s shape, v jsondoc.Value) {
 		Fixf("Give the date, the time and the zone, as in %s.", timeExample)
 	for _, form := range []string{time.DateOnly, time.DateTime, "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700"} {
 		if meant, err := time.Parse(form, stamp); err == nil {
-			fault = fault.Write(jsondoc.Quote(meant.Format(time.RFC3339Nano)))
+			fault = fault.Write(jsondoc.Quote(meant.Format(time.RFC3339Nano))).Safely()
 		}
 	}
 	s.report(fault)
@@ -38,7 +38,7 @@ func digestFault(v jsondoc.Value) rules.Fault {
 	}
 	fault := rules.WrongValue.On(v, "unusable digest").Sayf("The digest %s cannot be checked: %v.", text.Quote(v.Text()), err)
 	if whole, err := trust.ParseDigest("sha256:" + v.Text()); err == nil {
-		return fault.Write(jsondoc.Quote(string(whole)))
+		return fault.Write(jsondoc.Quote(string(whole))).Safely()
 	}
 	return fault.Fixf(`Give "sha256:" and the 64 hex digits of the document's SHA-256.`)
 }
@@ -56,7 +56,7 @@ func checkDigest(s shape, v jsondoc.Value) {
 	if fault := digestFault(v); fault.Rule != nil {
 		s.remark(fault)
 	} else if lower := strings.ToLower(v.Text()); lower != v.Text() {
-		s.remark(rules.WrongValue.On(v, "digest in capitals").Sayf("A digest must be in lower case.").Write(jsondoc.Quote(lower)))
+		s.remark(rules.WrongValue.On(v, "digest in capitals").Sayf("A digest must be in lower case.").Write(jsondoc.Quote(lower)).Safely())
 	}
 }
 
@@ -71,7 +71,11 @@ func checkURI(s shape, v jsondoc.Value) {
 	}
 	fault := rules.WrongValue.On(v, v.Name()+" is no URI").Sayf("%q must be a URI, and is %s.", v.Name(), text.Quote(v.Text()))
 	domain := cmp.Or(address.Host(address.OfIdentity(v.Text())), rules.YourDomain)
-	s.remark(fault.Write(jsondoc.Quote("did:web:" + domain)))
+	fault = fault.Write(jsondoc.Quote("did:web:" + domain))
+	if domain == rules.YourDomain {
+		fault = fault.ByHand()
+	}
+	s.remark(fault)
 }
 
 const policyURLs = "https://ai-catalog.org/extensions/policy-urls"
@@ -90,7 +94,7 @@ func checkExtensions(s shape, extensions jsondoc.Value) {
 		case !reverseDNS.MatchString(key) || strings.HasSuffix(key, "."):
 			s.remark(rules.WrongValue.On(v, "bad extension key").
 				Sayf("The key of an extension must be a URL or a reverse-DNS name, and %s is neither.", text.Quote(key)).
-				Rename(key, "https://"+rules.YourDomain+"/extensions/"+url.PathEscape(key)))
+				Rename(key, "https://"+rules.YourDomain+"/extensions/"+url.PathEscape(key)).SafeIf(false))
 		}
 	}
 }

@@ -101,12 +101,19 @@ func CORSAdvice(d *model.Document, s Serving) string {
 
 // nginx says all that the path needs, since it gets nothing more from the location that serves it today.
 func nginx(path string, s Serving) string {
-	block := fmt.Sprintf("location = \"%s\" {", path)
-	if s.Type != "" {
-		block += "\n  types { }\n  default_type " + s.Type + ";"
-	}
 	return "In nginx, give the path this one block. Repeat in it the root, proxy_pass and other add_header lines that serve it today; " +
-		"behind proxy_pass, the application sets the type.\n" + block + lines(s.CORS, `  add_header %s "%s" always;`) + "\n}"
+		"behind proxy_pass, the application sets the type.\n" + nginxLocation(path, s.Type, s.CORS)
+}
+
+func nginxLocation(path, mediaType string, cors []Header) string {
+	block := fmt.Sprintf("location = \"%s\" {", path)
+	if strings.Contains(mediaType, ";") {
+		mediaType = `"` + mediaType + `"`
+	}
+	if mediaType != "" {
+		block += "\n  types { }\n  default_type " + mediaType + ";"
+	}
+	return block + lines(cors, `  add_header %s "%s" always;`) + "\n}"
 }
 
 func apache(file string, s Serving) string {

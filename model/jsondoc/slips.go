@@ -55,6 +55,15 @@ type mender struct {
 	text   []byte
 	slips  []*SyntaxError
 	counts map[Slip]int
+
+	keepsSpans bool
+	spans      []slipSpan
+}
+
+// slipSpan mends a slip for good.
+type slipSpan struct {
+	Span
+	kind Slip
 }
 
 const curlyBytes = len("“")
@@ -105,7 +114,10 @@ func lineLength(text []byte) int {
 	return len(text)
 }
 
-func (m *mender) note(slip Slip, at int) {
+func (m *mender) note(slip Slip, at, length int) {
+	if m.keepsSpans {
+		m.spans = append(m.spans, slipSpan{Span{at, at + length, map[Slip]string{CurlyQuotes: `"`}[slip]}, slip})
+	}
 	m.counts[slip]++
 	if words := slipWords[slip]; m.counts[slip] <= words.most {
 		e := m.source.syntaxError(at, words.cause, words.fix)
@@ -115,7 +127,7 @@ func (m *mender) note(slip Slip, at int) {
 
 // blank overwrites a slip with spaces, and returns where it ends.
 func (m *mender) blank(slip Slip, at, length int) (end int) {
-	m.note(slip, at)
+	m.note(slip, at, length)
 	for i := range length {
 		m.text[at+i] = ' '
 	}
@@ -126,7 +138,7 @@ func (m *mender) blank(slip Slip, at, length int) (end int) {
 func (m *mender) passString(start int) (end int) {
 	from, curly := start+1, m.text[start] != '"'
 	if curly {
-		m.note(CurlyQuotes, start)
+		m.note(CurlyQuotes, start, curlyBytes)
 		from = start + copy(m.text[start:], `  "`)
 	}
 	closing := -1 // the first curly quote that may close it
@@ -150,7 +162,7 @@ func (m *mender) passString(start int) (end int) {
 }
 
 func (m *mender) closeAt(at int) (end int) {
-	m.note(CurlyQuotes, at)
+	m.note(CurlyQuotes, at, curlyBytes)
 	return at + copy(m.text[at:], `"  `)
 }
 

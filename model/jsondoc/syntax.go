@@ -14,8 +14,9 @@ import (
 type SyntaxError struct {
 	At         Place
 	Cause, Fix string
-	Slip       Slip // empty unless it is one
-	OverLimit  bool // Cause names a limit; the text may well be valid
+	Slip       Slip  // empty unless it is one
+	Remedy     *Span // for a mistake that is no slip, if it is known
+	OverLimit  bool  // Cause names a limit; the text may well be valid
 }
 
 func (s *Source) syntaxError(offset int, cause, fix string) *SyntaxError {
@@ -47,7 +48,12 @@ func (s *Source) telltale(offset, to int) *SyntaxError {
 	for _, t := range telltales {
 		for _, start := range t.starts {
 			if bytes.HasPrefix(s.Text[offset:to], []byte(start)) {
-				return s.syntaxError(offset, t.cause, t.fix)
+				e := s.syntaxError(offset, t.cause, t.fix)
+				if start == "\u00a0" {
+					rest := bytes.TrimLeft(s.Text[offset:to], "\u00a0 ")
+					e.Remedy = &Span{offset, to - len(rest), strings.ReplaceAll(string(s.Text[offset:to-len(rest)]), start, " ")}
+				}
+				return e
 			}
 		}
 	}
@@ -86,7 +92,11 @@ func (s *Source) explain(syntax *jsontext.SyntacticError, from, to int) *SyntaxE
 		return e
 	}
 	if strings.Contains(detail, "expecting ','") && next < to && strings.IndexByte(`"{[`, s.Text[next]) >= 0 {
-		return s.syntaxError(next, "a missing comma", "Put a comma after the item before this one.")
+		e := s.syntaxError(next, "a missing comma", "Put a comma after the item before this one.")
+		if end := from + len(before); end < next { // else a quote in a string may be what lacks something
+			e.Remedy = &Span{end, end, ","}
+		}
+		return e
 	}
 	return s.syntaxError(at, "a syntax error ("+detail+")", "Correct the JSON at this position.")
 }

@@ -43,7 +43,7 @@ func (j *Judge) Report(g *model.Graph) *model.Report {
 	t := tree.Resolve(g, j.verified)
 	r := &model.Report{
 		Site: g.Site, Roots: t.Top, Nodes: t.Visible, Discovery: t.Attempts(), Verdicts: verdicts(t),
-		Done: t.Done, Interrupted: g.Ended.Interrupted, Unreachable: t.Unreachable(),
+		Done: t.Done, Interrupted: g.Ended.Interrupted, Unreachable: t.Unreachable(), Platform: t.Platform,
 	}
 	for _, placed := range check.Run(t) {
 		j.enter(r, placed)

@@ -35,6 +35,7 @@ type Fault struct {
 	Label    string // a few words for a row of the tree
 	Message  string
 	Hint     string
+	Fix      *Fix // nil if it takes a person
 }
 
 // At starts a fault with the rule's usual severity.
@@ -79,11 +80,8 @@ func (f Fault) Sayf(format string, args ...any) Fault {
 	return f
 }
 
-// Fixf sets what to change.
-func (f Fault) Fixf(format string, args ...any) Fault {
-	f.Hint = sprintf(format, args...)
-	return f
-}
+// Fixf sets what to change, in words alone.
+func (f Fault) Fixf(format string, args ...any) Fault { return f.Worded(format, args...).ByHand() }
 
 // sprintf bounds the result, since the arguments are a site's to choose.
 func sprintf(format string, args ...any) string {

@@ -112,7 +112,7 @@ func (s *Set) HasLinks() bool { return s != nil && s.links.any.Load() }
 
 // Reveal returns the URL that is to be asked for one that is shown.
 func (s *Set) Reveal(shown string) string {
-	if !s.HasLinks() || !strings.Contains(shown, word[:Shortest-1]) {
+	if !s.HasLinks() || !MayBeBlanked(shown) {
 		return shown
 	}
 	origin, path := address.Origin(shown), address.Path(shown)

@@ -12,6 +12,9 @@ import (
 // word starts what stands for a secret. That has only letters, so that a URL, a host or a name stays well-formed.
 const word = "hidden"
 
+// MayBeBlanked reports whether a text has what stands for a secret in it.
+func MayBeBlanked(text string) bool { return strings.Contains(text, word[:Shortest-1]) }
+
 // Set is the secrets of a run. A nil Set has none. It may be used from any goroutine.
 type Set struct {
 	known atomic.Pointer[known]

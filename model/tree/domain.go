@@ -1,6 +1,8 @@
 package tree
 
 import (
+	"bytes"
+	"cmp"
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
@@ -39,4 +41,20 @@ func (t *Tree) IsPlaceholder(in *model.Document, host string) bool {
 		return own != "" && !address.IsExample(own)
 	}
 	return address.IsPlaceholder(host) && !address.Related(host, address.Host(t.URL))
+}
+
+// findPlatform goes by the home page too, since a development server may give itself away nowhere else.
+func (t *Tree) findPlatform() (platform model.Platform) {
+	for _, lookup := range t.Lookups {
+		if page := lookup.Searched; page != nil && page.Path == "" && address.Origin(page.URL) == address.Origin(t.URL) {
+			platform = cmp.Or(platform, page.Platform)
+			if t.Form == model.DevServer && bytes.Contains(page.Text, []byte("/@vite/client")) {
+				return model.Vite
+			}
+		}
+	}
+	if len(t.Roots) > 0 && t.Roots[0].Document != nil {
+		platform = cmp.Or(t.Roots[0].Document.Platform, platform)
+	}
+	return platform
 }

@@ -10,8 +10,9 @@ import (
 // Tree is a graph, resolved. The checks only read it.
 type Tree struct {
 	*model.Graph
-	Causes *cause.Explainer
-	Done   bool
+	Causes   *cause.Explainer
+	Done     bool
+	Platform model.Platform // that serves the target
 
 	Finds   []model.Find
 	Roots   []*Root
@@ -42,6 +43,7 @@ func Resolve(g *model.Graph, verified Verified) *Tree {
 	t.firstWith, t.cardSeals = map[*doc.Content]*model.Node{}, map[signedCard]weighed{}
 	t.linked = map[*doc.Content][]*model.Document{}
 	t.chooseRoots()
+	t.Platform = t.findPlatform()
 	t.grow()
 	t.markCycles()
 	for _, n := range t.Nodes {
