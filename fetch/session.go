@@ -78,7 +78,7 @@ func (s *Session) run() {
 	defer close(s.Updates)
 	update, terms := Update{Watching: s.polls()}, siteTerms{keepBodies: true, ring: s.peers.Ring}
 	var saved <-chan struct{}
-	if s.target.Path != "" && s.target.data == nil {
+	if s.target.IsOnDisk() {
 		watcher, err := folder.NewWatcher()
 		if err != nil {
 			update.Trouble = "Files cannot be watched: " + err.Error()

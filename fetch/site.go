@@ -6,10 +6,12 @@ import (
 	"context"
 	"time"
 
+	"github.com/cardwalk/cardwalk/fetch/draft"
 	"github.com/cardwalk/cardwalk/fetch/folder"
 	"github.com/cardwalk/cardwalk/fetch/loader"
 	"github.com/cardwalk/cardwalk/fetch/registry"
 	"github.com/cardwalk/cardwalk/fetch/signin"
+	"github.com/cardwalk/cardwalk/fetch/source"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/limits"
@@ -37,6 +39,7 @@ type site struct {
 type siteTerms struct {
 	keepBodies bool
 	watcher    *folder.Watcher
+	drafts     *draft.Set   // that answer in place of their documents; may be nil
 	ring       *signin.Ring // that its calls use too; may be nil
 }
 
@@ -51,8 +54,12 @@ func openSite(ctx context.Context, t Target, o Options, client *web.Client, term
 	if t.Form == model.File {
 		files.Named = folder.Named{URL: t.URL, Path: t.Path, Text: t.data, Problem: t.problem}
 	}
+	var from source.Source = files
+	if terms.drafts != nil {
+		terms.drafts.Inner, from = files, terms.drafts
+	}
 	s.loader = loader.New(ctx, loader.Config{
-		Source: files, Resolve: o.resolve, Now: time.Now,
+		Source: from, Resolve: o.resolve, Now: time.Now,
 		HeaderOrigin: credentials.Origin, KeepBodies: terms.keepBodies, Secrets: o.Secrets,
 	})
 	s.probes = loader.NewTasks[model.ProbeRef, *model.Probe](s.loader, limits.Probes)

@@ -143,6 +143,9 @@ func (t Target) In(site Target) Target {
 	return t
 }
 
+// IsOnDisk reports whether the target is a file or a folder that can be written to.
+func (t Target) IsOnDisk() bool { return t.Path != "" && t.data == nil }
+
 // Origin returns the origin that was typed, or "" for a local file.
 func (t Target) Origin() string {
 	if t.Path != "" {

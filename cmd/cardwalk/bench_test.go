@@ -32,6 +32,18 @@ func BenchmarkCall(b *testing.B) {
 	timeCommand(b, "loopback", "call", endpoint, "grind", "grain=rye")
 }
 
+// Each entry has one safe fix.
+func BenchmarkFix(b *testing.B) {
+	for _, n := range []int{100, 10_000, 100_000} {
+		entries := make([]JSON, n)
+		for i := range entries {
+			entries[i] = Inline(fmt.Sprint("tree-", i), "application/json", JSON{"row": i}).Set("tags", "pear, fig")
+		}
+		file := filepath.Join(Files(b, "list.json", Catalog(entries...).String()), "list.json")
+		timeCommand(b, fmt.Sprint(n), "fix", "--diff", "--offline", file)
+	}
+}
+
 func BenchmarkFirstFrame(b *testing.B) {
 	for b.Loop() {
 		term := launch(b, 140, 40, nil, "demo")

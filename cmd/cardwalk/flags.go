@@ -57,6 +57,10 @@ func (f *walkFlags) addProbe(cmd *cobra.Command) {
 func (f *walkFlags) addJudging(cmd *cobra.Command) {
 	f.addTarget(cmd)
 	f.addProbe(cmd)
+	f.addIgnore(cmd)
+}
+
+func (f *walkFlags) addIgnore(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.ignore, "ignore", nil, "leave out a `RULE`, or RULE=IDENTIFIER for one entry; may be repeated")
 	completeWith(cmd, "ignore", ruleNames())
 }

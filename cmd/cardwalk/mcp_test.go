@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -24,7 +25,7 @@ import (
 // connectMCP returns a function that calls a tool of the binary, and gives its structured result as JSON, or "error: …".
 func connectMCP(t testing.TB, args ...string) (*mcp.ClientSession, func(tool string, arguments JSON) string) {
 	cmd := exec.Command(binary, append([]string{"mcp"}, args...)...)
-	cmd.Env = sealed()
+	cmd.Env = append(sealed(), "XDG_CONFIG_HOME="+os.Getenv("CARDWALK_TEST_CONFIG"))
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -41,6 +42,19 @@ func connectMCP(t testing.TB, args ...string) (*mcp.ClientSession, func(tool str
 		structured, _ := json.Marshal(result.StructuredContent)
 		return string(structured)
 	}
+}
+
+func TestMCPUsesNoStoredToken(t *testing.T) {
+	endpoint, _ := mill(t, "k3y-of-the-mill")
+	stored := JSON{"version": 1, "signIns": []JSON{{"endpoint": endpoint, "accessToken": "k3y-of-the-mill"}}}
+	config := Files(t, "cardwalk/sign-ins.json", stored.String())
+	show := exec.Command(binary, "show", endpoint)
+	show.Env = append(sealed(), "XDG_CONFIG_HOME="+config)
+	shown, _ := show.Output()
+	Equal(t, "show gets in", strings.Contains(string(shown), "grind"), true)
+	t.Setenv("CARDWALK_TEST_CONFIG", config)
+	_, call := connectMCP(t, "--allow-private")
+	Equal(t, "the MCP server is kept out", strings.Contains(call("discover", JSON{"target": endpoint}), "needs sign-in"), true)
 }
 
 // loopbackSite serves n cards, and the server that they name.

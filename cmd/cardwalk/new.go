@@ -12,22 +12,24 @@ import (
 	"github.com/cardwalk/cardwalk/fetch/compose"
 	"github.com/cardwalk/cardwalk/model/author"
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/text"
 )
 
 func newCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "new",
-		Short: "Write a sound card or catalog",
+		Short: "Write a sound card, a catalog, or a host's settings",
 		Example: `  cardwalk new card --endpoint https://example.com/mcp --description "Tide tables."
   cardwalk new catalog ./public --origin https://example.com`,
 		SuggestFor: []string{"init", "generate"},
 		Args:       cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			cmd.SuggestionsMinimumDistance = 2
-			return cmp.Or(mistypedCommand(cmd, strings.Join(args, " ")), errors.New("expected `cardwalk new card` or `cardwalk new catalog TARGET`"))
+			return cmp.Or(mistypedCommand(cmd, strings.Join(args, " ")), errors.New("expected `cardwalk new card`, `cardwalk new catalog TARGET` or `cardwalk new headers TARGET`"))
 		},
 	}
-	cmd.AddCommand(newCardCommand(), newCatalogCommand())
+	cmd.AddCommand(newCardCommand(), newCatalogCommand(), newHeadersCommand())
 	return cmd
 }
 
@@ -91,10 +93,12 @@ func newCatalogCommand() *cobra.Command {
 	var walk walkFlags
 	var output outputFlags
 	var name string
+	var update bool
 	cmd := &cobra.Command{
 		Use:   "catalog TARGET",
 		Short: "Write a catalog of the cards, skills and API descriptions in a folder or on a site",
 		Example: `  cardwalk new catalog ./public --origin https://example.com --output public/.well-known/ai-catalog.json
+  cardwalk new catalog ./public --update
   cardwalk new catalog example.com --name "Example Inc."`,
 		Args: exactly(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -102,14 +106,45 @@ func newCatalogCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if update && (name != "" || output.path != "" || output.force) {
+				return errors.New("--update changes the catalog that is there, so it takes no --name, --output or --force")
+			} else if update {
+				return updateCatalog(cmd, fetch.ParseTarget(args[0]), o)
+			}
 			written, err := compose.Catalog(cmd.Context(), fetch.ParseTarget(args[0]), name, o)
 			return output.deliver(cmd, written, err)
 		},
 	}
 	cmd.Flags().StringVar(&name, "name", "", "the publisher's name for people; the domain unless given")
+	cmd.Flags().BoolVar(&update, "update", false, "add what is unlisted to the folder's catalog, bring its versions up to date, and keep all else")
 	walk.addTarget(cmd)
 	output.add(cmd)
 	return cmd
+}
+
+func updateCatalog(cmd *cobra.Command, target fetch.Target, o fetch.Options) error {
+	updated, err := compose.Update(cmd.Context(), target, o)
+	for _, remark := range updated.Remarks {
+		tell(cmd.ErrOrStderr(), remark)
+	}
+	if err != nil {
+		return inFlags(err)
+	}
+	updated.Drafts.Write()
+	var said []string
+	for _, url := range updated.Added {
+		said = append(said, "Added "+url)
+	}
+	if versions := updated.Made[rules.CardDrift]; versions > 0 {
+		said = append(said, "Brought "+text.Count(versions, "version")+" up to date")
+	}
+	for _, f := range updated.Drafts.Files {
+		if f.Problem != nil {
+			return fmt.Errorf("%s stays as it was: %w", f.Name, f.Problem)
+		}
+	}
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), text.CleanLines(cmp.Or(strings.Join(said, "\n"), "The catalog is up to date.")))
+	return err
 }
 
 // inFlags rephrases an error about facts in terms of the flags that give them.

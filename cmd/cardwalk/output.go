@@ -34,7 +34,7 @@ func (f *outputFlags) deliver(cmd *cobra.Command, written compose.Written, err e
 		return err
 	}
 	if err = disk.Write(f.path, written.JSON, disk.Terms{Replace: f.force}); errors.Is(err, fs.ErrExist) && !f.force {
-		return fmt.Errorf("%s exists; --force replaces it", f.path)
+		return fmt.Errorf("%s exists; --force replaces it, and `new catalog --update` adds to a catalog", f.path)
 	}
 	return err
 }

@@ -214,3 +214,23 @@ func TestSignalsRestoreTheTerminal(t *testing.T) {
 		Equal(t, "the screen and cursor are taken", term.emulator.IsAltScreen() || term.emulator.CursorHidden(), false)
 	}
 }
+
+func TestFixAndUndo(t *testing.T) {
+	t.Parallel()
+	spoiled := Catalog(Inline("a", doc.TypeServerCard, ServerCard()).Set("tags", "pear"), Inline("b", doc.TypeServerCard, ServerCard()).Set("tags", "fig")).String()
+	dir := Files(t, ".well-known/ai-catalog.json", spoiled)
+	read := func() string {
+		raw, _ := os.ReadFile(filepath.Join(dir, ".well-known/ai-catalog.json"))
+		return string(raw)
+	}
+	term := launch(t, 120, 30, nil, dir, "--offline")
+	term.await("watching")
+	term.press("j", `+ "tags": ["pear"]`)
+	term.press("F", "Fix 1 finding")
+	Equal(t, "before enter", read(), spoiled)
+	term.press("FPF", "Fix 2 findings")
+	term.press("\r", "2 fixed, 0 new")
+	Equal(t, "fixed", read(), strings.NewReplacer(`"pear"`, `["pear"]`, `"fig"`, `["fig"]`).Replace(spoiled))
+	term.press("u", "0 fixed, 2 new")
+	Equal(t, "undone", read(), spoiled)
+}

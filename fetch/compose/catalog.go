@@ -26,18 +26,24 @@ func Catalog(ctx context.Context, t fetch.Target, name string, o fetch.Options) 
 	case o.Origin == "":
 		return written, &author.FieldError{Fields: []string{"origin"}, Problem: "required for a folder or development server, to make absolute URLs"}
 	}
-	resources, remarks := gather(ctx, t, o)
+	resources, remarks := gather(ctx, t, o, func(fetch.Gathered) bool { return false })
 	written.Remarks = remarks
-	for ctx.Err() == nil {
-		if len(resources) == 0 {
-			return written, errors.New("there is no sound card, skill or API description to list in " + t.Given)
-		}
+	if resources, err = soundOnes(ctx, t, name, resources, o, &written); err == nil && len(resources) == 0 {
+		err = errors.New("there is no sound card, skill or API description to list in " + t.Given)
+	}
+	return written, err
+}
+
+// soundOnes returns the resources in which an agent would meet no error, and writes their catalog.
+func soundOnes(ctx context.Context, t fetch.Target, name string, resources []author.Resource, o fetch.Options, written *Written) (_ []author.Resource, err error) {
+	for ctx.Err() == nil && len(resources) > 0 {
 		if written.JSON, err = author.Catalog(o.Origin, name, resources); err != nil {
-			return written, err
+			return nil, err
 		}
 		sound, remarks, err := review(ctx, t, written.JSON, resources, o)
 		if err != nil {
-			return Written{}, err
+			*written = Written{}
+			return nil, err
 		}
 		if len(sound) == len(resources) {
 			written.Remarks = append(written.Remarks, remarks.kept...)
@@ -45,14 +51,14 @@ func Catalog(ctx context.Context, t fetch.Target, name string, o fetch.Options) 
 		}
 		resources, written.Remarks = sound, append(written.Remarks, remarks.dropped...)
 	}
-	return written, ctx.Err()
+	return resources, ctx.Err()
 }
 
-func gather(ctx context.Context, t fetch.Target, o fetch.Options) (resources []author.Resource, remarks []string) {
+func gather(ctx context.Context, t fetch.Target, o fetch.Options, listed func(fetch.Gathered) bool) (resources []author.Resource, remarks []string) {
 	seen := map[trust.Digest]bool{}
 	for _, g := range fetch.Gather(ctx, t, o) {
 		switch d := g.Document; {
-		case d == nil:
+		case d == nil || listed(g):
 		case d.Failure != nil:
 			remarks = append(remarks, "Left out "+d.Name()+": "+d.Failure.Detail+".")
 		case g.Content == nil && !d.Absent():

@@ -53,14 +53,15 @@ func (m *Model) ownKeys(s *site) []screen.Binding {
 			continue
 		}
 		hinted := len(s.stack) == 1
-		if d.onFinding {
-			hinted = s.top().Focus().Finding != nil
+		if d.needs != nil {
+			hinted = d.needs(s.top().Focus())
 		}
 		screens = append(screens, bind(d.key, d.key, d.about, do(func() { s.Open(d.key) })).Hinted(d.hint, hinted))
 	}
 	screens = append(screens, bind("esc,backspace", "esc", "close this screen", do(s.Leave)).If(len(s.stack) > 1).Hinted("back", true))
 	return append(screen.Group("Screens", screens...), screen.Group("Explorer",
 		bind("r", "r", "reload this row, what is below it and its catalog", do(s.reload)).Hinted("reload", true),
+		bind("u", "u", "undo the last fix", do(s.undo)).Hinted("undo", len(s.written) > 0),
 		bind("R", "R", "reload everything", do(s.reloadAll)),
 		bind("O,:", "O", "open another site", do(m.askSite)),
 		bind("[,]", "[ ]", "back, forward through the sites", screen.Either("[", m.travel)),

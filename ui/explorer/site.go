@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/fetch/draft"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/about"
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -28,6 +29,8 @@ type site struct {
 	watching bool
 	known    model.Problems // the problems of the last finished walk
 	reloaded bool           // the person is waiting to hear what a reload changed
+
+	written []*draft.Set // the fixes that can be undone
 
 	stack []layer
 	made  map[string]screen.Screen // by their keys
@@ -82,6 +85,11 @@ func prepare(s *site, update fetch.Update) arrival {
 	a := arrival{site: s, Update: update, forTree: browse.Prepare(update.Report), overview: about.Survey(update.Report)}
 	if update.Done {
 		a.problems = model.ProblemsOf(update.Report)
+		for _, f := range update.Findings {
+			if f.Fix != nil {
+				f.In.Patcher.Prepare()
+			}
+		}
 	}
 	return a
 }
@@ -139,4 +147,29 @@ func (s *site) reloadAll() {
 	s.session.ReloadAll()
 	s.reloaded = true
 	s.Say(paint.Faint, "Reloading…")
+}
+
+// Wrote implements screen.Frame.
+func (s *site) Wrote(drafts *draft.Set) {
+	s.written = append(s.written, drafts)
+	if !s.watching {
+		s.reloadAll()
+	}
+}
+
+func (s *site) undo() {
+	if len(s.written) == 0 {
+		s.Say(paint.Faint, "There is no fix to undo.")
+		return
+	}
+	last := s.written[len(s.written)-1]
+	s.written = s.written[:len(s.written)-1]
+	if !s.watching {
+		defer s.session.ReloadAll()
+	}
+	if err := last.Undo(); err != nil {
+		s.Say(paint.Error, err.Error()+".")
+	} else {
+		s.Say(paint.Good, "Undone.")
+	}
 }

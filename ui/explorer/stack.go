@@ -24,20 +24,29 @@ type door struct {
 	make             func(screen.Frame) screen.Screen
 	stays            bool // below a screen that is opened from it
 	over             bool // it leaves all screens below it
-	onFinding        bool // it needs one in focus
+	// needs reports whether there is something in focus to open it on, and lack says that there is not. Both may be empty.
+	needs func(screen.Focus) bool
+	lack  string
 }
 
 func doors() []door {
 	return []door{
+		{key: "F", hint: "fix", about: "see the fixes of this row or rule, and write them", make: pages.Fix, needs: hasFix, lack: "There is no fix here."},
 		{key: "s", hint: "ask", about: "ask the site a question; on a registry, search that", make: answers.New},
 		{key: "W", hint: "tour", about: "take the tour: how an agent finds this site", make: pages.Tour},
 		{key: "P", hint: "problems", about: "Problems: all findings, by rule", make: problems.New, stays: true},
 		{key: "d", hint: "discovery", about: "Discovery: every route, and the requests in time", make: discovery.New},
 		{key: "v", hint: "verdicts", about: "Verdicts, with their reasons", make: pages.Verdicts},
-		{key: "x", hint: "explain", about: "explain the rule of this finding", make: pages.Rule, onFinding: true},
+		{key: "x", hint: "explain", about: "explain the rule of this finding", make: pages.Rule, needs: hasFinding, lack: "There is no finding here to explain."},
 		{key: "y m", make: pages.Connect},
 		consoleDoor(),
 	}
+}
+
+func hasFinding(f screen.Focus) bool { return f.Finding != nil }
+
+func hasFix(f screen.Focus) bool {
+	return slices.ContainsFunc(f.Findings, func(finding *model.Finding) bool { return finding.Fix != nil })
 }
 
 func consoleDoor() door { return door{key: "c", make: console.New} }
@@ -74,8 +83,8 @@ func (s *site) enter(d door) {
 		stack = s.stack
 	}
 	below := stack[len(stack)-1]
-	if d.onFinding && below.Focus().Finding == nil {
-		s.Say(paint.Faint, "There is no finding here to explain.")
+	if d.needs != nil && !d.needs(below.Focus()) {
+		s.Say(paint.Faint, d.lack)
 		return
 	}
 	s.push(stack, d, screen.Opened{Focus: below.Focus(), Keys: below.Keys()})

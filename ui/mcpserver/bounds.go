@@ -100,6 +100,9 @@ func bounded(r *model.Report, nodes []*model.Node, offset int) siteOutput {
 	for i := range out.Findings {
 		f := &out.Findings[i]
 		t.strings(&f.Document, &f.Pointer, &f.Message, &f.Hint)
+		if encoded, _ := json.Marshal(f.Fix); len(encoded) > 2*maxString { // an edit that is cut short is a wrong one
+			f.Fix, t.cut = nil, true
+		}
 	}
 	out.Discovery, out.Nodes, out.Findings = within(out.Discovery, maxBytes/8), within(out.Nodes, maxBytes/2), within(out.Findings, maxBytes/4)
 	if len(out.Nodes) < len(nodes) {

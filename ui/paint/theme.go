@@ -115,6 +115,9 @@ func (t *Theme) Append(b *strings.Builder, l Line) {
 	b.WriteString(t.end[current])
 }
 
+// Around colours a text that is clean already, and may be longer than a span.
+func (t *Theme) Around(r Role, clean string) string { return t.open[r] + clean + t.end[r] }
+
 // Print writes lines to w, each with its newline.
 func (t *Theme) Print(w io.Writer, lines ...Line) error {
 	var b strings.Builder

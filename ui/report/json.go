@@ -77,6 +77,49 @@ type Finding struct {
 	Message  string `json:"message"`
 	Hint     string `json:"hint"`
 	External bool   `json:"external"`
+	Fix      *Fix   `json:"fix,omitempty"`
+}
+
+// Fix is the edits that follow a finding's hint.
+type Fix struct {
+	Safe  bool   `json:"safe"`
+	Title string `json:"title"`
+	Edits []Edit `json:"edits"`
+}
+
+// Edit puts a text in place of what lies from one position up to another.
+type Edit struct {
+	Document string   `json:"document"`
+	Start    Position `json:"start"`
+	End      Position `json:"end"`
+	Text     string   `json:"text"`
+}
+
+// Position is a place in a document's decoded text.
+type Position struct {
+	Line   int `json:"line"`
+	Column int `json:"column"`
+}
+
+func fixOf(f *model.Finding) *Fix {
+	changes := f.Changes()
+	if changes == nil {
+		return nil
+	}
+	fix := &Fix{Safe: f.Fix.Safe, Title: f.FixTitle()}
+	for _, c := range changes {
+		at := func(offset int) Position {
+			p := c.In.Patcher.Position(offset)
+			return Position{p.Line, p.Column}
+		}
+		if c.CopyTo != "" {
+			fix.Edits = append(fix.Edits, Edit{c.CopyTo, at(0), at(0), string(c.In.Patcher.Text)})
+		}
+		for _, span := range c.Spans {
+			fix.Edits = append(fix.Edits, Edit{c.In.Name(), at(span.Start), at(span.End), span.Text})
+		}
+	}
+	return fix
 }
 
 // DataOf converts a report, with the given nodes and findings of it.
@@ -104,7 +147,7 @@ func DataOf(r *model.Report, nodes []*model.Node, findings []*model.Finding) Dat
 }
 
 func findingOf(f *model.Finding) Finding {
-	return Finding{f.Rule.ID, f.Severity.String(), idOf(f.Node), f.Document, f.At.Pointer, max(f.At.Line, 1), max(f.At.Column, 1), f.Message, f.Hint, f.External}
+	return Finding{f.Rule.ID, f.Severity.String(), idOf(f.Node), f.Document, f.At.Pointer, max(f.At.Line, 1), max(f.At.Column, 1), f.Message, f.Hint, f.External, fixOf(f)}
 }
 
 func idOf(n *model.Node) *int {

@@ -103,11 +103,7 @@ func (p *CallPrinter) words(s string) {
 	var b strings.Builder
 	for line := range strings.Lines(s) {
 		words, ended := strings.CutSuffix(line, "\n")
-		cells := strings.Split(strings.TrimSuffix(words, "\r"), "\t")
-		for i := range cells {
-			cells[i] = strings.ReplaceAll(text.Clean(cells[i]), "##[", "## [")
-		}
-		words = strings.Join(cells, "\t")
+		words = defused(strings.TrimSuffix(words, "\r"))
 		if !p.worded && strings.HasPrefix(strings.TrimSpace(words), "::") {
 			words = "│" + words
 		}
@@ -118,4 +114,13 @@ func (p *CallPrinter) words(s string) {
 		}
 	}
 	p.write(b.String())
+}
+
+// defused returns a line with its tabs, and with nothing that a terminal or a CI runner would act on inside it.
+func defused(line string) string {
+	cells := strings.Split(line, "\t")
+	for i := range cells {
+		cells[i] = strings.ReplaceAll(text.Clean(cells[i]), "##[", "## [")
+	}
+	return strings.Join(cells, "\t")
 }

@@ -64,13 +64,35 @@ type (
 		Level     string          `json:"level"`
 		Message   sarifText       `json:"message"`
 		Locations []sarifLocation `json:"locations"`
+		Fixes     []sarifFix      `json:"fixes,omitempty"`
+	}
+	sarifFix struct {
+		Description sarifText     `json:"description"`
+		Changes     []sarifChange `json:"artifactChanges"`
+		Properties  struct {
+			Safe bool `json:"safe"`
+		} `json:"properties"`
+	}
+	sarifChange struct {
+		Artifact     sarifArtifact      `json:"artifactLocation"`
+		Replacements []sarifReplacement `json:"replacements"`
+	}
+	sarifReplacement struct {
+		Deleted struct {
+			StartLine   int `json:"startLine"`
+			StartColumn int `json:"startColumn"`
+			EndLine     int `json:"endLine"`
+			EndColumn   int `json:"endColumn"`
+		} `json:"deletedRegion"`
+		Inserted sarifText `json:"insertedContent"`
+	}
+	sarifArtifact struct {
+		URI string `json:"uri"`
 	}
 	sarifLocation struct {
 		Physical struct {
-			Artifact struct {
-				URI string `json:"uri"`
-			} `json:"artifactLocation"`
-			Region struct {
+			Artifact sarifArtifact `json:"artifactLocation"`
+			Region   struct {
 				StartLine   int `json:"startLine"`
 				StartColumn int `json:"startColumn"`
 			} `json:"region"`
@@ -103,9 +125,40 @@ func (w *sarifWriter) Write(r *model.Report) error {
 		if f.External {
 			level, message = rules.Note.String(), "In another publisher's catalog: "+message
 		}
-		w.run.Results = append(w.run.Results, sarifResult{f.Rule.ID, slices.Index(rules.All, f.Rule), level, sarifText{sarifEscapes.Replace(strings.TrimSpace(message))}, []sarifLocation{locate(f)}})
+		w.run.Results = append(w.run.Results, sarifResult{f.Rule.ID, slices.Index(rules.All, f.Rule), level, sarifText{sarifEscapes.Replace(strings.TrimSpace(message))}, []sarifLocation{locate(f)}, sarifFixes(f)})
 	}
 	return nil
+}
+
+func sarifFixes(f *model.Finding) []sarifFix {
+	own := fixOf(f)
+	if own == nil {
+		return nil
+	}
+	fix := sarifFix{Description: sarifText{sarifEscapes.Replace(text.Clean(own.Title))}}
+	fix.Properties.Safe = own.Safe
+	for i, e := range own.Edits {
+		if i == 0 || e.Document != own.Edits[i-1].Document {
+			fix.Changes = append(fix.Changes, sarifChange{Artifact: artifactOf(&model.Finding{Document: e.Document, In: f.In})})
+		}
+		r, change := sarifReplacement{Inserted: sarifText{e.Text}}, &fix.Changes[len(fix.Changes)-1]
+		r.Deleted.StartLine, r.Deleted.StartColumn, r.Deleted.EndLine, r.Deleted.EndColumn = e.Start.Line, e.Start.Column, e.End.Line, e.End.Column
+		change.Replacements = append(change.Replacements, r)
+	}
+	return []sarifFix{fix}
+}
+
+func artifactOf(f *model.Finding) sarifArtifact {
+	path, _ := workingPath(f)
+	if address.IsWeb(path) {
+		return sarifArtifact{url.QueryEscape(hostOf(path)) + strings.TrimSuffix(address.Path(path), "/")}
+	}
+	return sarifArtifact{(&url.URL{Path: strings.TrimLeft(path, "/")}).String()}
+}
+
+func hostOf(link string) string {
+	_, host, _ := strings.Cut(address.Origin(link), "://")
+	return host
 }
 
 // locate gives a finding a relative path, since GitHub refuses a whole upload for one URL.
@@ -119,13 +172,7 @@ func locate(f *model.Finding) (at sarifLocation) {
 	if n := f.Node; n != nil && n.Document != nil && n.Document.Path != "" && address.IsWeb(f.Document) { // a local index links it
 		standIn.Document, standIn.In, standIn.At = n.Document.Path, n.Document, jsondoc.Start
 	}
-	path, _ := workingPath(&standIn)
-	if address.IsWeb(path) {
-		_, host, _ := strings.Cut(address.Origin(path), "://")
-		at.Physical.Artifact.URI = url.QueryEscape(host) + strings.TrimSuffix(address.Path(path), "/")
-	} else {
-		at.Physical.Artifact.URI = (&url.URL{Path: strings.TrimLeft(path, "/")}).String()
-	}
+	at.Physical.Artifact = artifactOf(&standIn)
 	at.Physical.Region.StartLine, at.Physical.Region.StartColumn = max(standIn.At.Line, 1), max(standIn.At.Column, 1)
 	return at
 }

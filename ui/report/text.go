@@ -33,12 +33,29 @@ func (w *textWriter) Write(r *model.Report) error {
 			lines = append(lines, paint.Faint.Line(fmt.Sprintf("%-12s %s: %s", a.Route, a.URL, a.Detail)))
 		}
 	}
-	for _, section := range [][]paint.Line{tree(r), findings(r, w.all), verdicts(r), {paint.Strong.Line(totals(r))}} {
+	for _, section := range [][]paint.Line{tree(r), findings(r.Groups, w.all), verdicts(r), append([]paint.Line{paint.Strong.Line(totals(r))}, fixable(r)...)} {
 		if len(section) > 0 {
 			lines = append(append(lines, nil), section...)
 		}
 	}
 	return w.theme.Print(w.out, lines...)
+}
+
+func fixable(r *model.Report) []paint.Line {
+	safe, unsafe := model.Fixable(r.Findings)
+	verb := "mends"
+	if r.Path == "" {
+		verb = "prints a patch for"
+	}
+	switch {
+	case safe > 0 && unsafe > 0:
+		return []paint.Line{paint.Accent.Line(fmt.Sprintf("`cardwalk fix` %s %d of these, and with --unsafe %d more.", verb, safe, unsafe))}
+	case safe > 0:
+		return []paint.Line{paint.Accent.Line(fmt.Sprintf("`cardwalk fix` %s %d of these.", verb, safe))}
+	case unsafe > 0:
+		return []paint.Line{paint.Accent.Line(fmt.Sprintf("`cardwalk fix --unsafe` %s %d of these.", verb, unsafe))}
+	}
+	return nil
 }
 
 func tree(r *model.Report) []paint.Line {
@@ -65,8 +82,8 @@ func tree(r *model.Report) []paint.Line {
 	return lines
 }
 
-func findings(r *model.Report, all bool) (lines []paint.Line) {
-	for i, g := range r.Groups {
+func findings(groups []model.Group, all bool) (lines []paint.Line) {
+	for i, g := range groups {
 		if i > 0 {
 			lines = append(lines, nil)
 		}

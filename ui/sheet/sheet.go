@@ -18,9 +18,10 @@ const (
 
 // sheet lays out labelled values and paragraphs, with one blank line between sections.
 type sheet struct {
-	width int
-	lines []paint.Line
-	gap   bool
+	width     int
+	lines     []paint.Line
+	gap       bool
+	withFixes bool
 }
 
 func (s *sheet) add(lines ...paint.Line) {
@@ -59,12 +60,12 @@ func (s *sheet) more(all int) {
 func (s *sheet) findings(findings []*model.Finding) {
 	for _, f := range findings {
 		s.section()
-		s.add(Finding(f, s.width)...)
+		s.add(Finding(f, s.width, s.withFixes)...)
 	}
 }
 
-// Finding spells a finding out.
-func Finding(f *model.Finding, width int) []paint.Line {
+// Finding spells a finding out, and in the explorer its fix too.
+func Finding(f *model.Finding, width int, withFix bool) []paint.Line {
 	role := paint.RoleOf(f.Severity, f.External)
 	title := paint.Line{paint.Sign(f.Severity, f.External), role.Of(" " + f.Rule.ID), paint.Faint.Of("  " + path.Base(paint.Where(f)))}
 	if f.External {
@@ -73,6 +74,13 @@ func Finding(f *model.Finding, width int) []paint.Line {
 	lines := append([]paint.Line{title}, paint.Hang(paint.Line{paint.Space(2)}, paint.Plain.Wrap(f.Message, width-2))...)
 	if f.Hint != "" {
 		lines = append(lines, paint.Hang(paint.Good.Line("  → "), paint.Plain.Wrap(f.Hint, width-4))...)
+	}
+	if withFix && f.Fix != nil {
+		offer := "  F shows this fix"
+		if !f.Fix.Safe {
+			offer += ", which is unsafe"
+		}
+		lines = append(append(lines, smallDiff(f, width)...), paint.Faint.Line(offer))
 	}
 	return lines
 }

@@ -15,8 +15,15 @@ import (
 )
 
 // Thing lays a description out: what the thing is, after any error and before any warning.
-func Thing(t about.Thing, width int) []paint.Line {
-	s := &sheet{width: width}
+func Thing(t about.Thing, width int) []paint.Line { return (&sheet{width: width}).thing(t) }
+
+// ThingWithFixes is Thing for the explorer, which offers them.
+func ThingWithFixes(t about.Thing, width int) []paint.Line {
+	return (&sheet{width: width, withFixes: true}).thing(t)
+}
+
+func (s *sheet) thing(t about.Thing) []paint.Line {
+	width := s.width
 	s.title(t)
 	listed := t.Findings[:min(len(t.Findings), maxListed)]
 	upTo := func(severity rules.Severity) int {

@@ -82,7 +82,13 @@ func (m *Model) Focus() screen.Focus {
 	if r := m.tree.cursor; r != nil && r.isItem {
 		spot.IsItem, spot.Index = true, r.index
 	}
-	return screen.Focus{Spot: spot, Finding: m.finding(), Trail: m.breadcrumbs()}
+	focus := screen.Focus{Spot: spot, Finding: m.finding(), Trail: m.breadcrumbs()}
+	if focus.Finding != nil && (focus.Finding == m.detail.shown || spot.Node == nil) {
+		focus.Findings = []*model.Finding{focus.Finding}
+	} else if spot.Node != nil {
+		focus.Findings = spot.Node.Findings
+	}
+	return focus
 }
 
 func (m *Model) panes() screen.Panes {

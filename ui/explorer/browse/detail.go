@@ -140,7 +140,7 @@ func (m *Model) layOut(r *row, key pageKey) []paint.Line {
 	if !key.whole {
 		thing.Markdown, thing.Description = text.Clip(thing.Markdown, glance), text.Clip(thing.Description, glance)
 	}
-	return sheet.Thing(thing, key.width)
+	return sheet.ThingWithFixes(thing, key.width)
 }
 
 func (m *Model) thing(r *row) about.Thing {

@@ -81,7 +81,7 @@ func (m *Model) emptyState(width int) (lines []paint.Line) {
 		return lines
 	}
 	for _, f := range siteProblems(r) {
-		lines = append(append(lines, sheet.Finding(f, width)...), nil)
+		lines = append(append(lines, sheet.Finding(f, width, false)...), nil)
 	}
 	return slices.Concat(lines, paint.Faint.Wrap("d shows what was tried, r tries again, and O opens another site or the demo.", width))
 }

@@ -17,13 +17,24 @@ const maxTerminalCopy = 74 << 10
 
 // Copy puts what extract returns on the clipboard, or else sends it to the terminal.
 func Copy(f screen.Frame, what string, extract func() (string, error)) tea.Cmd {
+	return put(f, what, func() (string, error) {
+		copied, err := extract()
+		return text.CleanLines(copied), err // it may well be pasted into a terminal
+	})
+}
+
+// CopyExactly is Copy for a text that is clean already, and whose tabs and line ends matter.
+func CopyExactly(f screen.Frame, what, clean string) tea.Cmd {
+	return put(f, what, func() (string, error) { return clean, nil })
+}
+
+func put(f screen.Frame, what string, extract func() (string, error)) tea.Cmd {
 	terminal := f.Terminal()
 	return func() tea.Msg {
 		copied, err := extract()
 		if err != nil {
 			return screen.Notice(paint.Warning.Line("Nothing was copied: " + err.Error() + "."))
 		}
-		copied = text.CleanLines(copied) // it may well be pasted into a terminal
 		if os.Getenv("SSH_CONNECTION") == "" && clipboard.WriteAll(copied) == nil {
 			return screen.Notice(paint.Good.Line("Copied " + what + "."))
 		}

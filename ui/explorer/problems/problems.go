@@ -3,11 +3,10 @@ package problems
 
 import (
 	"cmp"
-
-	tea "github.com/charmbracelet/bubbletea"
-
 	"fmt"
 	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/rules"
@@ -102,7 +101,16 @@ func (p *problemList) Update(msg tea.Msg) tea.Cmd {
 
 func (p *problemList) View() string { return p.panes().Join(p.list, p.detail) }
 
-func (p *problemList) Focus() screen.Focus { return screen.Focus{Finding: p.finding()} }
+func (p *problemList) Focus() screen.Focus {
+	focus := screen.Focus{Finding: p.finding()}
+	if g, line := p.at(p.Report().Groups, p.cursor.At); g != nil {
+		focus.Findings = g.Findings
+		if listed, _ := p.extent(*g); line > 0 && line <= listed {
+			focus.Findings = g.Findings[line-1 : line]
+		}
+	}
+	return focus
+}
 
 func (p *problemList) edit() tea.Cmd {
 	f := cmp.Or(p.finding(), &model.Finding{})
@@ -183,7 +191,7 @@ func (p *problemList) line(groups []model.Group, index, width int) paint.Line {
 func (p *problemList) detail(at screen.Rect) string {
 	var lines []paint.Line
 	if f, width := p.finding(), at.Inner().Width; f != nil {
-		lines = slices.Concat(sheet.Finding(f, width), []paint.Line{nil}, paint.Faint.Wrap(paint.Where(f), width), []paint.Line{nil}, paint.Faint.Wrap(f.Rule.Why, width))
+		lines = slices.Concat(sheet.Finding(f, width, true), []paint.Line{nil}, paint.Faint.Wrap(paint.Where(f), width), []paint.Line{nil}, paint.Faint.Wrap(f.Rule.Why, width))
 	}
 	return screen.Box{Title: paint.Heading.Line("Finding")}.Lines(p.Theme(), at, lines)
 }

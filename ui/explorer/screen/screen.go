@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/fetch/draft"
 	"github.com/cardwalk/cardwalk/fetch/signin"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/about"
@@ -33,8 +34,9 @@ type Typist interface {
 // Focus is what a screen is about just now. Any of it may be nil.
 type Focus struct {
 	model.Spot
-	Finding *model.Finding
-	Trail   paint.Line // for the status line
+	Finding  *model.Finding
+	Findings []*model.Finding // that a fix is to be for
+	Trail    paint.Line       // for the status line
 }
 
 // Frame is what a screen may ask for. Each open site has its own.
@@ -59,6 +61,8 @@ type Frame interface {
 	Open(key string)
 	// Call opens the console on a spot, or says why there is none.
 	Call(model.Spot)
+	// Wrote notes fixes that have been written, so that they can be undone.
+	Wrote(*draft.Set)
 	// Leave closes the screen on top.
 	Leave()
 	// Reveal closes all screens but the first, and hands that a place to show.

@@ -1,0 +1,127 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/fetch/draft"
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/text"
+	"github.com/cardwalk/cardwalk/ui/paint"
+	"github.com/cardwalk/cardwalk/ui/sheet"
+)
+
+// Patch returns the drafts as a unified diff. Unless it is exact, what a terminal or a CI runner would act on is defused.
+func Patch(drafts *draft.Set, exact bool) string {
+	var b strings.Builder
+	for _, f := range drafts.Files {
+		if !f.Changed() {
+			continue
+		}
+		name, _ := workingPath(&model.Finding{Document: f.Name, In: &model.Document{}})
+		if address.IsWeb(name) {
+			name = hostOf(name) + address.Path(name)
+		}
+		old, fresh := "a/"+text.Clean(name), "b/"+text.Clean(name)
+		if f.Before == nil {
+			old = "/dev/null"
+		}
+		var edits []udiff.Edit
+		for _, span := range f.Spans() {
+			edits = append(edits, udiff.Edit{Start: span.Start, End: span.End, New: span.Text})
+		}
+		patch, _ := udiff.ToUnified(old, fresh, string(f.Before), edits, udiff.DefaultContextLines) // they are in order, and in bounds
+		if exact && f.Local {
+			b.WriteString(patch)
+			continue
+		}
+		for line := range strings.Lines(patch) {
+			words := strings.TrimRight(line, "\r\n")
+			if strings.HasPrefix(strings.TrimSpace(words), "::") {
+				b.WriteString("│")
+			}
+			b.WriteString(defused(words) + line[len(words):])
+		}
+	}
+	return b.String()
+}
+
+// WritePatch writes a patch, in colour if out is a terminal.
+func WritePatch(out io.Writer, patch string) error {
+	theme := paint.NewTheme(out)
+	var b strings.Builder
+	for line := range strings.Lines(patch) {
+		words := strings.TrimRight(line, "\r\n")
+		b.WriteString(theme.Around(sheet.PatchRole(words), words) + line[len(words):])
+	}
+	_, err := io.WriteString(out, b.String())
+	return err
+}
+
+// WriteFixed says what has been fixed, or as a patch would be; what --unsafe would fix; and what needs a person.
+func WriteFixed(out io.Writer, fixed fetch.Fixed, asPatch, wasUnsafe bool) error {
+	var lines []paint.Line
+	section := func(role paint.Role, title string, more ...paint.Line) {
+		if lines != nil {
+			lines = append(lines, nil)
+		}
+		lines = append(append(lines, role.Line(title)), more...)
+	}
+	var files, refused []paint.Line
+	for _, f := range fixed.Drafts.Files {
+		if f.Changed() {
+			files = append(files, paint.Faint.Line("  in  "+f.Name))
+		} else if f.Problem != nil {
+			refused = append(refused, paint.Line{paint.Faint.Of("  at  "), paint.Plain.Of(f.Name + ": " + f.Problem.Error())})
+		}
+	}
+	switch total, byRule := tally(fixed.Made); {
+	case files == nil:
+		section(paint.Strong, "Nothing was changed.")
+	case asPatch:
+		section(paint.Strong, "The patch mends "+text.Count(total, "finding")+":", append(byRule, files...)...)
+	default:
+		section(paint.Good, "Mended "+text.Count(total, "finding")+":", append(byRule, files...)...)
+	}
+	if refused != nil {
+		section(paint.Error, "Left as it was:", refused...)
+	}
+	unsafe := map[*rules.Rule]int{}
+	var left []model.Group
+	for _, g := range fixed.Groups {
+		g.Findings = slices.DeleteFunc(slices.Clone(g.Findings), func(f *model.Finding) bool {
+			waits := f.Fix != nil && !f.Fix.Safe && !wasUnsafe && fixed.Drafts.Takes(f.In)
+			if waits {
+				unsafe[f.Rule]++
+			}
+			return waits
+		})
+		if len(g.Findings) > 0 && g.Severity >= rules.Warning && !g.External {
+			left = append(left, g)
+		}
+	}
+	if total, byRule := tally(unsafe); total > 0 {
+		section(paint.Accent, fmt.Sprintf("--unsafe would mend %d more; add --diff to see how:", total), byRule...)
+	}
+	if left != nil {
+		section(paint.Strong, "These need a person:", findings(left, false)...)
+	}
+	section(paint.Strong, totals(fixed.Report))
+	return paint.NewTheme(out).Print(out, lines...)
+}
+
+func tally(counts map[*rules.Rule]int) (total int, lines []paint.Line) {
+	for _, rule := range rules.All {
+		if counts[rule] > 0 {
+			total, lines = total+counts[rule], append(lines, paint.Plain.Line(fmt.Sprintf("%5d  %s", counts[rule], rule.ID)))
+		}
+	}
+	return total, lines
+}
