@@ -143,8 +143,8 @@ func TestFixLosesNothing(t *testing.T) {
 	dir = Files(t, "real.json", secretive, "a.txt", "a", ".well-known/other", "")
 	Equal(t, "linking", os.Symlink("../real.json", filepath.Join(dir, catalogFile)), nil)
 	fetch.Fix(t.Context(), fetch.ParseTarget(dir), o, fetch.Fixes(false)).Drafts.Write()
-	real, _ := os.ReadFile(filepath.Join(dir, "real.json"))
-	Equal(t, "through the link, with its secrets", string(real), strings.Replace(secretive, `"x"`, `["x"]`, 1))
+	kept, _ := os.ReadFile(filepath.Join(dir, "real.json"))
+	Equal(t, "through the link, with its secrets", string(kept), strings.Replace(secretive, `"x"`, `["x"]`, 1))
 }
 
 func TestFixAsksForNoRemoteDocumentTwice(t *testing.T) {

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/cardwalk/cardwalk/fetch"
 	"github.com/cardwalk/cardwalk/fetch/draft"
 	"github.com/cardwalk/cardwalk/model"
@@ -33,11 +31,7 @@ func Patch(drafts *draft.Set, exact bool) string {
 		if f.Before == nil {
 			old = "/dev/null"
 		}
-		var edits []udiff.Edit
-		for _, span := range f.Spans() {
-			edits = append(edits, udiff.Edit{Start: span.Start, End: span.End, New: span.Text})
-		}
-		patch, _ := udiff.ToUnified(old, fresh, string(f.Before), edits, udiff.DefaultContextLines) // they are in order, and in bounds
+		patch := "--- " + old + "\n+++ " + fresh + "\n" + hunks(f.Before, f.Spans())
 		if exact && f.Local {
 			b.WriteString(patch)
 			continue
