@@ -48,13 +48,13 @@ func (f *Field) add(name string, part jsondoc.Value, s shape) *Field {
 		inner.Depth = f.Depth
 	}
 	holds := s.Kind == Object || s.Kind == List
-	inner.Folded = holds && f.Kind != Union && (inner.Depth >= openDepth || inner.Depth > 0 && len(s.properties) > 12)
+	inner.Folded = holds && f.Kind != Union && (inner.Depth >= openDepth || inner.Depth > 0 && len(s.Properties) > 12)
 	f.inner = append(f.inner, inner)
 	return inner
 }
 
 func (f *Field) addItem() *Field {
-	return f.add(fmt.Sprintf("[%d]", len(f.inner)), f.items, f.checker.shapeOf(f.items))
+	return f.add(fmt.Sprintf("[%d]", len(f.inner)), f.Items, f.checker.shapeOf(f.Items))
 }
 
 // unfold returns the inner fields. A list always ends in an item that is not sent, to type the next one into.
@@ -66,15 +66,15 @@ func (f *Field) unfold() []*Field {
 		}
 	case f.inner != nil:
 	case f.Kind == Object:
-		for _, property := range f.properties {
-			f.add(property.Name(), property, f.checker.shapeOf(property)).Required = f.required[property.Name()]
+		for _, property := range f.Properties {
+			f.add(property.Name(), property, f.checker.shapeOf(property)).Required = f.Merged.Required[property.Name()]
 		}
-	case f.Kind == Union && len(f.types) > 1:
-		for _, only := range f.types[:min(len(f.types), maxMerged)] {
+	case f.Kind == Union && len(f.Types) > 1:
+		for _, only := range f.Types[:min(len(f.Types), schema.MaxParts)] {
 			f.add(only, f.schema, f.as(only))
 		}
 	case f.Kind == Union:
-		for _, variant := range f.variants[:min(len(f.variants), maxMerged)] {
+		for _, variant := range f.Variants[:min(len(f.Variants), schema.MaxParts)] {
 			s := f.checker.shapeOf(variant)
 			if s.Kind == Union {
 				s.Kind = Free
@@ -88,16 +88,16 @@ func (f *Field) unfold() []*Field {
 // variantName is a variant's title, or else the constant that tells it from the others, or else its type.
 func variantName(c *Checker, variant jsondoc.Value, s shape) string {
 	name := c.reader.Resolve(variant).Get("title").Text()
-	for _, property := range s.properties {
+	for _, property := range s.Properties {
 		name = cmp.Or(name, property.Get("const").Scalar())
 	}
 	if name == "" && variant.Has("$ref") {
 		return path.Base(variant.Get("$ref").Text())
 	}
 	if name == "" && s.Kind == Object {
-		return "with " + s.properties[0].Name()
+		return "with " + s.Properties[0].Name()
 	}
-	return cmp.Or(name, strings.Join(s.types, " or "), "other")
+	return cmp.Or(name, strings.Join(s.Types, " or "), "other")
 }
 
 // Variant returns the variant of a union that is chosen.
@@ -236,10 +236,10 @@ func (f *Field) load(v jsondoc.Value) bool {
 		f.Typed = v.Text()
 		return v.Is(jsondoc.String)
 	case f.IsTyped():
-		f.Typed = compact(v.Raw())
+		f.Typed = schema.Compact(v.Raw())
 	case f.Kind == Choice:
-		f.Chosen = max(0, slices.IndexFunc(f.Options, func(o Option) bool { return o.JSON == compact(v.Raw()) }))
-		return f.Options[f.Chosen].JSON == compact(v.Raw())
+		f.Chosen = max(0, slices.IndexFunc(f.Options, func(o schema.Option) bool { return o.JSON == schema.Compact(v.Raw()) }))
+		return f.Options[f.Chosen].JSON == schema.Compact(v.Raw())
 	case f.Kind == Union:
 		return f.loadVariant(v)
 	default:
@@ -286,5 +286,5 @@ func (s *shape) takes(v jsondoc.Value) bool {
 		"string": jsondoc.String, "number": jsondoc.Number, "integer": jsondoc.Number,
 		"boolean": jsondoc.Bool, "array": jsondoc.Array, "object": jsondoc.Object,
 	}
-	return len(s.types) == 0 || slices.ContainsFunc(s.types, func(name string) bool { return v.Is(kinds[name]) })
+	return len(s.Types) == 0 || slices.ContainsFunc(s.Types, func(name string) bool { return v.Is(kinds[name]) })
 }

@@ -20,7 +20,7 @@ func New(schema []byte) *Form { return newForm(NewChecker(schema)) }
 
 func newForm(c *Checker) *Form {
 	root := &Field{shape: c.shapeOf(c.root), Depth: -1, checker: c, schema: c.root}
-	if root.Kind == Free && !root.open && len(root.required) == 0 && slices.Equal(root.types, []string{"object"}) {
+	if root.Kind == Free && !root.Open && len(root.Merged.Required) == 0 && slices.Equal(root.Types, []string{"object"}) {
 		root.Kind = Object // a tool without parameters
 	}
 	if root.Kind == Union {
@@ -148,7 +148,7 @@ func (f *Field) problems(inDoubt bool) (all []Problem) {
 // wanted says what the schema asks of a field.
 func (f *Field) wanted() string {
 	words := f.Words()
-	switch only := strings.Join(f.types, " "); {
+	switch only := strings.Join(f.Types, " "); {
 	case only == "boolean":
 		return "true or false"
 	case f.Kind == Choice:
@@ -159,7 +159,7 @@ func (f *Field) wanted() string {
 		return `a list in JSON, as in [1, "two"]`
 	case f.Kind == Free:
 		return "JSON, with a text in quotes"
-	case f.Kind == Union && len(f.types) < 2:
+	case f.Kind == Union && len(f.Types) < 2:
 		var names []string
 		for _, variant := range f.unfold() {
 			names = append(names, variant.Name)

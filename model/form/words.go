@@ -10,6 +10,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/schema"
 	"github.com/cardwalk/cardwalk/model/text"
 )
 
@@ -89,7 +90,7 @@ func (f *Field) named(name string, fields []*Field) (*Field, error) {
 	switch near, isNear := text.Nearest(name, known, 1+len(name)/4); {
 	case len(found) == 1 || found != nil && !slices.ContainsFunc(found, func(other *Field) bool { return other.Kind != Text }):
 		return found[0], nil
-	case found != nil || f.open || f.Kind == Free:
+	case found != nil || f.Open || f.Kind == Free:
 		return &Field{Name: name, checker: f.checker, parent: f}, nil
 	case isNear:
 		return nil, fmt.Errorf("there is no parameter %s; did you mean %s?", text.Quote(name), text.Quote(near))
@@ -154,9 +155,9 @@ func (f *Field) readings(word string) (all []string) {
 		return all
 	}
 	if f.Kind != Text && jsontext.Value(word).IsValid() && f.takes(doc.ParseRaw([]byte(word))) {
-		all = append(all, compact([]byte(word)))
+		all = append(all, schema.Compact([]byte(word)))
 	}
-	if len(f.types) == 0 && f.Kind != Object || slices.Contains(f.types, "string") {
+	if len(f.Types) == 0 && f.Kind != Object || slices.Contains(f.Types, "string") {
 		all = append(all, jsondoc.Quote(word))
 	}
 	return all
