@@ -26,7 +26,7 @@ func Fix(ctx context.Context, t Target, o Options, choose func(*model.Report) []
 	o = o.Entrusted(t)
 	client := web.New(o.Settings)
 	defer client.Close()
-	fixed := Fixed{Drafts: &draft.Set{Remote: t.Path == ""}, Made: map[*rules.Rule]int{}}
+	fixed := Fixed{Drafts: &draft.Set{Remote: t.Path == "", Recorded: t.recording != nil}, Made: map[*rules.Rule]int{}}
 	s := openSite(ctx, t, o, client, siteTerms{keepBodies: true, drafts: fixed.Drafts})
 	defer s.close()
 	read := func(outdated func(string) bool) {

@@ -37,7 +37,7 @@ func Gather(ctx context.Context, t Target, o Options) []Gathered {
 	defer s.close()
 	s.loader.Begin(&model.Graph{})
 	var all []Gathered
-	for _, path := range pathsToGather(t) {
+	for _, path := range s.pathsToGather() {
 		all = append(all, Gathered{Path: path})
 	}
 	waiting := len(all)
@@ -61,9 +61,9 @@ func Gather(ctx context.Context, t Target, o Options) []Gathered {
 	return all
 }
 
-func pathsToGather(t Target) (paths []string) {
-	if t.Form == model.Folder {
-		for _, name := range t.folder().Files() {
+func (s *site) pathsToGather() (paths []string) {
+	if s.target.Form == model.Folder {
+		for _, name := range s.folder().Files() {
 			if slices.Contains(describingExtensions, path.Ext(name)) || slices.Contains(describingNames, path.Base(name)) {
 				paths = append(paths, strings.TrimPrefix(folder.URL(name), folder.Base))
 			}

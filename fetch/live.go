@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/cardwalk/cardwalk/fetch/probe"
+	"github.com/cardwalk/cardwalk/fetch/record"
 	"github.com/cardwalk/cardwalk/fetch/registry"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/fetch/wire"
@@ -109,18 +110,25 @@ func (s *site) asEndpoint() model.ProbeRef {
 func (s *site) probe(ctx context.Context, ref model.ProbeRef) *model.Probe {
 	// A stream that goes on without its reply is not silent, so it gets a few timeouts and no more.
 	const timeouts = 4
-	exchange := s.web.Exchange(web.Caller{Endpoint: ref.Ref, ReadOnly: true})
+	exchange, taped := s.web.Exchange(web.Caller{Endpoint: ref.Ref, ReadOnly: true}), s.tapes.Conversation(ref.Ref, record.Probe)
 	line := &wire.Line{
-		Exchange: exchange, Signed: s.ring.Pass(ref.URL).Sign(exchange, true),
+		Exchange: taped(exchange), Signed: taped(s.ring.Pass(ref.URL).Sign(exchange, true)),
 		Secrets: s.options.Secrets, Keep: s.loader.KeepBodies, Patience: timeouts * s.options.Timeout,
 	}
-	record := probe.Prober{Line: line, Streams: s.streams}.Run(ctx, ref)
-	record.Asked = s.ring.Asked(ref.URL)
-	return record
+	result := probe.Prober{Line: line, Streams: s.streams}.Run(ctx, ref)
+	result.Asked = s.ring.Asked(ref.URL)
+	return result
 }
 
 func (s *site) nextPage(ctx context.Context, at model.Ref, pager registry.Pager) registry.Pager {
-	return pager.Next(ctx, s.web.HTTP(web.Caller{Endpoint: at}), at.URL, s.options.Secrets)
+	client := s.tapes.Conversation(at, record.Search)(s.web.Exchange(web.Caller{Endpoint: at})).Client()
+	return pager.Next(ctx, client, at.URL, s.options.Secrets)
+}
+
+// newPager returns a search that a person has asked for.
+func newPager(ref model.Ref, query string) *registry.Pager {
+	const size = 20
+	return &registry.Pager{Ref: ref, PageSize: size, Referrals: true, Search: model.Search{Query: query, Pending: true}}
 }
 
 // Handshake asks the MCP server at an endpoint that the user named who it is and which tools it has.
@@ -134,6 +142,6 @@ func Handshake(ctx context.Context, t Target, o Options) (*model.Probe, *model.D
 	s := openSite(ctx, t, o, client, siteTerms{})
 	defer s.close()
 	ref := s.asEndpoint()
-	record := s.probe(ctx, ref)
-	return record, ladder.Climb(record, ladder.Claim{ProbeRef: ref}, cause.New(&model.Graph{}))
+	result := s.probe(ctx, ref)
+	return result, ladder.Climb(result, ladder.Claim{ProbeRef: ref}, cause.New(&model.Graph{}))
 }

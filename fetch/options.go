@@ -13,6 +13,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/fetch/peer"
 	"github.com/cardwalk/cardwalk/fetch/pointers"
+	"github.com/cardwalk/cardwalk/fetch/record"
 	"github.com/cardwalk/cardwalk/fetch/signin"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
@@ -36,15 +37,17 @@ type Options struct {
 	SignIns *signin.Store // nil uses no stored token
 	// Visit stands in for the browser at a sign-in. It may be nil.
 	Visit       func(url string) error
-	Silence     time.Duration // that a call may keep; 0 is the usual limit
-	Interactive bool          // a person can answer a server's questions
+	Silence     time.Duration    // that a call may keep; 0 is the usual limit
+	Interactive bool             // a person can answer a server's questions
+	Recorder    *record.Recorder // is told all that is learnt of the target; may be nil
+	Paced       bool             // a recording takes as long as its walk did
 	// Distrust holds the target itself to the rules for a public document's links.
 	Distrust bool
 }
 
 // ForAnotherSite returns the options without what was meant for the first target alone.
 func (o Options) ForAnotherSite() Options {
-	o.Header, o.Origin = nil, ""
+	o.Header, o.Origin, o.Recorder = nil, "", nil
 	return o
 }
 
@@ -88,11 +91,14 @@ func (o Options) Entrusted(targets ...Target) Options {
 
 // peers returns those that can be called from a target. They must be closed, before the client is.
 func (o Options) peers(t Target, client *web.Client) *peer.Peers {
-	site := t.URL
+	site, o := t.URL, o.forTarget(t)
 	if t.Path != "" {
 		site, _ = filepath.Abs(t.Path)
 	}
-	return peer.New(peer.Config{Ring: o.ring(t, client), Site: site, Silence: cmp.Or(o.Silence, limits.Silence), Interactive: o.Interactive})
+	return peer.New(peer.Config{
+		Ring: o.ring(t, client), Tapes: o.tapes(t), Replays: t.recording != nil,
+		Site: site, Silence: cmp.Or(o.Silence, limits.Silence), Interactive: o.Interactive,
+	})
 }
 
 func (o Options) ring(t Target, client *web.Client) *signin.Ring {

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync/atomic"
@@ -8,7 +9,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/fetch/folder"
 	"github.com/cardwalk/cardwalk/fetch/peer"
-	"github.com/cardwalk/cardwalk/fetch/registry"
+	"github.com/cardwalk/cardwalk/fetch/record"
 	"github.com/cardwalk/cardwalk/fetch/standin"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
@@ -18,7 +19,6 @@ import (
 const (
 	pollLocal  = time.Second
 	pollRemote = 3 * time.Second
-	searchPage = 20
 )
 
 // Update is a session's latest report.
@@ -48,6 +48,7 @@ type Session struct {
 // Open starts a session, which must be closed.
 func Open(ctx context.Context, t Target, o Options) *Session {
 	o = o.Entrusted(t)
+	o.Recorder = cmp.Or(o.Recorder, record.NewRecorder())
 	s := &Session{Updates: make(chan Update, 1), target: t, options: o, commands: make(chan func(*site), 64)}
 	s.ctx, s.cancel = context.WithCancel(ctx)
 	s.client = web.New(o.Settings)
@@ -114,7 +115,9 @@ func (s *Session) run() {
 	}
 }
 
-func (s *Session) polls() bool { return s.options.Poll && s.target.Origin() != "" }
+func (s *Session) polls() bool {
+	return s.options.Poll && s.target.Origin() != "" && s.target.recording == nil
+}
 
 func (s *Session) isOwn(url string) bool {
 	return address.Related(address.Host(url), address.Host(s.target.URL))
@@ -215,8 +218,7 @@ func (s *Session) Probe(n *model.Node) {
 func (s *Session) Search(n *model.Node, query string) {
 	s.do(func(open *site) {
 		ref := n.SearchRef()
-		search := model.Search{Query: query, Pending: true}
-		open.searched[ref.URL] = &registry.Pager{Ref: ref, PageSize: searchPage, Referrals: true, Search: search}
+		open.searched[ref.URL] = newPager(ref, query)
 	})
 }
 

@@ -9,9 +9,9 @@ import (
 	"github.com/cardwalk/cardwalk/fetch/draft"
 	"github.com/cardwalk/cardwalk/fetch/folder"
 	"github.com/cardwalk/cardwalk/fetch/loader"
+	"github.com/cardwalk/cardwalk/fetch/record"
 	"github.com/cardwalk/cardwalk/fetch/registry"
 	"github.com/cardwalk/cardwalk/fetch/signin"
-	"github.com/cardwalk/cardwalk/fetch/source"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/limits"
@@ -24,6 +24,8 @@ type site struct {
 	client  *web.Client
 	web     *web.Source
 	ring    *signin.Ring
+	tapes   record.Tapes
+	memory  *folder.Memory // nil unless the site is recorded or replayed
 	loader  *loader.Loader
 	cancel  context.CancelFunc
 
@@ -45,27 +47,65 @@ type siteTerms struct {
 
 // openSite connects a target to its sources. The site must be closed.
 func openSite(ctx context.Context, t Target, o Options, client *web.Client, terms siteTerms) *site {
-	t = o.shown(t)
-	s := &site{target: t, options: o, client: client, probed: map[model.ProbeRef]bool{}, searched: map[string]*registry.Pager{}}
+	t, o = o.shown(t), o.forTarget(t)
+	s := &site{target: t, options: o, client: client, tapes: o.tapes(t), probed: map[model.ProbeRef]bool{}, searched: map[string]*registry.Pager{}}
 	ctx, s.cancel = context.WithCancel(ctx)
 	credentials := o.credentials(t)
 	s.web, s.ring = client.Source(credentials), cmp.Or(terms.ring, o.ring(t, client))
-	files := &folder.Source{Folder: t.folder(), Watcher: terms.watcher, Others: s.web, Secrets: o.Secrets}
+	if t.recording != nil {
+		s.recall(t.recording)
+		credentials.Origin = t.recording.HeaderOrigin
+	} else if o.Recorder != nil {
+		s.memory = &folder.Memory{}
+	}
+	files := &folder.Source{Folder: s.folder(), Watcher: terms.watcher, Others: s.web, Secrets: o.Secrets}
 	if t.Form == model.File {
 		files.Named = folder.Named{URL: t.URL, Path: t.Path, Text: t.data, Problem: t.problem}
 	}
-	var from source.Source = files
+	from := s.tapes.Source(files)
 	if terms.drafts != nil {
-		terms.drafts.Inner, from = files, terms.drafts
+		terms.drafts.Inner, from = from, terms.drafts
 	}
 	s.loader = loader.New(ctx, loader.Config{
-		Source: from, Resolve: o.resolve, Now: time.Now,
-		HeaderOrigin: credentials.Origin, KeepBodies: terms.keepBodies, Secrets: o.Secrets,
+		Source: from, Resolve: s.tapes.Resolver(o.resolve), Now: time.Now,
+		HeaderOrigin: credentials.Origin, KeepBodies: terms.keepBodies || o.Recorder != nil, Secrets: o.Secrets,
 	})
 	s.probes = loader.NewTasks[model.ProbeRef, *model.Probe](s.loader, limits.Probes)
 	s.streams = make(chan struct{}, limits.Streams)
 	s.pages = loader.NewTasks[*registry.Pager, registry.Pager](s.loader, 0)
+	s.note(s.about(), model.Ended{})
 	return s
+}
+
+// folder returns the web root that the target's links are read from, or nil.
+func (s *site) folder() *folder.Folder {
+	if s.target.webRoot == "" {
+		return nil
+	}
+	f := folder.New(s.target.webRoot)
+	f.Memory = s.memory
+	return f
+}
+
+// about describes a walk that starts now.
+func (s *site) about() model.Site {
+	t, o := s.target, s.options
+	about := model.Site{
+		Target: t.Given, URL: t.URL, Form: t.Form, Path: t.Path,
+		HeaderOrigin: s.loader.HeaderOrigin, AllowPrivate: o.AllowPrivate, HasSecrets: o.Secrets.Any(), Started: s.loader.Now(),
+	}
+	if rec := t.recording; rec != nil {
+		about.Started, about.HasSecrets, about.Recording = rec.Started, rec.HasSecrets, t.File
+	}
+	return about
+}
+
+// end describes a walk that ends now.
+func (s *site) end(interrupted bool) model.Ended {
+	if rec := s.target.recording; rec != nil {
+		return model.Ended{At: cmp.Or(rec.Ended, rec.Started), Interrupted: interrupted || rec.Interrupted}
+	}
+	return model.Ended{At: s.loader.Now(), Interrupted: interrupted}
 }
 
 // close ends the requests in flight, and lets go of the responses.

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/cardwalk/cardwalk/fetch/folder"
+	"github.com/cardwalk/cardwalk/fetch/record"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -26,6 +28,7 @@ type Target struct {
 	Form  model.Form
 	URL   string
 	Path  string // of a folder or file
+	File  string // as given, if the target is a recording; the others are then those of what was recorded
 
 	webRoot string        // the folder that links are read from
 	server  string        // or the development server
@@ -36,11 +39,13 @@ type Target struct {
 	secrets []string
 	expect  doc.Kind
 	problem error // why it cannot be checked
+
+	recording *record.Recording
 }
 
 var (
 	userinfo     = regexp.MustCompile(`^([a-zA-Z]+://)?[^/?#]*@`)
-	fileLike     = regexp.MustCompile(`(?i)^[./~\\]|^[a-z]:\\|^[^/]*\.(json|ya?ml|txt)$`)
+	fileLike     = regexp.MustCompile(`(?i)^[./~\\]|^[a-z]:\\|^[^/]*\.(json|ya?ml|txt|har)$`)
 	hostSpelling = regexp.MustCompile(`^[a-z0-9._:%-]+$`)
 )
 
@@ -109,14 +114,31 @@ func localTarget(given, name string, info os.FileInfo) Target {
 		t.URL = folder.URL(path.Join(parts[len(parts)-below:]...))
 	}
 	t.webRoot = filepath.Join(t.Path, strings.Repeat("../", below))
-	if !info.IsDir() && !info.Mode().IsRegular() { // a pipe
-		file, err := os.Open(name)
-		if t.problem = err; err == nil {
-			defer file.Close()
-			return TextTarget(given, file)
-		}
+	if info.IsDir() {
+		return t
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return t // its walk says why
+	}
+	defer file.Close()
+	if !info.Mode().IsRegular() { // a pipe
+		return PipedTarget(given, file)
+	}
+	start := make([]byte, record.StartBytes)
+	if n, _ := file.ReadAt(start, 0); record.Resembles(start[:n]) || strings.EqualFold(filepath.Ext(name), ".har") {
+		return readRecording(given, t.Path, file)
 	}
 	return t
+}
+
+// PipedTarget is TextTarget for what may be a recording too.
+func PipedTarget(given string, pipe io.Reader) Target {
+	buffered := bufio.NewReader(pipe)
+	if start, _ := buffered.Peek(record.StartBytes); record.Resembles(start) {
+		return readRecording(given, given, buffered)
+	}
+	return TextTarget(given, buffered)
 }
 
 // TextTarget reads a catalog or a card that has no place of its own. Its findings name it as given.
@@ -144,7 +166,7 @@ func (t Target) In(site Target) Target {
 }
 
 // IsOnDisk reports whether the target is a file or a folder that can be written to.
-func (t Target) IsOnDisk() bool { return t.Path != "" && t.data == nil }
+func (t Target) IsOnDisk() bool { return t.Path != "" && t.data == nil && t.recording == nil }
 
 // Origin returns the origin that was typed, or "" for a local file.
 func (t Target) Origin() string {
@@ -172,12 +194,4 @@ func ParseOrigin(typed string) (string, error) {
 		return "", fmt.Errorf("%q is not an origin such as https://example.com", t.Given)
 	}
 	return address.Origin(t.URL) + strings.TrimSuffix(address.Path(t.URL), "/") + "/", nil
-}
-
-// folder returns the web root that the target's links are read from, or nil.
-func (t Target) folder() *folder.Folder {
-	if t.webRoot == "" {
-		return nil
-	}
-	return folder.New(t.webRoot)
 }

@@ -33,15 +33,13 @@ type walk struct {
 }
 
 func newWalk(s *site) *walk {
-	t, o, webRoot := s.target, s.options, s.target.folder()
+	t, o, webRoot := s.target, s.options, s.folder()
 	w := &walk{site: s, judge: judge.Judge{Ignore: o.Ignore}}
 	w.plan = discover.NewPlan(discover.Target{
 		Ref: o.typed(t.URL), Form: t.Form, Prefix: t.Prefix(), Expect: t.expect, Folder: webRoot, NoDNS: o.Offline,
 	})
-	about := model.Site{
-		Target: t.Given, URL: t.URL, Form: t.Form, Path: t.Path,
-		HeaderOrigin: s.loader.HeaderOrigin, AllowPrivate: o.AllowPrivate, HasSecrets: o.Secrets.Any(), Started: s.loader.Now(),
-	}
+	about := s.about()
+	s.note(about, model.Ended{Interrupted: true})
 	if t.Form == model.Folder {
 		about.WebRoots = webRoot.WebRoots()
 	}
@@ -71,7 +69,8 @@ func (w *walk) run(ctx context.Context) {
 		w.probeRest()
 		w.serve(ctx)
 	}
-	w.graph.Apply(model.Ended{At: l.Now(), Interrupted: ctx.Err() != nil})
+	w.graph.Apply(w.site.end(ctx.Err() != nil))
+	w.site.note(w.graph.Site, w.graph.Ended)
 }
 
 func (w *walk) report() *model.Report { return w.judge.Report(&w.graph) }

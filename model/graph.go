@@ -36,6 +36,7 @@ type Site struct {
 	AllowPrivate bool
 	HasSecrets   bool // so a site's text may have been blanked
 	Started      time.Time
+	Recording    string // the file that the walk is replayed from, if it is
 }
 
 // Graph is everything that a walk has learnt so far. Events are its only input,

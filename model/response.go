@@ -27,6 +27,7 @@ type Response struct {
 	Sums    trust.Sums // of the whole body, if all of it was seen
 	Content *doc.Content
 	Text    []byte           // only kept for the explorer and for discovery
+	Body    *Body            // only kept with Text
 	Patcher *jsondoc.Patcher // nil if no fix can be about it
 
 	Private     bool // it came from a private address
@@ -37,6 +38,13 @@ type Response struct {
 	HostRecovered bool
 	NotBefore     time.Time // until when the server asks not to be asked again
 	Exchange      *Exchange
+}
+
+// Body is what was read of a body, for a recording.
+type Body struct {
+	Bytes   []byte
+	Blanked bool // so these are not the bytes that were served
+	Stream  bool // it was one of events, and was not read
 }
 
 // Exchange is what only the explorer shows of a request.
@@ -125,6 +133,7 @@ const (
 	Offline
 	Unreadable // a local file
 	Unfinished
+	NotRecorded
 )
 
 // Failure is a Cause with its particulars. Detail is a clause: "the certificate expired on …".

@@ -30,6 +30,7 @@ type talkFlags struct {
 var talkFormats = []string{"text", "json"}
 
 func (f *talkFlags) add(cmd *cobra.Command, peer string) {
+	f.addRecord(cmd)
 	f.addTarget(cmd)
 	cmd.Flags().Lookup("timeout").Usage += "; unless it is given, a call may be for 5m"
 	cmd.Flags().StringVar(&f.entry, "entry", "", "the `NAME` of the "+peer+", if the site has several")

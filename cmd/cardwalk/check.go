@@ -22,6 +22,7 @@ type checkFlags struct {
 
 func (f *checkFlags) add(cmd *cobra.Command) {
 	f.addJudging(cmd)
+	f.addRecord(cmd)
 	cmd.Flags().StringVar(&f.format, "format", "text", "the report's `FORM`: "+strings.Join(report.Formats, ", "))
 	cmd.Flags().StringVar(&f.from, "from", "", "read targets from a `FILE`, one a line; - is standard input")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail on warnings and external findings too")

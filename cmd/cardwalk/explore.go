@@ -34,7 +34,7 @@ func (f *exploreFlags) wantsReport(cmd *cobra.Command) bool {
 }
 
 func (f *exploreFlags) explore(cmd *cobra.Command, target *fetch.Target, o fetch.Options) error {
-	o.Interactive = true
+	o.Interactive, o.Paced = true, f.tour
 	if target != nil {
 		o = o.Entrusted(*target) // for the sites that are opened from it too
 	}
@@ -73,6 +73,8 @@ not a terminal, this is the same as check.`,
 				return flags.run(cmd, args)
 			case len(args) > 1:
 				return fmt.Errorf("the explorer opens one target, and got %d; `cardwalk check` takes several", len(args))
+			case len(args) == 0 && flags.recorder != nil:
+				return errors.New("--record needs a target; in the explorer, w records the site that is open")
 			case len(args) == 0 && len(flags.headers) > 0:
 				return errors.New("--header goes only to a target that is named on the command line")
 			}

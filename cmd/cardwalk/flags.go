@@ -15,16 +15,19 @@ import (
 
 	"github.com/cardwalk/cardwalk/cmd/cardwalk/demo"
 	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/fetch/record"
 	"github.com/cardwalk/cardwalk/fetch/signin"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model/judge"
 	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
 // walkFlags are the flags that become fetch.Options.
 type walkFlags struct {
 	timeout                             time.Duration
 	set                                 *pflag.FlagSet
+	recorder                            *record.Recorder
 	dnsServer, origin                   string
 	headers, ignore, remaps             []string
 	allowPrivate, offline, probe, watch bool
@@ -70,7 +73,10 @@ func (f *walkFlags) options(targets ...fetch.Target) (o fetch.Options, err error
 	if f.timeout <= 0 {
 		return o, errors.New("--timeout must be more than zero, such as 10s")
 	}
-	o = fetch.Options{Probe: f.probe, Poll: f.watch, SignIns: signin.UserStore()}
+	o = fetch.Options{Probe: f.probe, Poll: f.watch, SignIns: signin.UserStore(), Recorder: f.recorder}
+	if f.recorder != nil && len(targets) > 1 {
+		return o, errors.New("--record keeps one target; record each in a call of its own")
+	}
 	if f.set.Changed("timeout") {
 		o.Silence = f.timeout
 	}
@@ -158,12 +164,15 @@ func parseHeaders(values []string) (http.Header, error) {
 func parseTarget(cmd *cobra.Command, given string) fetch.Target {
 	target, finished := unlessInterrupted(cmd.Context(), func() fetch.Target {
 		if strings.TrimSpace(given) == "-" {
-			return fetch.TextTarget(given, cmd.InOrStdin())
+			return fetch.PipedTarget(given, cmd.InOrStdin())
 		}
 		return fetch.ParseTarget(given)
 	})
 	if !finished { // its walk ends before it starts
 		return fetch.TextTarget(fetch.ParseSite(given).Given, strings.NewReader(""))
+	}
+	if made := target.Recorded(); !made.IsZero() {
+		tell(cmd.ErrOrStderr(), target.File+" is "+paint.Recording(made))
 	}
 	return target
 }

@@ -37,11 +37,10 @@ If there are none, it ranks the site's own entries by their words and their tool
 			case format != "text":
 				return fmt.Errorf("search has no format %q; choose text or json", format)
 			}
-			o, err := flags.options()
+			target, o, err := flags.open(cmd, args[0])
 			if err != nil {
 				return err
 			}
-			target := parseTarget(cmd, args[0])
 			matches := fetch.Search(cmd.Context(), target, query, limit, o)
 			if err := write(cmd.OutOrStdout(), matches); err != nil {
 				return err
@@ -59,6 +58,7 @@ If there are none, it ranks the site's own entries by their words and their tool
 		},
 	}
 	flags.addTarget(cmd)
+	flags.addRecord(cmd)
 	cmd.Flags().StringVar(&format, "format", "text", "the results' `FORM`: text, or json with one entry a line")
 	cmd.Flags().IntVar(&limit, "limit", 100, "the most results")
 	completeWith(cmd, "format", []string{"text", "json"})

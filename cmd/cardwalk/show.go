@@ -48,6 +48,7 @@ Exit status: 0 whatever is wrong with the site, 2 if it could not be read or the
 	}
 	flags.addTarget(cmd)
 	flags.addProbe(cmd)
+	flags.addRecord(cmd)
 	cmd.Flags().StringVar(&flags.format, "format", "text", "its `FORM`: "+strings.Join(report.ThingFormats, ", "))
 	cmd.Flags().StringVar(&flags.client, "client", "", "print only the settings that connect a `CLIENT`: "+strings.Join(clientIDs(), ", "))
 	completeWith(cmd, "format", report.ThingFormats)

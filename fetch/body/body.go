@@ -197,7 +197,9 @@ func (r *Reader) Parse(response *model.Response, b Body) {
 	if response.OK() && !b.cut && (content.MayBeEdited() || mayBeHomeMade) {
 		response.Patcher = &jsondoc.Patcher{Text: decoded}
 	}
-	if !r.Keep {
+	if r.Keep {
+		response.Body = r.kept(b, decoded)
+	} else {
 		content.DropRaw()
 	}
 	if r.Keep || response.Want.Text {

@@ -146,7 +146,7 @@ func (s *Set) copy(f *model.Finding) bool {
 	if from == nil || s.byKey[key(f.Fix.CopyTo, true)] != nil {
 		return false
 	}
-	file := s.keep(&File{Name: f.Fix.CopyTo, Local: true, After: from.After, sum: from.sum})
+	file := s.keep(&File{Name: f.Fix.CopyTo, Local: !s.Recorded, After: from.After, sum: from.sum})
 	url := f.In.URL[:strings.LastIndexByte(f.In.URL, '/')+1] + filepath.Base(file.Name)
 	s.served[url] = served{file, &model.Response{URL: url, Path: file.Name, Exchange: f.In.Exchange}}
 	return true

@@ -40,9 +40,11 @@ type Set struct {
 	// Remote says that the documents of a server are drafted, for a patch. Otherwise only files are.
 	Remote bool
 
-	Files  []*File
-	byKey  map[string]*File
-	served map[string]served // by URL
+	// Recorded says that the files are those of a recording, and so not those on this machine.
+	Recorded bool
+	Files    []*File
+	byKey    map[string]*File
+	served   map[string]served // by URL
 }
 
 type served struct {
@@ -73,7 +75,7 @@ func (s *Set) Takes(d *model.Document) bool { return s.Remote || d.Path != "" }
 
 // open returns the draft of a document, or nil if the document is not as that draft is.
 func (s *Set) open(d *model.Document) *File {
-	local := d.Path != "" && d.Path != model.StandardInput
+	local := d.Path != "" && d.Path != model.StandardInput && !s.Recorded
 	f := s.served[d.URL].file
 	if f == nil {
 		f = s.byKey[key(d.Name(), local)]

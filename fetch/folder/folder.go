@@ -25,6 +25,7 @@ const maxVisited = 200_000
 // Folder is a web root on disk.
 type Folder struct {
 	Dir    string
+	Memory *Memory // may be nil
 	byName func() map[string][]string
 }
 
@@ -85,14 +86,19 @@ func (f *Folder) Open(link string) (file *os.File, shown string, err error) {
 
 // Moved returns the slash-separated name of the one file that has the name of a missing one, or "".
 func (f *Folder) Moved(link string) string {
-	if same := f.byName()[path.Base(nameOf(link))]; len(same) == 1 {
-		return same[0]
-	}
-	return ""
+	return recall(f.Memory, func(s *Searches) *string { return s.movedTo(link) }, func() string {
+		if same := f.byName()[path.Base(nameOf(link))]; len(same) == 1 {
+			return same[0]
+		}
+		return ""
+	})
 }
 
 // Files returns the slash-separated names of the folder's files, in order.
 func (f *Folder) Files() (names []string) {
+	if f.Memory != nil && f.Memory.Replays {
+		return nil
+	}
 	f.visit(func(name string, entry fs.DirEntry) {
 		if entry.Type().IsRegular() {
 			names = append(names, name)
@@ -102,7 +108,11 @@ func (f *Folder) Files() (names []string) {
 }
 
 // WebRoots returns the sub-folders that hold a .well-known, if the folder itself has none.
-func (f *Folder) WebRoots() (roots []string) {
+func (f *Folder) WebRoots() []string {
+	return recall(f.Memory, func(s *Searches) *[]string { return &s.WebRoots }, f.findWebRoots)
+}
+
+func (f *Folder) findWebRoots() (roots []string) {
 	if _, err := os.Stat(f.Path(".well-known")); err == nil {
 		return nil
 	}

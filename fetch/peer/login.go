@@ -16,9 +16,14 @@ import (
 	"github.com/cardwalk/cardwalk/model/ladder"
 )
 
+var errRecording = errors.New("a recording cannot be signed in to")
+
 // Login finds out how to sign in, and does nothing of it. challenge is the answer that a call got, or nil.
 func (p *Peer) Login(ctx context.Context, challenge *model.Step) (*signin.Login, error) {
 	const timeouts = 4
+	if p.all.Replays {
+		return nil, errRecording
+	}
 	ring := p.all.Ring
 	l := &wire.Line{Exchange: ring.Web.Exchange(web.Caller{Endpoint: p.Ref.Ref}), Secrets: ring.Settings.Secrets, Patience: timeouts * ring.Settings.Timeout}
 	if p.IsAgent() {
@@ -46,7 +51,12 @@ func (p *Peer) SignIn(ctx context.Context, login *signin.Login, terms signin.Ter
 }
 
 // TakesKeys says why no key may go to the peer, or returns nil.
-func (p *Peer) TakesKeys() error { return p.all.Ring.Guarded(p.Ref.URL) }
+func (p *Peer) TakesKeys() error {
+	if p.all.Replays {
+		return errRecording
+	}
+	return p.all.Ring.Guarded(p.Ref.URL)
+}
 
 // Give keeps keys for the peer, in memory.
 func (p *Peer) Give(keys []signin.Typed) { p.all.Ring.Give(p.Ref.URL, keys) }

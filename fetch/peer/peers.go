@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/cardwalk/cardwalk/fetch/record"
 	"github.com/cardwalk/cardwalk/fetch/signin"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/fetch/wire"
@@ -25,6 +26,8 @@ import (
 // Config is the terms of all calls from one site.
 type Config struct {
 	Ring        *signin.Ring
+	Tapes       record.Tapes
+	Replays     bool          // so nothing may go to the network
 	Site        string        // the target, by which its sign-ins are known
 	Silence     time.Duration // that a call may keep
 	Interactive bool          // a person can answer a server's questions
@@ -190,9 +193,13 @@ type lines struct {
 func (p *Peer) lines(alive func()) *lines {
 	ring := p.all.Ring
 	l := &lines{pass: ring.Pass(p.Ref.URL)}
+	taped := p.all.Tapes.Conversation(p.Ref.Ref, record.Call)
 	line := func(readOnly bool) wire.Line {
 		exchange := ring.Web.Exchange(web.Caller{Endpoint: p.Ref.Ref, ReadOnly: readOnly, Patient: true})
-		return wire.Line{Exchange: exchange, Signed: l.pass.Sign(exchange, readOnly), Secrets: ring.Settings.Secrets, Keep: true, Patience: math.MaxInt64, Alive: alive}
+		return wire.Line{
+			Exchange: taped(exchange), Signed: taped(l.pass.Sign(exchange, readOnly)),
+			Secrets: ring.Settings.Secrets, Keep: true, Patience: math.MaxInt64, Alive: alive,
+		}
 	}
 	l.again, l.once = line(true), line(false)
 	return l

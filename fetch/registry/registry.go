@@ -27,6 +27,7 @@ type Pager struct {
 	Ref       model.Ref // of the search endpoint
 	PageSize  int
 	Referrals bool // ask for other registries to be listed, not merged in
+	Least     int  // pages that are wanted without being asked for one by one
 	model.Search
 
 	tokens []string
@@ -66,6 +67,7 @@ func (p Pager) Next(ctx context.Context, client *http.Client, url string, secret
 	more := token != "" && !slices.Contains(p.tokens, token)
 	p.Cut = more && (len(p.Results) == limits.SearchResults || len(p.Pages) == limits.SearchPages)
 	p.More, p.tokens = more && !p.Cut, append(slices.Clip(p.tokens), token)
+	p.Pending = p.More && len(p.Pages) < p.Least
 	return p
 }
 

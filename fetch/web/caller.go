@@ -19,11 +19,6 @@ type Caller struct {
 	Patient  bool // once a request is on the wire, it is for the sender to say how long a silence may last
 }
 
-// HTTP returns an ordinary HTTP client that goes through the same layers as the source's own requests.
-func (s *Source) HTTP(terms Caller) *http.Client {
-	return &http.Client{Transport: &caller{Caller: terms, next: s.transport}}
-}
-
 type caller struct {
 	Caller
 	next      http.RoundTripper
@@ -39,7 +34,7 @@ func CameFromPrivate(response *http.Response) bool {
 // url is the request's URL as it is shown.
 type Exchange func(request *http.Request, url string) (*http.Response, *model.Response)
 
-// Exchange is HTTP for a caller that keeps a record, and follows redirects itself.
+// Exchange returns one that goes through the same layers as the source's own requests. It follows no redirect.
 func (s *Source) Exchange(terms Caller) Exchange {
 	c := &caller{Caller: terms, next: s.transport}
 	return func(request *http.Request, url string) (*http.Response, *model.Response) {
@@ -56,8 +51,22 @@ func (s *Source) Exchange(terms Caller) Exchange {
 	}
 }
 
-func (c *caller) RoundTrip(request *http.Request) (*http.Response, error) {
-	return c.roundTrip(request, &call{})
+// Client returns an ordinary HTTP client that makes its requests by an exchange.
+func (x Exchange) Client() *http.Client {
+	return &http.Client{Transport: layer(func(request *http.Request) (*http.Response, error) {
+		response, r := x(request, request.URL.String())
+		if response == nil {
+			return nil, r.Failure
+		}
+		if response.Request == request { // it has not been through the layers
+			answered := &call{}
+			if r.Private {
+				answered.reach = privateOnly
+			}
+			response.Request = request.WithContext(answered.in(request.Context()))
+		}
+		return response, nil
+	})}
 }
 
 func (c *caller) roundTrip(original *http.Request, call *call) (*http.Response, error) {

@@ -183,7 +183,7 @@ func TestProxyFailuresAreOurs(t *testing.T) {
 	cause := func(answer int32) model.Cause {
 		status.Store(answer)
 		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, Home, nil)
-		response, err := newClient(t, network).Source(web.Credentials{}).HTTP(web.Caller{}).Do(request)
+		response, err := newClient(t, network).Source(web.Credentials{}).Exchange(web.Caller{}).Client().Do(request)
 		if err == nil {
 			response.Body.Close()
 		}

@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
+	"io"
 	"iter"
 	"time"
 
@@ -70,4 +72,30 @@ func eventLines() bufio.SplitFunc {
 		afterCR, searched = data[end] == '\r', 0
 		return end + 1, data[start:end], nil
 	}
+}
+
+func kept(stream []byte) *Answer { return &Answer{body: io.NopCloser(bytes.NewReader(stream))} }
+
+// EventsIn iterates over a stream that has been read already.
+func EventsIn(stream []byte) iter.Seq[Event] {
+	events, _ := kept(stream).Events()
+	return events
+}
+
+// Bytes returns an event as it is sent.
+func (e Event) Bytes() []byte {
+	return fmt.Appendf(nil, "event: %s\ndata: %s\n\n", e.Name, bytes.ReplaceAll(e.Data, []byte("\n"), []byte("\ndata: ")))
+}
+
+// Rewrite returns a stream with the data of each event changed, or the event left out if that gives nil.
+// One that can be taken up again can be so at once.
+func Rewrite(stream []byte, change func(data []byte) []byte) (rewritten []byte) {
+	a := kept(stream)
+	events, _ := a.Events()
+	for e := range events {
+		if e.Data = change(e.Data); e.Data != nil {
+			rewritten = append(rewritten, e.Bytes()...)
+		}
+	}
+	return fmt.Appendf(rewritten, "retry: 1\nid: %s\n\n", a.LastEvent)
 }

@@ -139,6 +139,8 @@ func (x *Explainer) unanswered(d *model.Document) *Miss {
 			return &Miss{State: model.Skipped, Rule: rules.MissingFile, Label: absence(d), Cause: Lacks(d), Hint: hint}
 		}
 		return &Miss{State: model.Skipped, Label: "offline", Cause: cause, Hint: "Leave out --offline, or name a local file or folder."}
+	case model.NotRecorded:
+		return &Miss{State: model.Skipped, Label: "not recorded", Cause: cause}
 	case model.Unfinished:
 		return &Miss{State: model.Skipped, Label: "did not finish", Cause: cause}
 	}

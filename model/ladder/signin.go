@@ -45,7 +45,7 @@ func (c *climb) signIn(challenge *model.Step) {
 	case issuer != nil && issuer.Metadata != nil:
 		c.Detail = "sign in at " + address.Origin(issuer.Asked)
 		c.issuer(issuer, "")
-	case resource == nil || !resource.Unanswered() && !resource.Failed(model.Offline):
+	case resource == nil || !resource.Unanswered() && !resource.Failed(model.Offline) && !resource.Failed(model.NotRecorded):
 		c.unannounced(challenge)
 	}
 	if challenge.Credentials {

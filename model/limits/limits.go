@@ -13,6 +13,8 @@ const (
 	ReportedBytes = 4 << 20   // of repeated text, past which a JSON report gives each document's only once
 	HashedBytes   = 256 << 20 // an artifact with a digest, which is streamed
 	WalkBytes     = 512 << 20 // all parsed documents of one walk
+
+	RecordingBytes = 1 << 30
 )
 
 // Counts.
@@ -35,6 +37,8 @@ const (
 	Events        = 10_000 // log messages or results of one call that are kept
 	InputRounds   = 10     // times that a server may ask for more before it answers a call
 	Strays        = 1000   // files of a folder that are opened although nothing links to them
+
+	RecordedRequests = 500_000
 )
 
 // What one document may hold, so that neither it nor its being listed often costs much more than its size.

@@ -76,7 +76,7 @@ func (m *Model) askSite() {
 		target, options, err := m.Demo()
 		if err == nil {
 			m.offerTour()
-			opened := m.open(target, options)
+			opened := m.open(target, options.ForAnotherSite())
 			m.site().word = demoWord
 			return opened
 		}

@@ -63,6 +63,7 @@ func (m *Model) ownKeys(s *site) []screen.Binding {
 		bind("r", "r", "reload this row, what is below it and its catalog", do(s.reload)).Hinted("reload", true),
 		bind("u", "u", "undo the last fix", do(s.undo)).Hinted("undo", len(s.written) > 0),
 		bind("R", "R", "reload everything", do(s.reloadAll)),
+		bind("w", "w", "write a recording of this site", do(s.askToRecord)),
 		bind("O,:", "O", "open another site", do(m.askSite)),
 		bind("[,]", "[ ]", "back, forward through the sites", screen.Either("[", m.travel)),
 		bind("m", "m", "turn the mouse off, to select text; or on", screen.Start(m.toggleMouse)),

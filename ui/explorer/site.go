@@ -1,6 +1,7 @@
 package explorer
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -52,7 +53,7 @@ func (m *Model) newSite(session *fetch.Session, target string) *site {
 }
 
 func (m *Model) open(target fetch.Target, options fetch.Options) tea.Cmd {
-	s := m.newSite(fetch.Open(m.ctx, target, options), target.Given)
+	s := m.newSite(fetch.Open(m.ctx, target, options), cmp.Or(target.File, target.Given))
 	kept := m.history[:min(len(m.history), m.current+1)]
 	kept = kept[max(0, len(kept)-maxHistory):]
 	for _, old := range m.history {

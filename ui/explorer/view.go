@@ -1,10 +1,10 @@
 package explorer
 
 import (
-	"github.com/charmbracelet/bubbles/progress"
-
 	"fmt"
 	"strings"
+
+	"github.com/charmbracelet/bubbles/progress"
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/text"
@@ -45,6 +45,9 @@ func (s *site) header() []paint.Line {
 	long := paint.Join(paint.Faint.Line(text.Count(len(r.Nodes), "resource")), gap, paint.Tally(r.Counts, true))
 	short := paint.Tally(r.Counts, false)
 	standIn := paint.Faint.Line(" " + paint.StandIn(r.Site))
+	if r.Recording != "" {
+		standIn = paint.Join(paint.Warning.Line(" "+paint.Recording(r.Started)+" "), standIn)
+	}
 
 	// The choice rests on widths that do not change, so the panes do not jump while the counts grow.
 	const longWidth, shortWidth, verdictsWidth = 42, 10, 37

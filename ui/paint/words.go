@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"time"
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -186,6 +187,11 @@ func StandIn(site model.Site) string {
 		return "stands in for no public origin: none fits (set one with --origin)"
 	}
 	return ""
+}
+
+// Recording says that a walk is not live.
+func Recording(made time.Time) string {
+	return "a recording of " + made.UTC().Format("2006-01-02 15:04 MST")
 }
 
 // Explain returns all that there is to say about a rule.

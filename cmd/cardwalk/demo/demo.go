@@ -35,7 +35,7 @@ func Start(ctx context.Context, o fetch.Options) (fetch.Target, fetch.Options, e
 	if err != nil {
 		return fetch.Target{}, o, err
 	}
-	o = o.ForAnotherSite()
+	o.Header, o.Origin = nil, ""
 	o.Offline, o.Remaps, o.SignIns = false, nil, &signin.Store{}
 	o.Network, _, err = sandbox.Start(ctx, sandbox.Config{Handler: slowly(site), Records: records, Resolve: resolve})
 	o.Visit = allow

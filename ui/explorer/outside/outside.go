@@ -39,7 +39,7 @@ func Browse(f screen.Frame, link string) tea.Cmd {
 
 // Edit opens a document at a position, if it is a local file. It may be nil.
 func Edit(f screen.Frame, in *model.Document, at jsondoc.Position) tea.Cmd {
-	if in == nil || in.Path == "" || in.Path == model.StandardInput {
+	if in == nil || in.Path == "" || in.Path == model.StandardInput || f.Report().Recording != "" {
 		f.Say(paint.Faint, "There is no local file to edit here.")
 		return nil
 	}

@@ -64,7 +64,7 @@ func (s *fixScreen) prepare() tea.Cmd {
 	r, p := s.Report(), &preview{owner: s, asked: s.asked}
 	findings, secrets := fetch.Fixes(s.unsafe)(&model.Report{Findings: s.all}), s.Session().Options().Secrets
 	return func() tea.Msg {
-		p.drafts = &draft.Set{Remote: true}
+		p.drafts = &draft.Set{Remote: true, Recorded: r.Recording != ""}
 		p.made = p.drafts.Apply(r, findings)
 		p.patch = secrets.Text(report.Patch(p.drafts, false), "")
 		p.lines = strings.Split(strings.TrimSuffix(p.patch, "\n"), "\n")
