@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/fetch/compose"
 	. "github.com/cardwalk/cardwalk/fetch/sitetest"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
@@ -185,4 +186,47 @@ func TestFixOfSkills(t *testing.T) {
 		catalogFile, Catalog(Entry("skills", "application/agent-skills+json", Home+"/.well-known/agent-skills/index.json")).String()))
 	Equal(t, "the skill", read(".well-known/agent-skills/graft/SKILL.md"), "---\nname: graft-it\ndescription: \"Use it: to join trees.\"\n---\n# Graft\n")
 	Equal(t, Describe(result.Report), result.Counts.Problems(), 0)
+}
+
+func TestASafeFixGuessesNothing(t *testing.T) {
+	entry := func(changes ...any) string {
+		return Catalog(Entry("a", "text/plain", Home+"/a.txt").Set(changes...)).String()
+	}
+	sse := ServerCard().Set("remotes", []JSON{{"type": "http", "url": Home + "/sse"}})
+	for name, catalog := range map[string]string{
+		"who updated it":      entry("updatedBy", "the picker"),
+		"a plural":            entry("versions", "1,2"),
+		"a time with no zone": entry("updatedAt", "2025-01-02 23:30:00"),
+		"the older transport": Catalog(Inline("a", doc.TypeServerCard, sse)).String(),
+		"a wrapped value":     Catalog(Entry("a", "application/agent-skills+md", Home+"/moor/SKILL.md")).String(),
+	} {
+		skill := "---\nname: moor\ndescription: Moors. Use when: docking\n  or anchoring.\n---\n"
+		_, read := fixed(t, false, Files(t, catalogFile, catalog, "a.txt", "a", "moor/SKILL.md", skill))
+		Equal(t, name, read(catalogFile)+read("moor/SKILL.md"), catalog+skill)
+	}
+	_, read := fixed(t, false, Files(t, catalogFile, entry("url", "/a.txt#end"), "a.txt", "a"))
+	Equal(t, "a fragment", read(catalogFile), entry("url", Home+"/a.txt#end"))
+	_, read = fixed(t, false, Files(t, catalogFile, strings.Replace(entry("tags", "T"), `"T"`, `[“a” “b”]`, 1), "a.txt", "a"))
+	Equal(t, "two values have become one", strings.Contains(read(catalogFile), `"a” “b"`), false)
+}
+
+func TestUpdateBreaksNothing(t *testing.T) {
+	update := func(files ...string) (compose.Updated, error) {
+		o := fetch.Options{}
+		o.Offline, o.Timeout = true, time.Minute
+		return compose.Update(t.Context(), fetch.ParseTarget(Files(t, append(files, "a.json", ServerCard().String())...)), o)
+	}
+	behind := Entry("a", mcpType, Home+"/a.json").Set("version", "0.1.0")
+	nested := Catalog(behind).String()
+	pinning := Entry("n", catalogType, Home+"/n.json").Set("trustManifest", JSON{"identity": "did:web:" + Domain, "subject": JSON{"type": catalogType, "digest": digestOf(nested)}})
+	for name, files := range map[string][]string{
+		"a pinned catalog": {catalogFile, Catalog(pinning).String(), "n.json", nested},
+		"two releases":     {catalogFile, Catalog(behind, behind.Set("version", ServerCard()["version"])).String()},
+	} {
+		updated, err := update(files...)
+		Equal(t, name, err, nil)
+		Equal(t, name+":\n"+Describe(updated.Report), updated.Counts.Errors, 0)
+	}
+	_, err := update(catalogFile, Catalog(behind.Set("url", nil, "href", Home+"/a.json")).String())
+	Equal(t, "an entry that cannot be read is listed again", err != nil, true)
 }

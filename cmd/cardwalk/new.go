@@ -142,6 +142,9 @@ func updateCatalog(cmd *cobra.Command, target fetch.Target, o fetch.Options) err
 		if f.Problem != nil {
 			return fmt.Errorf("%s stays as it was: %w", f.Name, f.Problem)
 		}
+		if f.Changed() {
+			said = append(said, "Wrote "+f.Name)
+		}
 	}
 	_, err = fmt.Fprintln(cmd.OutOrStdout(), text.CleanLines(cmp.Or(strings.Join(said, "\n"), "The catalog is up to date.")))
 	return err

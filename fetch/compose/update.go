@@ -12,7 +12,9 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/author"
+	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/model/trust"
 )
 
@@ -28,17 +30,20 @@ func Update(ctx context.Context, t fetch.Target, o fetch.Options) (u Updated, er
 	if t.Form != model.Folder {
 		return u, fmt.Errorf("--update takes a web-root folder, and %s is none", t.Given)
 	}
-	first := true
+	var stale map[model.Fingerprint]bool // digests that were wrong already, which are not for this to vouch for
 	u.Fixed = fetch.Fix(ctx, t, o, func(r *model.Report) (chosen []*model.Finding) {
-		if first {
-			first = false
+		if stale == nil {
+			stale = map[model.Fingerprint]bool{}
+			for _, f := range r.Findings {
+				stale[f.Fingerprint()] = f.Rule == rules.DigestMismatch
+			}
 			chosen, err = u.additions(ctx, t, o, r)
 		}
 		if err != nil {
 			return nil
 		}
 		for _, f := range r.Findings {
-			if f.Rule == rules.CardDrift && f.Fix != nil {
+			if f.Fix != nil && (f.Rule == rules.CardDrift || f.Rule == rules.DigestMismatch && !stale[f.Fingerprint()]) {
 				chosen = append(chosen, f)
 			}
 		}
@@ -56,8 +61,13 @@ func (u *Updated) additions(ctx context.Context, t fetch.Target, o fetch.Options
 	if o.Origin = r.Origin; o.Origin == "" {
 		return nil, &author.FieldError{Fields: []string{"origin"}, Problem: "required, since the catalog does not say where it is published"}
 	}
+	for _, n := range r.Nodes {
+		if n.Entry != nil && !n.External && n.Entry.URL == "" && n.Entry.Inline == nil {
+			return nil, fmt.Errorf("the entry %s has no \"url\", so what it lists cannot be told; `cardwalk fix` may mend that", text.Quote(n.Name))
+		}
+	}
 	resources, remarks := gather(ctx, t, o, listedIn(r))
-	u.Remarks = remarks
+	u.Remarks = slices.Concat(remarks, leftAlone(r))
 	if resources != nil {
 		var written Written
 		if resources, err = soundOnes(ctx, t, "", resources, o, &written); err != nil {
@@ -87,6 +97,21 @@ func (u *Updated) additions(ctx context.Context, t fetch.Target, o fetch.Options
 	return fixes, nil
 }
 
+// leftAlone names what may look as if it had been forgotten.
+func leftAlone(r *model.Report) (remarks []string) {
+	for _, other := range r.Roots[1:] {
+		if other.Document != nil && other.Kind == doc.KindCatalog {
+			remarks = append(remarks, fmt.Sprintf("Left %s as it is: it differs from %s. What either lists is not added.", other.Document.Name(), r.Roots[0].Document.Name()))
+		}
+	}
+	for _, n := range r.Nodes {
+		if d := n.Document; d != nil && d.MovedTo != "" {
+			remarks = append(remarks, fmt.Sprintf("Did not add %s: the entry %s, whose file is missing, may be meant for it. Correct or remove that entry.", d.MovedTo, text.Quote(n.Name)))
+		}
+	}
+	return remarks
+}
+
 // listedIn returns a test of whether some entry stands for a file already, under whatever URL, or inline.
 func listedIn(r *model.Report) func(fetch.Gathered) bool {
 	known, links := map[string]bool{}, map[string][]string{}
@@ -99,6 +124,9 @@ func listedIn(r *model.Report) func(fetch.Gathered) bool {
 	}
 	for _, n := range r.Nodes {
 		if n.Entry == nil {
+			if n.Kind == doc.KindCatalog {
+				add(n.Document)
+			}
 			continue
 		}
 		add(n.Document)

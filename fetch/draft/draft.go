@@ -34,6 +34,14 @@ type File struct {
 // Changed reports whether there is anything to write.
 func (f *File) Changed() bool { return f.Problem == nil && !bytes.Equal(f.Before, f.After) }
 
+// Real returns the name of the file itself, where its own is that of a link.
+func (f *File) Real() string {
+	if info, err := os.Lstat(f.Name); err == nil && info.Mode()&os.ModeSymlink != 0 {
+		return key(f.Name, f.Local)
+	}
+	return f.Name
+}
+
 // Set is the drafts of one site. It is a source that answers with them.
 type Set struct {
 	Inner source.Source
@@ -161,13 +169,17 @@ func (s *Set) Write() (all bool) {
 	return all
 }
 
-// Undo takes back what Write has written, where nobody has changed that since.
+// Undo takes back what Write has written, unless someone has changed any of it since: the files belong together.
 func (s *Set) Undo() (err error) {
-	for _, f := range s.Files {
-		if f.Local && f.Changed() {
-			if problem := exchange(f.Name, f.After, f.Before); problem != nil {
-				err = errors.Join(err, fmt.Errorf("%s stays as it is: %w", f.Name, problem))
-			}
+	written := slices.DeleteFunc(slices.Clone(s.Files), func(f *File) bool { return !f.Local || !f.Changed() })
+	for _, f := range written {
+		if now, problem := os.ReadFile(f.Name); problem != nil || !bytes.Equal(now, f.After) {
+			return fmt.Errorf("nothing was undone, since %s has changed", f.Name)
+		}
+	}
+	for _, f := range written {
+		if problem := exchange(f.Name, f.After, f.Before); problem != nil {
+			err = errors.Join(err, fmt.Errorf("%s stays as it is: %w", f.Name, problem))
 		}
 	}
 	return err

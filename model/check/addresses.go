@@ -32,7 +32,11 @@ func relativeURL(n *model.Node) rules.Fault {
 	lacked := n.State != model.OK && n.Document != nil && n.Document.Lacked != nil
 	nothingThere := n.State == model.Dead || lacked || n.Fit == model.PageForJSON || n.Fit == model.PageForFile
 	if address.IsWeb(n.URL) && !nothingThere {
-		return fault.Write(jsondoc.Quote(n.URL)).SafeIf(n.State == model.OK)
+		full := n.URL
+		if _, fragment, found := strings.Cut(n.Entry.URL, "#"); found {
+			full += "#" + fragment
+		}
+		return fault.Write(jsondoc.Quote(full)).SafeIf(n.State == model.OK)
 	}
 	return fault.Fixf("Give the full https:// URL at which the document is served.")
 }

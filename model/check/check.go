@@ -25,6 +25,7 @@ func Run(t *tree.Tree) []Placed {
 	for _, check := range checks {
 		check(t, out)
 	}
+	guardReleases(out.All)
 	guardFixes(t, out.All)
 	pointToSettings(t, out.All)
 	return foldTwins(t, out.All)

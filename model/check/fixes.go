@@ -148,6 +148,26 @@ func (s *seals) signedDigest(r *model.Response, seen map[*model.Response]bool) t
 	return ""
 }
 
+// guardReleases drops the fix of a version where that alone tells an entry from another.
+func guardReleases(all []Placed) {
+	listed := map[*model.Node]map[string]int{}
+	for _, f := range all {
+		if f.Rule != rules.CardDrift || f.Fix == nil || f.Node.Parent == nil {
+			continue
+		}
+		catalog := f.Node.Parent
+		if listed[catalog] == nil {
+			listed[catalog] = map[string]int{}
+			for _, n := range catalog.Children {
+				listed[catalog][n.Identifier()]++
+			}
+		}
+		if id := f.Node.Identifier(); id != "" && listed[catalog][id] > 1 {
+			f.Fix = nil
+		}
+	}
+}
+
 // guardFixes drops the fixes that would break a signature, and calls unsafe those that would break a digest.
 func guardFixes(t *tree.Tree, all []Placed) {
 	byDocument := map[*model.Response][]*model.Finding{}

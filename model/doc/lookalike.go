@@ -20,6 +20,8 @@ func isNearMiss(written, known string) bool {
 	switch {
 	case written == known || written+"s" == known || written == known+"s":
 		return true
+	case strings.HasSuffix(written, "by"): // it names a person, as no known member does
+		return false
 	case len(known) <= 4: // "date" is no slip for "data", so only two letters may have changed places
 		return isSwap(written, known)
 	case len(known) < 9:
@@ -27,6 +29,13 @@ func isNearMiss(written, known string) bool {
 	}
 	_, near := text.Nearest(written, []string{known}, edits)
 	return near || isSwap(written, known)
+}
+
+// isPlainSlip reports whether a near miss cannot be a member of the publisher's own: it is no plural, and one key off at most.
+func isPlainSlip(written, known string) bool {
+	written, known = strings.ToLower(separators.Replace(written)), strings.ToLower(known)
+	_, near := text.Nearest(written, []string{known}, 1)
+	return written != known+"s" && (near || isSwap(written, known))
 }
 
 func isSwap(a, b string) bool {

@@ -3,6 +3,7 @@ package doc
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/rules"
@@ -86,7 +87,8 @@ func (c *card) checkRemoteServer() {
 	for _, remote := range c.objects(v, "remotes") {
 		c.require(remote, "remotes[].", "type", "url")
 		if kind := remote.Get("type"); TransportKey(kind.Text()) == "streamablehttp" && kind.Text() != RemoteTransports[0] {
-			c.fault(invalid(kind).Sayf("%s spells this transport %q.", c.Dialect, RemoteTransports[0]).Write(jsondoc.Quote(RemoteTransports[0])).Safely())
+			plain := !strings.HasSuffix(strings.TrimSuffix(remote.Get("url").Text(), "/"), "/sse") // "http" may stand for the older transport too
+			c.fault(invalid(kind).Sayf("%s spells this transport %q.", c.Dialect, RemoteTransports[0]).Write(jsondoc.Quote(RemoteTransports[0])).SafeIf(plain))
 		} else {
 			c.oneOf(kind, RemoteTransports...)
 		}

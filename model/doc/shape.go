@@ -181,7 +181,8 @@ func lacks(object jsondoc.Value, noun, name, example string, stray jsondoc.Value
 
 func misspelt(stray jsondoc.Value, name string) rules.Fault {
 	return rules.MisspeltMember.On(stray, text.Clip(stray.Name(), 40)+" is misspelt").Of(name).
-		Sayf("No reader knows the member %s; it is probably meant for %q.", text.Quote(stray.Name()), name).Rename(stray.Name(), name)
+		Sayf("No reader knows the member %s; it is probably meant for %q.", text.Quote(stray.Name()), name).
+		Rename(stray.Name(), name).SafeIf(isPlainSlip(stray.Name(), name))
 }
 
 // strayFor returns the member of an object that no revision defines, and that was probably meant for m.

@@ -45,6 +45,7 @@ var (
 	closingLine  = regexp.MustCompile(`(?m)^---[ \t]*\r?$`)
 	skillName    = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 	// A plain YAML value may hold no ": ", and may not start with a sign that YAML reserves.
+	continued     = regexp.MustCompile(`^\s*\n[ \t]+\S`)
 	unquotedValue = regexp.MustCompile("(?m)^([\\w-]+):[ \\t]+((?:[^\"'|>\\[{\\s].*:(?: .*|)|[@`*%].*|\\[.*\\] +\\S.*?))\\r?$")
 )
 
@@ -145,8 +146,11 @@ func (s skillText) unparsable(matter []byte, err error) rules.Fault {
 	if found := unquotedValue.FindSubmatchIndex(matter); found != nil {
 		name, value := matter[found[2]:found[3]], strings.TrimSpace(string(matter[found[4]:found[5]]))
 		fault.At.Position = s.source.Position(found[4])
-		return fault.Sayf("The skill's front matter is not valid YAML: %q needs quotes, since YAML takes a sign in it for its own.", name).
-			Fixf("Put the value in quotes:\n%s: %s", name, jsondoc.Quote(value)).
+		fault = fault.Sayf("The skill's front matter is not valid YAML: %q needs quotes, since YAML takes a sign in it for its own.", name)
+		if continued.Match(matter[found[1]:]) {
+			return fault.Fixf("Write `%s: >-`, and the whole value below that, indented.", name)
+		}
+		return fault.Fixf("Put the value in quotes:\n%s: %s", name, jsondoc.Quote(value)).
 			Splicing(jsondoc.Span{Start: found[4], End: found[4] + len(value), Text: jsondoc.Quote(value)}).Safely()
 	}
 	at, cause := yamlError(matter, err)

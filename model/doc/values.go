@@ -24,7 +24,7 @@ func checkTime(s shape, v jsondoc.Value) {
 		Fixf("Give the date, the time and the zone, as in %s.", timeExample)
 	for _, form := range []string{time.DateOnly, time.DateTime, "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700"} {
 		if meant, err := time.Parse(form, stamp); err == nil {
-			fault = fault.Write(jsondoc.Quote(meant.Format(time.RFC3339Nano))).Safely()
+			fault = fault.Write(jsondoc.Quote(meant.Format(time.RFC3339Nano))).SafeIf(form == time.DateOnly || strings.Contains(form, "Z")) // else the zone is a guess
 		}
 	}
 	s.report(fault)

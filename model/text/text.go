@@ -10,6 +10,10 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Unsafe reports whether a terminal would act on r instead of showing it.
@@ -144,7 +148,8 @@ var unsafeInName = regexp.MustCompile(`[^a-z0-9._]+`)
 
 // Slug returns a name in the letters that any identifier may have.
 func Slug(name string) string {
-	return strings.Trim(unsafeInName.ReplaceAllString(strings.ToLower(name), "-"), "-.")
+	bare, _, _ := transform.String(transform.Chain(norm.NFD, runes.Remove(runes.In(unicode.Mn))), name)
+	return strings.Trim(unsafeInName.ReplaceAllString(strings.ToLower(bare), "-"), "-.")
 }
 
 // Duration says how long something took.

@@ -23,11 +23,14 @@ func Patch(drafts *draft.Set, exact bool) string {
 		if !f.Changed() {
 			continue
 		}
-		name, _ := workingPath(&model.Finding{Document: f.Name, In: &model.Document{}})
+		name, _ := workingPath(&model.Finding{Document: f.Real(), In: &model.Document{}})
 		if address.IsWeb(name) {
 			name = hostOf(name) + address.Path(name)
 		}
-		old, fresh := "a/"+text.Clean(name), "b/"+text.Clean(name)
+		if name = text.Clean(name); f.Local && strings.Contains(name, " ") {
+			name += "\t" // where patch would else take the name to end
+		}
+		old, fresh := "a/"+name, "b/"+name
 		if f.Before == nil {
 			old = "/dev/null"
 		}
