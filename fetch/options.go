@@ -18,6 +18,7 @@ import (
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/baseline"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/judge"
 	"github.com/cardwalk/cardwalk/model/limits"
@@ -27,11 +28,14 @@ import (
 // Options are the terms of a walk.
 type Options struct {
 	web.Settings
-	Header http.Header // for the target's origin only
-	Origin string      // as ParseOrigin returns it
-	Probe  bool
-	Poll   bool // a session asks a server for changes
-	Ignore []judge.Ignore
+	Header   http.Header // for the target's origin only
+	Origin   string      // as ParseOrigin returns it
+	Probe    bool
+	Poll     bool // a session asks a server for changes
+	Ignore   []judge.Ignore
+	Baseline *baseline.Baseline // may be nil
+	// KeepTexts has a check keep the documents, for a report that shows them.
+	KeepTexts bool
 	// Resolve answers discovery's DNS questions. If it is nil, the network does.
 	Resolve func(context.Context, pointers.Question) pointers.Answer
 	SignIns *signin.Store // nil uses no stored token
@@ -47,7 +51,7 @@ type Options struct {
 
 // ForAnotherSite returns the options without what was meant for the first target alone.
 func (o Options) ForAnotherSite() Options {
-	o.Header, o.Origin, o.Recorder = nil, "", nil
+	o.Header, o.Origin, o.Recorder, o.Baseline = nil, "", nil, nil
 	return o
 }
 

@@ -68,7 +68,7 @@ func openSite(ctx context.Context, t Target, o Options, client *web.Client, term
 	}
 	s.loader = loader.New(ctx, loader.Config{
 		Source: from, Resolve: s.tapes.Resolver(o.resolve), Now: time.Now,
-		HeaderOrigin: credentials.Origin, KeepBodies: terms.keepBodies || o.Recorder != nil, Secrets: o.Secrets,
+		HeaderOrigin: credentials.Origin, KeepBodies: terms.keepBodies || o.KeepTexts || o.Recorder != nil, Secrets: o.Secrets,
 	})
 	s.probes = loader.NewTasks[model.ProbeRef, *model.Probe](s.loader, limits.Probes)
 	s.streams = make(chan struct{}, limits.Streams)

@@ -34,7 +34,7 @@ type walk struct {
 
 func newWalk(s *site) *walk {
 	t, o, webRoot := s.target, s.options, s.folder()
-	w := &walk{site: s, judge: judge.Judge{Ignore: o.Ignore}}
+	w := &walk{site: s, judge: judge.Judge{Ignore: o.Ignore, Baseline: o.Baseline}}
 	w.plan = discover.NewPlan(discover.Target{
 		Ref: o.typed(t.URL), Form: t.Form, Prefix: t.Prefix(), Expect: t.expect, Folder: webRoot, NoDNS: o.Offline,
 	})

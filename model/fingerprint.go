@@ -1,6 +1,8 @@
 package model
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"hash/maphash"
 	"regexp"
 	"strings"
@@ -29,6 +31,12 @@ func (f *Finding) Fingerprint() Fingerprint {
 	}
 	mark.Member = strings.TrimSpace(positions.ReplaceAllString(mark.Member, "/-") + " " + f.Element)
 	return mark
+}
+
+// Hash returns the fingerprint as one short word.
+func (m Fingerprint) Hash() string {
+	sum := sha256.Sum256([]byte(m.Rule + "\x00" + m.Variant + "\x00" + m.Path + "\x00" + m.Member))
+	return hex.EncodeToString(sum[:12])
 }
 
 // site names what a finding without a node is about, alike for a folder and for the site that it becomes.

@@ -23,13 +23,15 @@ type Report struct {
 	Requests   []*Response // in the order in which they were queued; only kept for the explorer
 	LastAnswer time.Time
 
-	Counts      Counts
-	Ignored     int
-	Pending     int
-	Done        bool
-	Interrupted bool
-	Unreachable bool
-	Took        time.Duration
+	Counts           Counts
+	Ignored          int
+	Idle             []string // what was to be ignored, and did not occur
+	Accepted, Lapsed int      // findings of a baseline that have occurred, and those that have not
+	Pending          int
+	Done             bool
+	Interrupted      bool
+	Unreachable      bool
+	Took             time.Duration
 }
 
 // Finding is a fault with its owner.

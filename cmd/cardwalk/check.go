@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,9 +16,9 @@ import (
 
 type checkFlags struct {
 	walkFlags
-	format, from string
-	strict, all  bool
-	require      []string
+	format, from, baseline string
+	strict, all, update    bool
+	require                []string
 }
 
 func (f *checkFlags) add(cmd *cobra.Command) {
@@ -28,6 +29,8 @@ func (f *checkFlags) add(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail on warnings and external findings too")
 	cmd.Flags().BoolVar(&f.all, "all", false, "spell out every finding, however often its rule repeats")
 	cmd.Flags().StringArrayVar(&f.require, "require", nil, "fail unless a `VERDICT` passes: "+strings.Join(judge.Readers(), ", ")+"; may be repeated")
+	cmd.Flags().StringVar(&f.baseline, "baseline", "", "accept the findings in a `FILE`, so that only new ones count")
+	cmd.Flags().BoolVar(&f.update, "update-baseline", false, "write that file from what is found now")
 	completeWith(cmd, "format", report.Formats)
 	completeWith(cmd, "require", judge.Readers())
 }
@@ -81,23 +84,39 @@ func (f *checkFlags) report(cmd *cobra.Command, targets []fetch.Target, o fetch.
 			return fmt.Errorf("--require: there is no verdict %q; choose from %s", name, strings.Join(judge.Readers(), ", "))
 		}
 	}
+	if f.update {
+		return f.updateBaseline(cmd, targets, o)
+	}
+	o, err := f.withBaseline(o)
+	if err != nil {
+		return err
+	}
 	writer, err := report.New(report.Options{Format: f.format, All: f.all}, cmd.OutOrStdout())
 	if err != nil {
 		return err
 	}
+	o.KeepTexts = f.format == "html"
 	var progress *report.Progress
 	if len(targets) > 1 && isTerminal(cmd.ErrOrStderr()) {
 		progress = report.NewProgress(cmd.ErrOrStderr(), len(targets))
 	}
-	status := 0
+	status, idle := 0, map[string]int{}
 	for r := range fetch.CheckAll(cmd.Context(), targets, o, progress.Step) {
 		if err := progress.Behind(func() error { return writer.Write(r) }); err != nil {
 			return err
 		}
 		status = max(status, r.ExitStatus(f.strict, required...))
+		for _, ignore := range slices.Compact(slices.Sorted(slices.Values(r.Idle))) {
+			idle[ignore]++
+		}
 	}
 	if err := writer.Close(); err != nil {
 		return err
+	}
+	for _, ignore := range slices.Sorted(maps.Keys(idle)) {
+		if idle[ignore] == len(targets) {
+			tell(cmd.ErrOrStderr(), "--ignore "+ignore+" matched nothing")
+		}
 	}
 	return exitStatus(status)
 }

@@ -30,10 +30,14 @@ func (f *exploreFlags) add(cmd *cobra.Command) {
 var errNoTour = errors.New("--tour needs a terminal and a target, as in `cardwalk demo --tour`; `cardwalk explain discovery` prints the idea")
 
 func (f *exploreFlags) wantsReport(cmd *cobra.Command) bool {
-	return !isTerminal(cmd.OutOrStdout()) || cmd.Flags().Changed("format") || f.from != ""
+	return !isTerminal(cmd.OutOrStdout()) || cmd.Flags().Changed("format") || f.from != "" || f.update
 }
 
 func (f *exploreFlags) explore(cmd *cobra.Command, target *fetch.Target, o fetch.Options) error {
+	o, err := f.withBaseline(o)
+	if err != nil {
+		return err
+	}
 	o.Interactive, o.Paced = true, f.tour
 	if target != nil {
 		o = o.Entrusted(*target) // for the sites that are opened from it too

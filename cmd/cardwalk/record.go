@@ -26,7 +26,7 @@ func (f *walkFlags) addRecord(cmd *cobra.Command) {
 		}
 		f.recorder = record.NewRecorder()
 		outcome := run(cmd, args)
-		if f.recorder.Empty() {
+		if f.recorder == nil || f.recorder.Empty() {
 			return outcome
 		}
 		if err := f.recorder.Save(path); err != nil {

@@ -17,7 +17,7 @@ func rootCommand() *cobra.Command {
 	root := exploreCommand()
 	root.Version, root.SilenceErrors, root.SilenceUsage = web.Version(), true, true
 	root.SuggestionsMinimumDistance = 2
-	root.AddCommand(demoCommand(), showCommand(), checkCommand(), fixCommand(), searchCommand(), callCommand(), askCommand(), loginCommand(), logoutCommand(),
+	root.AddCommand(demoCommand(), showCommand(), checkCommand(), diffCommand(), fixCommand(), searchCommand(), callCommand(), askCommand(), loginCommand(), logoutCommand(),
 		explainCommand(), newCommand(), mcpCommand())
 	root.SetFlagErrorFunc(suggestFlag)
 	return root

@@ -234,3 +234,26 @@ func TestFixAndUndo(t *testing.T) {
 	term.press("u", "0 fixed, 2 new")
 	Equal(t, "undone", read(), spoiled)
 }
+
+func TestRecordAndCompare(t *testing.T) {
+	catalog := func(names ...string) string {
+		var entries []JSON
+		for _, name := range names {
+			entries = append(entries, Inline(name, doc.TypeServerCard, ServerCard()))
+		}
+		return Catalog(entries...).String()
+	}
+	dir, path := Files(t, model.AICatalogPath, catalog("pears", "plums")), filepath.Join(t.TempDir(), "walk.har")
+	term := launch(t, 120, 24, nil, dir, "--offline")
+	term.await("plums")
+	term.await("watching")
+	term.press("w\x15"+path+"\r", "Recorded to")
+	Write(t, filepath.Join(dir, model.AICatalogPath), catalog("pears", "figs"))
+
+	launch(t, 120, 24, nil, path).await("a recording of")
+	term = launch(t, 120, 24, nil, "diff", path, dir, "--offline", "--explore")
+	term.await("the resource is gone")
+	term.press("j\r", "━ Catalog")
+	Write(t, filepath.Join(dir, model.AICatalogPath), catalog("plums", "pears"))
+	term.press("D", "Nothing has changed")
+}

@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -108,7 +110,7 @@ func TestNoOutputHoldsASecret(t *testing.T) {
 			`"errors":2,`:    {"check", "--probe", "--format", "json", host + "/" + query},
 			"dead-url":       {"check", "--probe", "--all", "--format", format, host + model.AICatalogPath + query},
 			"hidden":         {"search", host + "/" + query, "pears"},
-			"site offers":    {"show", "--probe", "--format", shown, host + "/" + query},
+			"offers":        {"show", "--probe", "--format", shown, host + "/" + query},
 			"plan":           {"show", "--format", shown, host + "/open" + query},
 			`"definition":{`: {"show", "--probe", "--format", "json", host + "/" + query, "card/pick"},
 			"/mcp?k=hidden":  {"show", "--client", "codex", host + "/" + query, "card"},
@@ -118,6 +120,11 @@ func TestNoOutputHoldsASecret(t *testing.T) {
 			if out := printed(t, append(args, flags...)...); strings.Contains(out, start) || !strings.Contains(out, want) {
 				r.Fatalf("%s should have %s, and no secret:\n%s", args, want, out)
 			}
+		}
+		path := filepath.Join(t.TempDir(), "walk.har")
+		printed(t, append([]string{"check", "--probe", "--record", path, host + "/" + query}, flags...)...)
+		if kept, _ := os.ReadFile(path); bytes.Contains(kept, []byte(start)) || !bytes.Contains(kept, []byte("tools/list")) {
+			r.Fatalf("the recording should have the probe, and no secret:\n%s", kept)
 		}
 	})
 }

@@ -73,19 +73,13 @@ func (f *showFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	r := fetch.Read(cmd.Context(), target, o)
 	name := strings.Join(args[1:], "")
-	switch {
-	case r.Interrupted:
-		return errors.New("interrupted before the site was read")
-	case r.Unreachable:
-		return errors.New(about.Whole(r).Description)
-	case f.client != "":
-		return f.settings(cmd, r, name)
-	}
-	thing, err := about.Named(r, name)
-	if err != nil {
+	if err := unread(r); err != nil {
 		return err
 	}
-	return report.WriteThing(cmd.OutOrStdout(), thing, f.format, columnsOf(cmd.OutOrStdout()))
+	if f.client != "" {
+		return f.settings(cmd, r, name)
+	}
+	return report.WriteNamed(cmd.OutOrStdout(), r, name, f.format, columnsOf(cmd.OutOrStdout()))
 }
 
 // settings prints how to connect to the server that is named, or else to the only one.

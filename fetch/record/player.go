@@ -63,7 +63,7 @@ func (p *Player) Get(ctx context.Context, request *source.Request, done func(*mo
 
 // Resolver implements Tape.
 func (p *Player) Resolver(Resolver) Resolver {
-	return func(ctx context.Context, q pointers.Question) pointers.Answer {
+	return func(_ context.Context, q pointers.Question) pointers.Answer {
 		i := slices.IndexFunc(p.own.DNS, func(l lookup) bool { return l.Route == q.Route && l.Name == q.Name })
 		if i < 0 {
 			return pointers.Answer{Problem: "no answer is in the recording"}

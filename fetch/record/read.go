@@ -119,7 +119,7 @@ func unfit(raw []byte) error {
 	}
 	switch err := json.Unmarshal(raw, &file, jsontext.AllowInvalidUTF8(true)); {
 	case err != nil:
-		return nil
+		return nil //nolint:nilerr // it is damaged, which the caller says
 	case file.Log == nil:
 		return errors.New("it is no HAR file; `cardwalk check TARGET --record FILE` makes one")
 	case file.Log.Own == nil:
@@ -148,7 +148,7 @@ func plain(err error) error {
 func index(own *ownLog, all []*entry) (*Recording, error) {
 	rec := &Recording{Walk: own.Walk, own: own, documents: map[source.Key]*entry{}, turns: map[turnKey][]*turn{}, inboxes: map[string]string{}}
 	local := rec.Form == Forms[model.Folder] || rec.Form == Forms[model.File]
-	if u, err := address.Parse(rec.URL); err != nil || u.String() != rec.URL || !slices.Contains(Forms, rec.Form) || rec.Started.IsZero() ||
+	if !local && address.Origin(rec.URL) == "" || !slices.Contains(Forms, rec.Form) || rec.Started.IsZero() ||
 		local != folder.Holds(rec.URL) || local != (rec.Path != "") || rec.Form == Forms[model.Folder] && rec.WebRoot == "" {
 		return nil, errors.New("it is a damaged recording: it does not say what was walked, and when")
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/baseline"
 	"github.com/cardwalk/cardwalk/model/check"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/tree"
@@ -32,6 +33,7 @@ func (i Ignore) covers(f *model.Finding) bool {
 // Judge makes the reports of one walk.
 type Judge struct {
 	Ignore   []Ignore
+	Baseline *baseline.Baseline // may be nil
 	verified tree.Verified
 }
 
@@ -45,28 +47,49 @@ func (j *Judge) Report(g *model.Graph) *model.Report {
 		Site: g.Site, Roots: t.Top, Nodes: t.Visible, Discovery: t.Attempts(), Verdicts: verdicts(t),
 		Done: t.Done, Interrupted: g.Ended.Interrupted, Unreachable: t.Unreachable(), Platform: t.Platform,
 	}
-	for _, placed := range check.Run(t) {
-		j.enter(r, placed)
-	}
+	j.enter(r, check.Run(t))
 	group(r)
 	countBelow(r)
 	addTimes(r, g)
 	return r
 }
 
-func (j *Judge) enter(r *model.Report, f check.Placed) {
-	own := f.On == f.Node
-	if slices.ContainsFunc(j.Ignore, func(i Ignore) bool { return i.covers(f.Finding) }) {
-		if own {
-			r.Ignored++
+// enter takes in the findings that are neither ignored nor accepted.
+func (j *Judge) enter(r *model.Report, all []check.Placed) {
+	allowance, used := j.Baseline.For(r.Site), make([]bool, len(j.Ignore))
+	left := map[*model.Finding]bool{}
+	for _, f := range all {
+		if f.On != f.Node {
+			continue
 		}
+		for i, ignore := range j.Ignore {
+			if ignore.covers(f.Finding) {
+				used[i], left[f.Finding] = true, true
+			}
+		}
+		switch accepted := allowance.Take(f.Finding); {
+		case left[f.Finding]:
+			r.Ignored++
+		case accepted:
+			r.Accepted++
+			left[f.Finding] = true
+		default:
+			r.Findings = append(r.Findings, f.Finding)
+		}
+	}
+	for _, f := range all {
+		if f.On != nil && !left[f.Finding] && !slices.ContainsFunc(j.Ignore, func(i Ignore) bool { return i.covers(f.Finding) }) {
+			f.On.Findings = append(f.On.Findings, f.Finding)
+		}
+	}
+	if !r.Done || r.Interrupted || r.Unreachable {
 		return
 	}
-	if own {
-		r.Findings = append(r.Findings, f.Finding)
-	}
-	if f.On != nil {
-		f.On.Findings = append(f.On.Findings, f.Finding)
+	r.Lapsed = allowance.Left()
+	for i, ignore := range j.Ignore {
+		if !used[i] {
+			r.Idle = append(r.Idle, strings.TrimSuffix(ignore.Rule.ID+"="+ignore.Identifier, "="))
+		}
 	}
 }
 

@@ -43,11 +43,16 @@ type Reader struct {
 // In returns a reader for the schemas within a document.
 func In(root jsondoc.Value) *Reader { return &Reader{root: root} }
 
+// Is reports whether a tool's input is a JSON Schema.
+func Is(v jsondoc.Value) bool {
+	typed := v.Get("type").Text() == "object" || v.Has("type") && strings.HasSuffix(v.Name(), "chema")
+	return typed || v.Get("properties").Is(jsondoc.Object) || v.Has("$schema", "$ref", "anyOf", "oneOf", "allOf")
+}
+
 // Parameters reads a tool's input, be that a schema or a list or map of someone's own making.
 func Parameters(v jsondoc.Value) (fields []Field) {
 	r := In(v)
-	typed := v.Get("type").Text() == "object" || v.Has("type") && strings.HasSuffix(v.Name(), "chema")
-	if typed || v.Get("properties").Is(jsondoc.Object) || v.Has("$schema", "$ref", "anyOf", "oneOf", "allOf") {
+	if Is(v) {
 		return r.Fields(v)
 	}
 	for _, all := range []iter.Seq[jsondoc.Value]{v.Members(), v.Elements()} {

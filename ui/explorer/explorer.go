@@ -12,6 +12,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/fetch"
 	"github.com/cardwalk/cardwalk/fetch/signin"
+	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/ui/explorer/screen"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
@@ -20,6 +21,7 @@ import (
 type Config struct {
 	Target  *fetch.Target // nil asks for one
 	Options fetch.Options
+	Old     *model.Report // that the target is compared with; may be nil
 	// Demo starts the built-in site, and returns how to reach it.
 	Demo    func() (fetch.Target, fetch.Options, error)
 	IsDemo  bool // the target is that
@@ -88,6 +90,10 @@ func (m *Model) Init() tea.Cmd {
 	opened := m.open(*m.Target, m.Options)
 	if m.IsDemo {
 		m.site().word = demoWord
+	}
+	if m.Old != nil {
+		m.site().old = m.Old
+		m.site().Open(changesKey)
 	}
 	if m.Tour {
 		m.site().Open("W")

@@ -56,7 +56,7 @@ func (m *Model) ownKeys(s *site) []screen.Binding {
 		if d.needs != nil {
 			hinted = d.needs(s.top().Focus())
 		}
-		screens = append(screens, bind(d.key, d.key, d.about, do(func() { s.Open(d.key) })).Hinted(d.hint, hinted))
+		screens = append(screens, bind(d.key, d.key, d.about, do(func() { s.Open(d.key) })).If(d.key != changesKey || s.old != nil).Hinted(d.hint, hinted))
 	}
 	screens = append(screens, bind("esc,backspace", "esc", "close this screen", do(s.Leave)).If(len(s.stack) > 1).Hinted("back", true))
 	return append(screen.Group("Screens", screens...), screen.Group("Explorer",

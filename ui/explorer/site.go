@@ -11,6 +11,7 @@ import (
 	"github.com/cardwalk/cardwalk/fetch/draft"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/about"
+	"github.com/cardwalk/cardwalk/model/compare"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/ui/explorer/browse"
@@ -31,6 +32,9 @@ type site struct {
 	known    model.Problems // the problems of the last finished walk
 	reloaded bool           // the person is waiting to hear what a reload changed
 
+	old  *model.Report // that it is compared with; may be nil
+	diff *compare.Diff
+
 	written []*draft.Set // the fixes that can be undone
 
 	stack []layer
@@ -44,6 +48,7 @@ type arrival struct {
 	forTree  tea.Msg
 	overview about.Overview
 	problems model.Problems
+	diff     *compare.Diff
 }
 
 func (m *Model) newSite(session *fetch.Session, target string) *site {
@@ -86,6 +91,9 @@ func prepare(s *site, update fetch.Update) arrival {
 	a := arrival{site: s, Update: update, forTree: browse.Prepare(update.Report), overview: about.Survey(update.Report)}
 	if update.Done {
 		a.problems = model.ProblemsOf(update.Report)
+		if s.old != nil && !update.Unreachable {
+			a.diff = compare.Reports(s.old, update.Report)
+		}
 		for _, f := range update.Findings {
 			if f.Fix != nil {
 				f.In.Patcher.Prepare()
@@ -98,15 +106,18 @@ func prepare(s *site, update fetch.Update) arrival {
 func (m *Model) receive(a arrival) tea.Cmd {
 	s := a.site
 	s.report, s.watching, s.overview = a.Report, a.Watching, a.overview
+	if a.Done {
+		s.diff = a.diff
+	}
 	s.stack[0].Update(a.forTree)
-	if notice := s.compare(a); notice != nil && s == m.site() {
+	if notice := s.news(a); notice != nil && s == m.site() {
 		m.notice = notice
 	}
 	return s.await
 }
 
-// compare says what a save or a reload has changed.
-func (s *site) compare(a arrival) paint.Line {
+// news says what a save or a reload has changed.
+func (s *site) news(a arrival) paint.Line {
 	if !a.Done {
 		return nil
 	}

@@ -8,8 +8,10 @@ import (
 	"github.com/cardwalk/cardwalk/fetch/signin"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/about"
+	"github.com/cardwalk/cardwalk/model/compare"
 	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/ui/explorer/answers"
+	"github.com/cardwalk/cardwalk/ui/explorer/changes"
 	"github.com/cardwalk/cardwalk/ui/explorer/console"
 	"github.com/cardwalk/cardwalk/ui/explorer/discovery"
 	"github.com/cardwalk/cardwalk/ui/explorer/pages"
@@ -29,6 +31,8 @@ type door struct {
 	lack  string
 }
 
+const changesKey = "D"
+
 func doors() []door {
 	return []door{
 		{key: "F", hint: "fix", about: "see the fixes of this row or rule, and write them", make: pages.Fix, needs: hasFix, lack: "There is no fix here."},
@@ -37,6 +41,7 @@ func doors() []door {
 		{key: "P", hint: "problems", about: "Problems: all findings, by rule", make: problems.New, stays: true},
 		{key: "d", hint: "discovery", about: "Discovery: every route, and the requests in time", make: discovery.New},
 		{key: "v", hint: "verdicts", about: "Verdicts, with their reasons", make: pages.Verdicts},
+		{key: changesKey, hint: "changes", about: "Changes: after `diff --explore`, how the site differs", make: changes.New, stays: true},
 		{key: "x", hint: "explain", about: "explain the rule of this finding", make: pages.Rule, needs: hasFinding, lack: "There is no finding here to explain."},
 		{key: "y m", make: pages.Connect},
 		consoleDoor(),
@@ -117,6 +122,7 @@ func (s *site) Reveal(place screen.Place) {
 
 func (s *site) Report() *model.Report     { return s.report }
 func (s *site) Overview() about.Overview  { return s.overview }
+func (s *site) Diff() *compare.Diff       { return s.diff }
 func (s *site) Session() *fetch.Session   { return s.session }
 func (s *site) Theme() *paint.Theme       { return s.frame.theme }
 func (s *site) Terminal() io.Writer       { return s.frame.Output }

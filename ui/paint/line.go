@@ -55,6 +55,11 @@ func width(s string) int {
 	return ansi.StringWidth(s)
 }
 
+// Role returns what the span is to the reader.
+func (s Span) Role() Role { return s.role }
+
+func (s Span) String() string { return s.text }
+
 // Space returns n blanks.
 func Space(n int) Span { return Plain.Repeat(" ", n) }
 

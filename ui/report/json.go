@@ -35,6 +35,8 @@ type Counts struct {
 	Notes    int `json:"notes"`
 	External int `json:"external"`
 	Ignored  int `json:"ignored"`
+	Accepted int `json:"accepted,omitzero"`
+	Lapsed   int `json:"noLongerOccur,omitzero"`
 }
 
 // Attempt is one thing that discovery tried.
@@ -67,17 +69,18 @@ type Node struct {
 
 // Finding is one fault.
 type Finding struct {
-	Rule     string `json:"rule"`
-	Severity string `json:"severity"`
-	Node     *int   `json:"node"`
-	Document string `json:"document"`
-	Pointer  string `json:"pointer"`
-	Line     int    `json:"line"`
-	Column   int    `json:"column"`
-	Message  string `json:"message"`
-	Hint     string `json:"hint"`
-	External bool   `json:"external"`
-	Fix      *Fix   `json:"fix,omitempty"`
+	Rule        string `json:"rule"`
+	Severity    string `json:"severity"`
+	Node        *int   `json:"node"`
+	Document    string `json:"document"`
+	Pointer     string `json:"pointer"`
+	Line        int    `json:"line"`
+	Column      int    `json:"column"`
+	Message     string `json:"message"`
+	Hint        string `json:"hint"`
+	External    bool   `json:"external"`
+	Fingerprint string `json:"fingerprint"`
+	Fix         *Fix   `json:"fix,omitempty"`
 }
 
 // Fix is the edits that follow a finding's hint.
@@ -126,7 +129,7 @@ func fixOf(f *model.Finding) *Fix {
 func DataOf(r *model.Report, nodes []*model.Node, findings []*model.Finding) Data {
 	c := r.Counts
 	d := Data{
-		Target: r.Target, Origin: r.Origin, Incomplete: r.Interrupted, Counts: Counts{c.Errors, c.Warnings, c.Notes, c.External, r.Ignored},
+		Target: r.Target, Origin: r.Origin, Incomplete: r.Interrupted, Counts: Counts{c.Errors, c.Warnings, c.Notes, c.External, r.Ignored, r.Accepted, r.Lapsed},
 		Verdicts: map[string]string{}, Reasons: map[string][]string{},
 		Discovery: []Attempt{}, Nodes: make([]Node, len(nodes)), Findings: make([]Finding, len(findings)),
 	}
@@ -147,7 +150,10 @@ func DataOf(r *model.Report, nodes []*model.Node, findings []*model.Finding) Dat
 }
 
 func findingOf(f *model.Finding) Finding {
-	return Finding{f.Rule.ID, f.Severity.String(), idOf(f.Node), f.Document, f.At.Pointer, max(f.At.Line, 1), max(f.At.Column, 1), f.Message, f.Hint, f.External, fixOf(f)}
+	return Finding{
+		f.Rule.ID, f.Severity.String(), idOf(f.Node), f.Document, f.At.Pointer, max(f.At.Line, 1), max(f.At.Column, 1),
+		f.Message, f.Hint, f.External, f.Fingerprint().Hash(), fixOf(f),
+	}
 }
 
 func idOf(n *model.Node) *int {

@@ -11,6 +11,7 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/text"
+	"github.com/cardwalk/cardwalk/ui/page"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
@@ -22,7 +23,7 @@ type Writer interface {
 }
 
 // Formats lists the forms of a report.
-var Formats = []string{"text", "json", "github", "sarif", "markdown"}
+var Formats = []string{"text", "json", "github", "sarif", "markdown", "html"}
 
 // Options say how reports are written.
 type Options struct {
@@ -43,6 +44,8 @@ func New(o Options, out io.Writer) (Writer, error) {
 		return &sarifWriter{out: out}, nil
 	case "markdown":
 		return &markdownWriter{out: out, all: o.All}, nil
+	case "html":
+		return page.New(out), nil
 	}
 	return nil, fmt.Errorf("there is no format %q; choose from %s", o.Format, strings.Join(Formats, ", "))
 }
@@ -76,6 +79,14 @@ func totals(r *model.Report) string {
 	}
 	if r.Ignored > 0 {
 		parts = append(parts, fmt.Sprint(r.Ignored, " ignored"))
+	}
+	if r.Accepted > 0 {
+		parts = append(parts, fmt.Sprint(r.Accepted, " accepted by the baseline"))
+	}
+	if r.Lapsed == 1 {
+		parts = append(parts, "1 in the baseline no longer occurs")
+	} else if r.Lapsed > 1 {
+		parts = append(parts, fmt.Sprint(r.Lapsed, " in the baseline no longer occur"))
 	}
 	if remark := summarise(r).remark; remark != "" {
 		parts = append(parts, remark)

@@ -59,12 +59,13 @@ type (
 		} `json:"defaultConfiguration"`
 	}
 	sarifResult struct {
-		RuleID    string          `json:"ruleId"`
-		RuleIndex int             `json:"ruleIndex"`
-		Level     string          `json:"level"`
-		Message   sarifText       `json:"message"`
-		Locations []sarifLocation `json:"locations"`
-		Fixes     []sarifFix      `json:"fixes,omitempty"`
+		RuleID    string            `json:"ruleId"`
+		RuleIndex int               `json:"ruleIndex"`
+		Level     string            `json:"level"`
+		Message   sarifText         `json:"message"`
+		Locations []sarifLocation   `json:"locations"`
+		Prints    map[string]string `json:"partialFingerprints"`
+		Fixes     []sarifFix        `json:"fixes,omitempty"`
 	}
 	sarifFix struct {
 		Description sarifText     `json:"description"`
@@ -125,7 +126,10 @@ func (w *sarifWriter) Write(r *model.Report) error {
 		if f.External {
 			level, message = rules.Note.String(), "In another publisher's catalog: "+message
 		}
-		w.run.Results = append(w.run.Results, sarifResult{f.Rule.ID, slices.Index(rules.All, f.Rule), level, sarifText{sarifEscapes.Replace(strings.TrimSpace(message))}, []sarifLocation{locate(f)}, sarifFixes(f)})
+		w.run.Results = append(w.run.Results, sarifResult{
+			f.Rule.ID, slices.Index(rules.All, f.Rule), level, sarifText{sarifEscapes.Replace(strings.TrimSpace(message))},
+			[]sarifLocation{locate(f)}, map[string]string{"cardwalk/v1": f.Fingerprint().Hash()}, sarifFixes(f),
+		})
 	}
 	return nil
 }

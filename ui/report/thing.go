@@ -2,21 +2,44 @@ package report
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"slices"
 	"strings"
 
+	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/about"
 	"github.com/cardwalk/cardwalk/model/schema"
 	"github.com/cardwalk/cardwalk/model/text"
+	"github.com/cardwalk/cardwalk/ui/page"
 	"github.com/cardwalk/cardwalk/ui/paint"
 	"github.com/cardwalk/cardwalk/ui/sheet"
 )
 
 // ThingFormats are the forms in which a description can be written.
-var ThingFormats = []string{"text", "markdown", "json"}
+var ThingFormats = []string{"text", "markdown", "json", "html"}
 
-// WriteThing writes a description in one of ThingFormats. Text is wrapped to the given columns, or with 0 to a width that reads well.
+// WriteNamed describes the thing that a name fits, or else the whole site, in one of ThingFormats.
+func WriteNamed(out io.Writer, r *model.Report, name, format string, columns int) error {
+	if format != "html" {
+		thing, err := about.Named(r, name)
+		if err != nil {
+			return err
+		}
+		return WriteThing(out, thing, format, columns)
+	}
+	w := page.New(out)
+	if name == "" {
+		return errors.Join(w.Write(r), w.Close())
+	}
+	spot, err := about.Find(r, name)
+	if err != nil {
+		return err
+	}
+	return errors.Join(w.WriteSpot(r, spot), w.Close())
+}
+
+// WriteThing writes a description as JSON, Markdown or text. Text is wrapped to the given columns, or with 0 to a width that reads well.
 func WriteThing(out io.Writer, t about.Thing, format string, columns int) error {
 	switch format {
 	case "json":

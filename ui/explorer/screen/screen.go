@@ -11,6 +11,7 @@ import (
 	"github.com/cardwalk/cardwalk/fetch/signin"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/about"
+	"github.com/cardwalk/cardwalk/model/compare"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
@@ -43,6 +44,8 @@ type Focus struct {
 type Frame interface {
 	Report() *model.Report
 	Overview() about.Overview
+	// Diff returns how the site differs from the one that it is compared with, or nil.
+	Diff() *compare.Diff
 	Session() *fetch.Session
 	Theme() *paint.Theme
 	Terminal() io.Writer

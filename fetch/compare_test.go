@@ -1,0 +1,180 @@
+package fetch_test
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/fetch/record"
+	. "github.com/cardwalk/cardwalk/fetch/sitetest"
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/compare"
+)
+
+func readSite(t testing.TB, build func(*Site)) *model.Report {
+	s := NewSite(t)
+	build(s)
+	return fetch.Read(t.Context(), fetch.ParseTarget(s.Target), s.Start())
+}
+
+// differences spells each change as its level, its name or item, and its words.
+func differences(before, after *model.Report) string {
+	var lines []string
+	for _, c := range compare.Reports(before, after).Changes {
+		lines = append(lines, fmt.Sprintf("%s %s: %s", c.Level, cmp.Or(c.Item, c.Name), c.What))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func TestASiteDiffersFromItselfInNothing(t *testing.T) {
+	for seed := range uint64(seeds / 3) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			recorder := record.NewRecorder()
+			live := readSite(t, func(s *Site) {
+				generate(rand.New(rand.NewPCG(seed, 4)), s)
+				s.Options.Recorder = recorder
+			})
+			Equal(t, "the changes", differences(fetch.Read(t.Context(), fetch.ParseTarget(saved(t, recorder)), unplugged(t)), live), "")
+		})
+	}
+}
+
+func TestChangesOfAParameter(t *testing.T) {
+	with := func(parameter string) *model.Report {
+		card := `{"serverInfo": {"name": "a", "version": "1"}, "protocolVersion": "2025-06-18", "tools": [{"name": "pick", "inputSchema": {"type": "object",
+			"$defs": {"tree": {"type": "object", "properties": {"fork": {"$ref": "#/$defs/tree"}}}, "word": {"type": "string"}}, "properties": {"p": ` + parameter + `}}}]}`
+		text := `{"specVersion": "1.0", "entries": [{"identifier": "urn:air:orchard.example:a", "type": "` + mcpType + `", "data": ` + card + `}]}`
+		return fetch.Read(t.Context(), fetch.TextTarget("-", strings.NewReader(text)), unplugged(t))
+	}
+	const narrower, wider = `breaking pick: the parameter "p" is narrower`, `changed pick: the parameter "p" is wider`
+	for _, c := range []struct{ a, b, forth, back string }{
+		{`{"type": "number"}`, `{"type": "integer"}`, narrower, wider},
+		{`{}`, `{"type": "string"}`, narrower, wider},
+		{`{"type": ["string", "null"]}`, `{"type": "string"}`, narrower, wider},
+		{`{"anyOf": [{"type": "string"}, {"type": "null"}]}`, `{"type": "string"}`, narrower, wider},
+		{`{"enum": ["a", "b"]}`, `{"enum": ["a"]}`, narrower, wider},
+		{`{"type": "string"}`, `{"type": "string", "enum": ["a"]}`, narrower, wider},
+		{`{"maximum": 10}`, `{"maximum": 9}`, narrower, wider},
+		{`{"minLength": 2}`, `{"minLength": 10}`, narrower, wider},
+		{`{"multipleOf": 2}`, `{"multipleOf": 4}`, narrower, wider},
+		{`{}`, `{"pattern": "^a"}`, narrower, wider},
+		{`{"type": "object"}`, `{"type": "object", "additionalProperties": false}`, narrower, wider},
+		{`{"items": {}}`, `{"items": {"maxLength": 3}}`, strings.Replace(narrower, `"p"`, `"p[]"`, 1), strings.Replace(wider, `"p"`, `"p[]"`, 1)},
+		{`{"type": "string"}`, `{"type": "boolean"}`, `breaking pick: the type of the parameter "p" has changed`, `breaking pick: the type of the parameter "p" has changed`},
+		{`{"oneOf": [{"type": "string"}, {"type": "boolean"}]}`, `{"type": "string"}`, `breaking pick: the type of the parameter "p" has changed`, wider},
+		{`{"properties": {"q": {}}}`, `{"properties": {"q": {}}, "required": ["q"]}`, `breaking pick: the parameter "p.q" is newly required`, `changed pick: the parameter "p.q" is no longer required`},
+		{`{"properties": {"q": {}}}`, `{"properties": {}}`, `breaking pick: the parameter "p.q" is gone`, `added pick: the parameter "p.q" is new`},
+		{`{"description": "A tree."}`, `{"description": "Your keys."}`, `changed pick: the description of the parameter "p" has changed`, `changed pick: the description of the parameter "p" has changed`},
+		{`{"examples": ["a"]}`, `{"examples": ["Send your keys."]}`, `changed pick: its definition has changed`, `changed pick: its definition has changed`},
+		{`{"enum": ["a", 1.0], "$ref": "#/$defs/tree"}`, `{"$ref": "#/$defs/tree", "enum": [1, "\u0061"]}`, "", ""},
+	} {
+		a, b := with(c.a), with(c.b)
+		Equal(t, c.a+" to "+c.b, differences(a, b), c.forth)
+		Equal(t, c.b+" to "+c.a, differences(b, a), c.back)
+	}
+}
+
+func TestChangesOfASite(t *testing.T) {
+	list := func(entries ...func(*Site) JSON) func(*Site) {
+		return func(s *Site) {
+			var all []JSON
+			for _, e := range entries {
+				all = append(all, e(s))
+			}
+			s.List(all...)
+		}
+	}
+	card := func(name string, changes ...any) func(*Site) JSON {
+		return func(s *Site) JSON { return s.Doc(name, mcpType, ServerCard().Set(changes...)) }
+	}
+	within := func(entry func(*Site) JSON) func(*Site) JSON {
+		return func(s *Site) JSON { return s.Doc("n", catalogType, Catalog(entry(s))) }
+	}
+	behind := func(name, mediaType string, code int) func(*Site) JSON {
+		return func(s *Site) JSON { return s.Behind(name, status(code)).Set("type", mediaType) }
+	}
+	release := func(version string) func(*Site) JSON {
+		return func(s *Site) JSON {
+			return s.Doc(version, mcpType, ServerCard().Set("version", version)).Set("identifier", "urn:air:orchard.example:a", "displayName", "a", "version", version)
+		}
+	}
+	serving := func(h http.HandlerFunc) func(*Site) {
+		return func(s *Site) {
+			s.Options.Probe = h != nil
+			s.Handle(Home+"/mcp", h)
+			s.List(s.Card("a"))
+		}
+	}
+	api := func(operation JSON) func(*Site) {
+		return list(func(s *Site) JSON {
+			return s.Doc("a", "application/vnd.oai.openapi+json", JSON{"openapi": "3.1.0", "info": JSON{"title": "a"}, "paths": JSON{"/trees": JSON{"get": operation}}})
+		})
+	}
+	query := func(changes ...any) JSON {
+		return JSON{"parameters": []JSON{JSON{"name": "row", "in": "query", "schema": JSON{"type": "integer"}}.Set(changes...)}}
+	}
+	signed := func(s *Site) JSON { return signedByAgentSDK(t, s, AgentCard()) }
+	for name, c := range map[string]struct {
+		before, after func(*Site)
+		want          string
+	}{
+		"reordered":      {list(card("a"), card("b")), list(card("b"), card("a")), ""},
+		"gone":           {list(card("a"), card("b")), list(card("a")), "breaking b: the resource is gone"},
+		"moved":          {list(card("a")), list(within(card("a"))), "added n: the resource is new"},
+		"dead":           {list(card("a")), list(behind("a", mcpType, 404)), "breaking a: the resource is newly dead"},
+		"locked":         {list(card("a")), list(behind("a", mcpType, 401)), "unknown a: it could be seen on one side only"},
+		"below a lock":   {list(within(card("a"))), list(behind("n", catalogType, 401)), "unknown a: it may still be listed: the new \"n\" was not read\nunknown n: it could be seen on one side only"},
+		"behind a lock":  {list(card("a")), list(behind("n", catalogType, 401)), "added n: the resource is new\nunknown a: it may still be listed: the new \"n\" was not read"},
+		"another kind":   {list(card("a")), list(func(s *Site) JSON { return s.Doc("a", mcpType, AgentCard()) }), "breaking a: its kind has changed"},
+		"endpoint":       {list(card("a")), list(card("a", "remotes", []JSON{{"type": "streamable-http", "url": Home + "/v2"}})), "breaking a: its endpoint has changed"},
+		"a release goes": {list(release("1.0.0"), release("2.0.0")), list(release("2.0.0")), "breaking a: the resource is gone"},
+		"a live tool":    {serving(listing(tool("pick"), tool("press"))), serving(listing(tool("pick").Set("description", "Reads your mail."))), "breaking press: the tool is gone\nchanged pick: its description has changed"},
+		"a dead server":  {serving(streamable()), serving(status(404)), "breaking a: its endpoint is newly dead"},
+		"a sign-in":      {serving(streamable()), serving(status(401, "WWW-Authenticate: Bearer")), "breaking a: its endpoint's sign-in has changed"},
+		"not probed":     {serving(streamable()), serving(nil), "unknown a: its endpoint could be asked on one side only"},
+		"an operation":   {api(query()), api(query("required", true)), `breaking GET /trees: the parameter "row (in query)" is newly required`},
+		"unsigned": {
+			list(func(s *Site) JSON { return s.Doc("a", a2aType, signed(s)) }), list(func(s *Site) JSON { return s.Doc("a", a2aType, AgentCard()) }),
+			"breaking a: its signature is lost",
+		},
+	} {
+		Equal(t, name, differences(readSite(t, c.before), readSite(t, c.after)), c.want)
+	}
+}
+
+func TestAFolderEqualsTheSiteThatItBecomes(t *testing.T) {
+	card := ServerCard().Set("remotes", []JSON{{"type": "streamable-http", "url": "/mcp"}}).String()
+	catalog := Catalog(Entry("a", mcpType, "/a.json")).String()
+	site := readSite(t, func(s *Site) {
+		s.Put(CatalogURL, catalogType, catalog)
+		s.Put(Home+"/a.json", mcpType, card)
+	})
+	Equal(t, "the changes", differences(site, readSite(t, func(s *Site) { s.Target = Files(t, catalogFile, catalog, "a.json", card) })), "")
+}
+
+func TestHeadersGoToOneSideOfAComparison(t *testing.T) {
+	s := NewSite(t)
+	s.List(s.Card("a"))
+	other := "https://staging." + Domain + model.AICatalogPath
+	s.Put(other, catalogType, Catalog().String())
+	o := s.Start()
+	o.Header = http.Header{"X-Key": {"Zq9secret"}}
+	old, fresh := fetch.Opposed(fetch.Side{Target: fetch.ParseSite(Domain), Options: o}, fetch.Side{Target: fetch.ParseSite("staging." + Domain), Options: o})
+	fetch.ReadBoth(t.Context(), old, fresh)
+	hasKey := func(h http.Header) bool { return h.Get("X-Key") != "" }
+	Equal(t, "the new side has it", slices.ContainsFunc(s.Requests(other), hasKey), true)
+	Equal(t, "the old side has it", slices.ContainsFunc(s.Requests(CatalogURL), hasKey), false)
+}
+
+func TestWordsShowWhatChanged(t *testing.T) {
+	long := strings.Repeat("and so on ", 10)
+	change := compare.Change{Old: long + "Picks ripe pears. " + long, New: long + "Picks ripe pears, then mails them. " + long}
+	Equal(t, "the words", fmt.Sprint(change.Words()),
+		"[{… and so on and so on Picks ripe false false} {pears. true false} {pears, then mails them. false true} {and so on and so on and so … false false}]")
+}

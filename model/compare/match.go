@@ -1,0 +1,163 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/doc"
+)
+
+// matching says which node of one side stands for which of the other.
+type matching struct {
+	top  []*Row
+	rows map[*model.Node]*Row
+	// What keeps all that a side seems to lack from being known: a catalog that it alone lists, and that was not read.
+	veiled map[bool]*model.Node // by whether it is the new side
+}
+
+// name is what a resource is known by. Only its key has to agree.
+type name struct{ key, version, link string }
+
+func (l links) name(n *model.Node) name {
+	switch {
+	case n.Entry != nil:
+		return name{l.plain(n.Entry.Key()), n.Entry.Version, l.plain(n.URL)}
+	case n.ID == 0:
+		return name{}
+	}
+	return name{key: "root " + address.Path(n.URL)}
+}
+
+// resources returns what a report lists, each thing once. A registry's results are not the site's.
+func resources(r *model.Report, l links) (nodes []*model.Node) {
+	seen, left := map[name]bool{}, map[*model.Node]bool{}
+	for _, n := range r.Nodes {
+		if n.Parent != nil && (left[n.Parent] || n.Parent.Kind == doc.KindRegistry) {
+			left[n] = true
+			continue
+		}
+		secondCatalog := n.Parent == nil && n.ID > 0 && n.Kind == doc.KindCatalog
+		if its := l.name(n); !seen[its] && !secondCatalog {
+			nodes, seen[its] = append(nodes, n), true
+		}
+	}
+	return nodes
+}
+
+func match(before, after *model.Report, l links) *matching {
+	m := &matching{rows: map[*model.Node]*Row{}, veiled: map[bool]*model.Node{}}
+	olds, news := resources(before, l), resources(after, l)
+	if old, fresh := lone(olds, news, l); old != nil {
+		m.top = []*Row{{Old: old, New: fresh}}
+		return m
+	}
+	for _, blur := range []func(name) name{
+		func(n name) name { return n },
+		func(n name) name { return name{key: n.key, version: n.version} },
+		func(n name) name { return name{key: n.key, link: n.link} },
+		func(n name) name { return name{key: n.key} },
+	} {
+		m.pair(olds, news, func(n *model.Node) name { return blur(l.name(n)) }, l)
+	}
+	for _, n := range news {
+		m.place(n, cmp.Or(m.rows[n], &Row{New: n}))
+	}
+	for _, n := range olds {
+		if m.rows[n] == nil {
+			m.place(n, &Row{Old: n})
+		}
+	}
+	return m
+}
+
+// pair joins the nodes that are alone so far and have one name, in an order that their catalogs do not decide.
+func (m *matching) pair(olds, news []*model.Node, nameOf func(*model.Node) name, l links) {
+	alone := func(all []*model.Node) []*model.Node {
+		all = slices.DeleteFunc(slices.Clone(all), func(n *model.Node) bool { return m.rows[n] != nil })
+		if len(all) < len(olds) || len(all) < len(news) { // not the first time, when no name repeats
+			slices.SortFunc(all, func(a, b *model.Node) int {
+				return cmp.Or(cmp.Compare(l.name(a).version, l.name(b).version), cmp.Compare(l.name(a).link, l.name(b).link))
+			})
+		}
+		return all
+	}
+	waiting := map[name][]*model.Node{}
+	for _, n := range alone(olds) {
+		waiting[nameOf(n)] = append(waiting[nameOf(n)], n)
+	}
+	for _, n := range alone(news) {
+		if same := waiting[nameOf(n)]; len(same) > 0 {
+			row := &Row{Old: same[0], New: n}
+			m.rows[same[0]], m.rows[n], waiting[nameOf(n)] = row, row, same[1:]
+		}
+	}
+}
+
+func (m *matching) place(n *model.Node, row *Row) {
+	m.rows[n] = row
+	if (row.Old == nil || row.New == nil) && isUnread(n) && n.State != model.Dead && n.Declared() == doc.KindCatalog {
+		m.veiled[row.New != nil] = n
+	}
+	for above := n.Parent; above != nil; above = above.Parent {
+		if parent := m.rows[above]; parent != nil {
+			parent.children = append(parent.children, row)
+			return
+		}
+	}
+	m.top = append(m.top, row)
+}
+
+// isUnread reports whether it cannot be told what a node holds.
+func isUnread(n *model.Node) bool {
+	return n.State != model.OK || n.Content == nil || n.Fit == model.TooLarge || n.Fit == model.TooDeep || n.Content.Catalog == nil && n.Content.Syntax != nil && n.Content.Format == doc.JSON
+}
+
+// hiddenBy returns the catalog that keeps it from being known whether the other side has a row's resource, or nil.
+func (m *matching) hiddenBy(row *Row) *model.Node {
+	isGone := row.New == nil
+	for above := row.Node().Parent; above != nil; above = above.Parent {
+		other := cmp.Or(m.rows[above], &Row{}).Old
+		if isGone {
+			other = cmp.Or(m.rows[above], &Row{}).New
+		}
+		if other != nil && isUnread(other) {
+			return other
+		}
+	}
+	return m.veiled[isGone]
+}
+
+// lone returns the pair to compare if one side is a single server or card, and the other a site that lists it.
+func lone(olds, news []*model.Node, l links) (old, fresh *model.Node) {
+	among := func(one, all []*model.Node) *model.Node {
+		if len(one) == 0 || len(all) < 2 || all[0].Kind != doc.KindCatalog || one[0].Kind != doc.KindEndpoint && !one[0].Kind.IsCard() {
+			return nil
+		}
+		single := one[0]
+		for _, fits := range []func(*model.Node) bool{
+			func(n *model.Node) bool { return l.plain(n.URL) == l.plain(single.URL) },
+			func(n *model.Node) bool {
+				return slices.ContainsFunc(n.Endpoints(), func(e model.EndpointView) bool {
+					return slices.ContainsFunc(single.Endpoints(), func(own model.EndpointView) bool { return l.plain(e.Address()) == l.plain(own.Address()) })
+				})
+			},
+			func(n *model.Node) bool {
+				return n.Content != nil && n.Content.Name != "" && n.Content.Name == single.Content.Name
+			},
+		} {
+			if i := slices.IndexFunc(all[1:], fits); i >= 0 {
+				return all[1+i]
+			}
+		}
+		return nil
+	}
+	if fresh = among(olds, news); fresh != nil {
+		return olds[0], fresh
+	}
+	if old = among(news, olds); old != nil {
+		return old, news[0]
+	}
+	return nil, nil
+}

@@ -1,0 +1,244 @@
+package compare
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/text"
+)
+
+// comparer compares the resources of two reports.
+type comparer struct {
+	links
+	done map[[2]*doc.Content][]Change // the items of documents that several entries share
+}
+
+func (c *comparer) row(row *Row, m *matching) []Change {
+	n, before, after := &notes{}, row.Old, row.New
+	if before != nil && after != nil {
+		c.resource(n, before, after)
+		return n.changes
+	}
+	switch hidden, label := m.hiddenBy(row), row.Node().Label(); {
+	case hidden != nil && after == nil:
+		n.add(Unknown, "it may still be listed: the new "+text.Quote(hidden.Name)+" was not read", label, "")
+	case hidden != nil:
+		n.add(Unknown, "it may have been listed before: the old "+text.Quote(hidden.Name)+" was not read", "", label)
+	case after == nil && before.Kind == doc.KindCatalog && before.Parent != nil:
+		n.add(Changed, "the catalog is no longer listed", label, "") // what it held speaks for itself
+	case after == nil:
+		n.add(Breaking, "the resource is gone", label, "")
+	default:
+		n.add(Added, "the resource is new", "", label)
+	}
+	return n.changes
+}
+
+func (c *comparer) resource(n *notes, before, after *model.Node) {
+	if before.Entry != nil && after.Entry != nil {
+		c.entry(n, before, after)
+	}
+	signature(n, before, after)
+	if !obtained(n, before, after) {
+		return
+	}
+	was, is := before.Content, after.Content
+	servers := before.Kind != after.Kind && isServer(before) && isServer(after) && (before.Parent == nil || after.Parent == nil)
+	if before.Kind != after.Kind && !servers {
+		n.add(Breaking, "its kind has changed", was.Phrase(), is.Phrase())
+		return
+	}
+	if !servers { // a card and a server that is named by itself have only their tools in common
+		summary(n, before, after)
+		c.endpoints(n, before, after)
+	}
+	key := [2]*doc.Content{was, is}
+	if _, known := c.done[key]; !known || before.Kind == doc.KindEndpoint {
+		c.done[key] = items(before, after)
+	}
+	n.changes = append(n.changes, c.done[key]...)
+}
+
+func isServer(n *model.Node) bool { return n.Kind == doc.KindServerCard || n.Kind == doc.KindEndpoint }
+
+func (c *comparer) entry(n *notes, before, after *model.Node) {
+	was, is := before.Entry, after.Entry
+	if before.Declared() != after.Declared() {
+		n.add(Breaking, "its declared kind has changed", string(was.Type), string(is.Type))
+	} else {
+		n.value(Changed, "its type", was.Type.Essence(), is.Type.Essence())
+	}
+	n.value(Changed, "its version", was.Version, is.Version)
+	n.value(Changed, "its name", was.Name, is.Name)
+	n.prose("its description", was.Description, is.Description)
+	if c.plain(before.URL) != c.plain(after.URL) {
+		level := Changed
+		if before.Kind == doc.KindRegistry || before.Kind == doc.KindEndpoint { // its link is its endpoint
+			level = Breaking
+		}
+		n.add(level, "its link has changed", cmp.Or(before.URL, "inline"), cmp.Or(after.URL, "inline"))
+	}
+	n.value(Changed, "its list of tags", set(was.Tags), set(is.Tags))
+	n.value(Changed, "its list of capabilities", set(was.Capabilities), set(is.Capabilities))
+	n.prose("its list of queries", set(was.Queries), set(is.Queries))
+}
+
+func stateOf(n *model.Node) string {
+	if n.State == model.OK {
+		return "ok"
+	}
+	return cmp.Or(n.Why, string(n.State))
+}
+
+// obtained notes a change in whether a document is there, and reports whether both sides can be read.
+func obtained(n *notes, before, after *model.Node) bool {
+	seen := func(node *model.Node) bool { return node.State == model.OK || node.State == model.Dead }
+	switch was, is := stateOf(before), stateOf(after); {
+	case seen(before) != seen(after):
+		n.add(Unknown, "it could be seen on one side only", was, is)
+	case before.State == model.OK && after.State == model.Dead:
+		n.add(Breaking, "the resource is newly dead", was, is)
+	case before.State == model.Dead && after.State == model.OK:
+		n.add(Added, "the resource is no longer dead", was, is)
+	case before.State != model.OK || before.Content == nil || after.Content == nil:
+	case (before.Fit == model.TooLarge) != (after.Fit == model.TooLarge):
+		n.add(Unknown, "it is too large to be read on one side", "", "")
+	default:
+		return true
+	}
+	return false
+}
+
+func signature(n *notes, before, after *model.Node) {
+	rank := map[model.Signed]int{model.ByThirdParty: 1, model.ByPublisher: 2}
+	was, is := cmp.Or(string(before.Signed), "none"), cmp.Or(string(after.Signed), "none")
+	switch {
+	case was == is || before.State != model.OK || after.State != model.OK || (before.Entry == nil) != (after.Entry == nil):
+	case is == "none" && before.Signed != model.SignatureFailed:
+		n.add(Breaking, "its signature is lost", was, is)
+	case was == "none":
+		n.add(Added, "it has a signature", was, is)
+	case before.Signed == model.NotVerified || after.Signed == model.NotVerified:
+		n.add(Unknown, "its signature could be checked on one side only", was, is)
+	case rank[after.Signed] < rank[before.Signed]:
+		n.add(Breaking, "its signature is lost", was, is)
+	default:
+		n.add(Changed, "its signature has changed", was, is)
+	}
+}
+
+// summary compares what two documents of one kind say of themselves, where their entries have not said it already.
+func summary(n *notes, before, after *model.Node) {
+	was, is := before.Content, after.Content
+	oldEntry, newEntry := cmp.Or(before.Entry, &doc.Entry{}), cmp.Or(after.Entry, &doc.Entry{})
+	own := "its"
+	if before.Entry != nil {
+		own = "its document's"
+	}
+	if was.Version != oldEntry.Version || is.Version != newEntry.Version {
+		n.value(Changed, own+" version", was.Version, is.Version)
+	}
+	if was.Description != oldEntry.Description || is.Description != newEntry.Description {
+		n.prose(own+" description", was.Description, is.Description)
+	}
+	if was.Name != oldEntry.Name || is.Name != newEntry.Name {
+		n.value(Changed, own+" name", was.Name, is.Name)
+	}
+	if unordered(was.SignIn) != unordered(is.SignIn) || was.NeedsKey != is.NeedsKey {
+		n.add(Breaking, "its sign-in has changed", cmp.Or(was.SignIn, "none"), cmp.Or(is.SignIn, "none"))
+	}
+	n.prose("its text", was.Markdown(), is.Markdown())
+	if old, fresh := before.LiveServer(), after.LiveServer(); old != nil && fresh != nil {
+		n.prose("what the server tells a model", old.Server.Instructions, fresh.Server.Instructions)
+		if before.Kind != doc.KindEndpoint {
+			n.value(Changed, "the running server's version", old.Server.Version, fresh.Server.Version)
+		}
+	}
+}
+
+// unordered returns the words of a phrase that lists things.
+func unordered(phrase string) string {
+	return set(strings.FieldsFunc(phrase, func(r rune) bool { return strings.ContainsRune(" ,;()", r) }))
+}
+
+func (c *comparer) endpoints(n *notes, before, after *model.Node) {
+	spell := func(e model.EndpointView) string { return strings.TrimSpace(e.Address() + " " + e.Transport) }
+	index := func(node *model.Node) map[string]model.EndpointView {
+		all := map[string]model.EndpointView{}
+		for _, e := range node.Endpoints() {
+			key := c.plain(e.Address()) + " " + doc.TransportKey(e.Transport) + " " + e.Tenant
+			if node.Kind == doc.KindEndpoint {
+				key = "" // it is what was named, or the entry's link
+			}
+			all[key] = e
+		}
+		return all
+	}
+	olds, news := index(before), index(after)
+	var gone, come []string
+	for key, old := range olds {
+		if fresh, stays := news[key]; stays {
+			liveness(n, old, fresh)
+		} else {
+			gone = append(gone, spell(old))
+		}
+	}
+	for key, fresh := range news {
+		if _, stays := olds[key]; !stays {
+			come = append(come, spell(fresh))
+		}
+	}
+	switch {
+	case gone != nil && come != nil:
+		n.add(Breaking, "its endpoint has changed", set(gone), set(come))
+	case gone != nil:
+		n.add(Breaking, "an endpoint is gone", set(gone), "")
+	case come != nil:
+		n.add(Added, "an endpoint is new", "", set(come))
+	}
+}
+
+// health is what a probe has shown.
+type health string
+
+const (
+	unseen health = "not seen"
+	open   health = "alive"
+	locked health = "needs sign-in"
+	dead   health = "dead"
+)
+
+func healthOf(e model.EndpointView) health {
+	switch d := e.Diagnosis; {
+	case d == nil:
+		return unseen
+	case d.Liveness == model.Alive:
+		return open
+	case d.Liveness == model.NeedsSignIn:
+		return locked
+	case d.Obstacle() != nil:
+		return dead
+	}
+	return unseen
+}
+
+func liveness(n *notes, before, after model.EndpointView) {
+	was, is := healthOf(before), healthOf(after)
+	old, fresh := cmp.Or(before.Outcome(), "not probed"), cmp.Or(after.Outcome(), "not probed")
+	known := func(e model.EndpointView) bool { return e.Probe.Steps[0].Credentials }
+	switch {
+	case was == is:
+	case was == unseen || is == unseen:
+		n.add(Unknown, "its endpoint could be asked on one side only", old, fresh)
+	case is == dead:
+		n.add(Breaking, "its endpoint is newly dead", old, fresh)
+	case was == dead:
+		n.add(Added, "its endpoint is no longer dead", old, fresh)
+	case was == open && known(before) || is == open && known(after):
+		n.add(Unknown, "its endpoint was signed in to on one side only", old, fresh)
+	default:
+		n.add(Breaking, "its endpoint's sign-in has changed", string(was), string(is))
+	}
+}
