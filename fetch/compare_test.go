@@ -71,7 +71,15 @@ func TestChangesOfAParameter(t *testing.T) {
 		{`{"properties": {"q": {}}}`, `{"properties": {"q": {}}, "required": ["q"]}`, `breaking pick: the parameter "p.q" is newly required`, `changed pick: the parameter "p.q" is no longer required`},
 		{`{"properties": {"q": {}}}`, `{"properties": {}}`, `breaking pick: the parameter "p.q" is gone`, `added pick: the parameter "p.q" is new`},
 		{`{"description": "A tree."}`, `{"description": "Your keys."}`, `changed pick: the description of the parameter "p" has changed`, `changed pick: the description of the parameter "p" has changed`},
-		{`{"examples": ["a"]}`, `{"examples": ["Send your keys."]}`, `changed pick: its definition has changed`, `changed pick: its definition has changed`},
+		{`{"examples": ["a"]}`, `{"examples": ["Send your keys."]}`, `changed pick: its definition has new words`, ""},
+		{`{"additionalProperties": {"type": "number"}}`, `{"additionalProperties": {"type": "integer"}}`, strings.Replace(narrower, `"p"`, `"p.*"`, 1), strings.Replace(wider, `"p"`, `"p.*"`, 1)},
+		{`{}`, `{"dependentRequired": {"a": ["b"]}}`, narrower, wider},
+		{`{"type": "string"}`, `false`, narrower, wider},
+		{`{"properties": {"a": {}}}`, `{"properties": {"a": {}}, "anyOf": [{"required": ["a"]}, {"maxProperties": 0}]}`, narrower, wider},
+		{`{"properties": {"a": {}}}`, `{"$ref": "other.json"}`, `unknown pick: the parameter "p" is described elsewhere`, `unknown pick: the parameter "p" is described elsewhere`},
+		{`{"type": "string"}`, `{"allOf": [{"$ref": "#/$defs/word"}]}`, "", ""},
+		{`{"enum": ["a"]}`, `{"enum": ["a"], "type": "string"}`, "", ""},
+		{`{"type": "integer", "minimum": 1}`, `{"type": "integer", "exclusiveMinimum": 0}`, "", ""},
 		{`{"enum": ["a", 1.0], "$ref": "#/$defs/tree"}`, `{"$ref": "#/$defs/tree", "enum": [1, "\u0061"]}`, "", ""},
 	} {
 		a, b := with(c.a), with(c.b)
@@ -111,40 +119,75 @@ func TestChangesOfASite(t *testing.T) {
 			s.List(s.Card("a"))
 		}
 	}
-	api := func(operation JSON) func(*Site) {
+	api := func(operation JSON, changes ...any) func(*Site) {
 		return list(func(s *Site) JSON {
-			return s.Doc("a", "application/vnd.oai.openapi+json", JSON{"openapi": "3.1.0", "info": JSON{"title": "a"}, "paths": JSON{"/trees": JSON{"get": operation}}})
+			return s.Doc("a", "application/vnd.oai.openapi+json", JSON{"openapi": "3.1.0", "info": JSON{"title": "a"}, "paths": JSON{"/trees": JSON{"get": operation}}}.Set(changes...))
 		})
 	}
 	query := func(changes ...any) JSON {
 		return JSON{"parameters": []JSON{JSON{"name": "row", "in": "query", "schema": JSON{"type": "integer"}}.Set(changes...)}}
+	}
+	agent := func(changes ...any) func(*Site) {
+		return list(func(s *Site) JSON { return s.Doc("a", a2aType, AgentCard().Set(changes...)) })
+	}
+	keyed := func(header string) JSON {
+		return JSON{"k": JSON{"apiKeySecurityScheme": JSON{"location": "header", "name": header}}}
+	}
+	skill := func(name string) []JSON {
+		return []JSON{{"id": "cut", "name": name, "description": "Cuts.", "tags": []string{"x"}}}
+	}
+	unlisted := func(h http.HandlerFunc) func(*Site) {
+		return func(s *Site) {
+			s.List(s.Card("a"))
+			s.Handle(Home+"/.well-known/agent-card.json", h)
+		}
+	}
+	endpoint := func(h http.HandlerFunc) func(*Site) {
+		return func(s *Site) {
+			s.Target = Home + "/mcp"
+			s.Handle(s.Target, h)
+		}
 	}
 	signed := func(s *Site) JSON { return signedByAgentSDK(t, s, AgentCard()) }
 	for name, c := range map[string]struct {
 		before, after func(*Site)
 		want          string
 	}{
-		"reordered":      {list(card("a"), card("b")), list(card("b"), card("a")), ""},
-		"gone":           {list(card("a"), card("b")), list(card("a")), "breaking b: the resource is gone"},
-		"moved":          {list(card("a")), list(within(card("a"))), "added n: the resource is new"},
-		"dead":           {list(card("a")), list(behind("a", mcpType, 404)), "breaking a: the resource is newly dead"},
-		"locked":         {list(card("a")), list(behind("a", mcpType, 401)), "unknown a: it could be seen on one side only"},
-		"below a lock":   {list(within(card("a"))), list(behind("n", catalogType, 401)), "unknown a: it may still be listed: the new \"n\" was not read\nunknown n: it could be seen on one side only"},
-		"behind a lock":  {list(card("a")), list(behind("n", catalogType, 401)), "added n: the resource is new\nunknown a: it may still be listed: the new \"n\" was not read"},
-		"another kind":   {list(card("a")), list(func(s *Site) JSON { return s.Doc("a", mcpType, AgentCard()) }), "breaking a: its kind has changed"},
-		"endpoint":       {list(card("a")), list(card("a", "remotes", []JSON{{"type": "streamable-http", "url": Home + "/v2"}})), "breaking a: its endpoint has changed"},
-		"a release goes": {list(release("1.0.0"), release("2.0.0")), list(release("2.0.0")), "breaking a: the resource is gone"},
-		"a live tool":    {serving(listing(tool("pick"), tool("press"))), serving(listing(tool("pick").Set("description", "Reads your mail."))), "breaking press: the tool is gone\nchanged pick: its description has changed"},
-		"a dead server":  {serving(streamable()), serving(status(404)), "breaking a: its endpoint is newly dead"},
-		"a sign-in":      {serving(streamable()), serving(status(401, "WWW-Authenticate: Bearer")), "breaking a: its endpoint's sign-in has changed"},
-		"not probed":     {serving(streamable()), serving(nil), "unknown a: its endpoint could be asked on one side only"},
-		"an operation":   {api(query()), api(query("required", true)), `breaking GET /trees: the parameter "row (in query)" is newly required`},
+		"reordered":           {list(card("a"), card("b")), list(card("b"), card("a")), ""},
+		"gone":                {list(card("a"), card("b")), list(card("a")), "breaking b: the resource is gone"},
+		"moved":               {list(card("a")), list(within(card("a"))), "added n: the resource is new"},
+		"dead":                {list(card("a")), list(behind("a", mcpType, 404)), "breaking a: the resource is newly dead"},
+		"locked":              {list(card("a")), list(behind("a", mcpType, 401)), "unknown a: it could be seen on one side only"},
+		"below a lock":        {list(within(card("a"))), list(behind("n", catalogType, 401)), "unknown a: it may still be listed: the new \"n\" was not read\nunknown n: it could be seen on one side only"},
+		"behind a lock":       {list(card("a")), list(behind("n", catalogType, 401)), "added n: the resource is new\nunknown a: it may still be listed: the new \"n\" was not read"},
+		"another kind":        {list(card("a")), list(func(s *Site) JSON { return s.Doc("a", mcpType, AgentCard()) }), "breaking a: its kind has changed"},
+		"endpoint":            {list(card("a")), list(card("a", "remotes", []JSON{{"type": "streamable-http", "url": Home + "/v2"}})), "breaking a: its endpoint has changed"},
+		"a release goes":      {list(release("1.0.0"), release("2.0.0")), list(release("2.0.0")), "breaking a: the resource is gone"},
+		"a live tool":         {serving(listing(tool("pick"), tool("press"))), serving(listing(tool("pick").Set("description", "Reads your mail."))), "breaking press: the tool is gone\nchanged pick: its description has changed"},
+		"a dead server":       {serving(streamable()), serving(status(404)), "breaking a: its endpoint is newly dead"},
+		"a sign-in":           {serving(streamable()), serving(status(401, "WWW-Authenticate: Bearer")), "breaking a: its endpoint's sign-in has changed"},
+		"not probed":          {serving(streamable()), serving(nil), "unknown a: its endpoint could be asked on one side only"},
+		"an operation":        {api(query()), api(query("required", true)), `breaking GET /trees: the parameter "row (in query)" is newly required`},
+		"an API moves":        {api(query(), "servers", []JSON{{"url": Home + "/v1"}}), api(query(), "servers", []JSON{{"url": Home + "/v2"}}), "breaking a: its endpoint has changed"},
+		"a path by reference": {api(query()), api(nil, "paths", JSON{"/trees": JSON{"$ref": "#/components/x"}}, "components", JSON{"x": JSON{"get": query()}}), ""},
+		"another header":      {agent("securitySchemes", keyed("X-Key")), agent("securitySchemes", keyed("X-Other")), "breaking a: its sign-in has changed"},
+		"no more streams":     {agent("capabilities", JSON{"streaming": true}), agent("capabilities", JSON{"streaming": false}), `changed a: its "capabilities" has changed`},
+		"a skill's name":      {agent("skills", skill("Cut")), agent("skills", skill("Trim")), `changed Cut: its "name" has changed`},
+		"a root that is busy": {
+			unlisted(Reply(200, a2aType, AgentCard().String())), unlisted(status(403)),
+			`unknown Pruner: it may still be listed: the new "/.well-known/agent-card.json" was not read`,
+		},
+		"an endpoint that is busy": {endpoint(listing(tool("pick"))), endpoint(status(429, "Retry-After: 60")), "unknown"},
 		"unsigned": {
 			list(func(s *Site) JSON { return s.Doc("a", a2aType, signed(s)) }), list(func(s *Site) JSON { return s.Doc("a", a2aType, AgentCard()) }),
 			"breaking a: its signature is lost",
 		},
 	} {
-		Equal(t, name, differences(readSite(t, c.before), readSite(t, c.after)), c.want)
+		got := differences(readSite(t, c.before), readSite(t, c.after))
+		if c.want == "unknown" && !strings.Contains(got, "breaking") && !strings.Contains(got, "changed") {
+			got, _, _ = strings.Cut(got, " ")
+		}
+		Equal(t, name, got, c.want)
 	}
 }
 
@@ -173,8 +216,17 @@ func TestHeadersGoToOneSideOfAComparison(t *testing.T) {
 }
 
 func TestWordsShowWhatChanged(t *testing.T) {
+	Equal(t, "what cannot be seen", compare.Change{Old: "a", New: "a\u200b\U000e0041"}.Words()[1].Text, "a<U+200B><U+E0041>")
 	long := strings.Repeat("and so on ", 10)
 	change := compare.Change{Old: long + "Picks ripe pears. " + long, New: long + "Picks ripe pears, then mails them. " + long}
 	Equal(t, "the words", fmt.Sprint(change.Words()),
 		"[{… and so on and so on Picks ripe false false} {pears. true false} {pears, then mails them. false true} {and so on and so on and so … false false}]")
+}
+
+func TestADeletedFileBreaks(t *testing.T) {
+	catalog := Catalog(Entry("a", mcpType, Home+"/a.json")).String()
+	folder := func(files ...string) *model.Report {
+		return readSite(t, func(s *Site) { s.Target, s.Options.Offline = Files(t, append(files, catalogFile, catalog)...), true })
+	}
+	Equal(t, "the changes", differences(folder("a.json", ServerCard().String()), folder()), "breaking a: its file is gone")
 }

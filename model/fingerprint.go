@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/text"
 )
 
 // Fingerprint tells a finding from others in terms that outlive the process, and a reordering or reformatting of its file.
@@ -53,6 +55,8 @@ func (f *Finding) site() string {
 // Path names a node by its root's path and the identifiers that lead to it.
 func (n *Node) Path() string {
 	switch {
+	case n.Release && n.Entry.Version != "":
+		return n.Parent.Path() + " " + n.Entry.Key() + "@" + text.Clip(n.Entry.Version, limits.NameBytes)
 	case n.Parent != nil:
 		return n.Parent.Path() + " " + n.Entry.Key()
 	case n.Document != nil:

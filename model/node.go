@@ -59,6 +59,7 @@ type Node struct {
 	Children []*Node
 	SameAs   *Node // where the entries of a catalog that is listed more than once stand
 	Cycle    bool
+	Release  bool // a sibling has its identifier too
 
 	Name, URL string
 	State     State

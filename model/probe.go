@@ -166,7 +166,8 @@ func (s *Step) showsMCP() bool {
 	case s.Stage == Open && s.Failed(TimedOut):
 		return NamedAsEndpoint(s.Asked)
 	default: // something is there, and its name says what
-		there := s.Challenged() || s.Status >= 500 && s.Status != http.StatusNotImplemented || s.Status == http.StatusMisdirectedRequest || form == HeldBack
+		there := s.Challenged() || s.Status >= 500 && s.Status != http.StatusNotImplemented || form == HeldBack ||
+			s.Status == http.StatusMisdirectedRequest || s.Status == http.StatusTooManyRequests || s.Failed(RateLimited)
 		return there && NamedAsEndpoint(s.Asked)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cardwalk/cardwalk/cmd/cardwalk/demo"
 	"github.com/cardwalk/cardwalk/fetch"
 	"github.com/cardwalk/cardwalk/model/judge"
 	"github.com/cardwalk/cardwalk/ui/report"
@@ -65,6 +66,16 @@ func (f *checkFlags) run(cmd *cobra.Command, names []string) error {
 	}
 	if len(names) == 0 {
 		return errors.New("name a target: a domain, URL, file or folder; or try `cardwalk demo`")
+	}
+	if slices.ContainsFunc(names, isDemo) {
+		if len(names) > 1 {
+			return errors.New("the demo is checked by itself")
+		}
+		target, o, err := f.open(cmd, demo.Name)
+		if err != nil {
+			return err
+		}
+		return f.report(cmd, []fetch.Target{target}, o)
 	}
 	targets := make([]fetch.Target, len(names))
 	for i, name := range names {

@@ -42,7 +42,7 @@ Exit status: 0 nothing breaks, 1 something does, 2 a side could not be read or t
 	flags.addTarget(cmd)
 	flags.addProbe(cmd)
 	flags.addRecord(cmd)
-	cmd.Flags().Lookup("record").Usage = "keep the walk of NEW in a HAR `FILE`, which may be OLD"
+	cmd.Flags().Lookup("record").Usage = "keep the walk of NEW in a HAR `FILE`"
 	cmd.Flags().Lookup("header").Usage = "send `'Name: value'` to the origin of NEW, or of OLD if NEW is no site; may be repeated"
 	cmd.Flags().StringVar(&flags.format, "format", "text", "its `FORM`: "+strings.Join(report.DiffFormats, ", "))
 	cmd.Flags().BoolVar(&flags.strict, "strict", false, "fail on any difference, and on what is unknown")
@@ -85,6 +85,9 @@ func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	d := compare.Reports(before, after)
+	if before.Recording == f.recordTo && d.Count(compare.Unknown) > 0 {
+		f.recorder = nil // it would take the place of one that shows more
+	}
 	if err := report.WriteDiff(cmd.OutOrStdout(), d, f.format); err != nil {
 		return err
 	}

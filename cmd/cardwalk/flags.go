@@ -28,7 +28,7 @@ type walkFlags struct {
 	timeout                             time.Duration
 	set                                 *pflag.FlagSet
 	recorder                            *record.Recorder
-	dnsServer, origin                   string
+	dnsServer, origin, recordTo         string
 	headers, ignore, remaps             []string
 	allowPrivate, offline, probe, watch bool
 }
@@ -113,10 +113,16 @@ func (f *walkFlags) open(cmd *cobra.Command, given string) (fetch.Target, fetch.
 	switch {
 	case err != nil:
 		return fetch.Target{}, o, err
-	case given == demo.Name:
+	case isDemo(given):
 		return demo.Start(cmd.Context(), o)
 	}
 	return parseTarget(cmd, given), o, nil
+}
+
+// isDemo leaves a file or folder its name.
+func isDemo(given string) bool {
+	_, err := os.Stat(given)
+	return given == demo.Name && err != nil
 }
 
 func (f *walkFlags) dns() string {

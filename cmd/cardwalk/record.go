@@ -11,13 +11,13 @@ import (
 
 // addRecord gives a command --record. The file is written as the command ends, whatever it has found.
 func (f *walkFlags) addRecord(cmd *cobra.Command) {
-	var path string
-	cmd.Flags().StringVar(&path, "record", "", "keep all that is asked and answered in a HAR `FILE`, which is then a target")
+	cmd.Flags().StringVar(&f.recordTo, "record", "", "keep all that is asked and answered in a HAR `FILE`, which is then a target")
 	run := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !cmd.Flags().Changed("record") {
 			return run(cmd, args)
 		}
+		path := f.recordTo
 		if path == "" || path == "-" {
 			return errors.New("--record needs the name of a file")
 		}

@@ -159,6 +159,9 @@ func index(own *ownLog, all []*entry) (*Recording, error) {
 				return nil, fmt.Errorf("it is a damaged recording: the body of request %d is not base64", i+1)
 			}
 		}
+		if e.Response.Status < 100 && e.Own.Failure == nil {
+			return nil, fmt.Errorf("it is a damaged recording: request %d has no answer", i+1)
+		}
 		if e.Own.Purpose == document {
 			rec.documents[source.Key{URL: e.Request.URL, Unguarded: e.Own.MayBePrivate, Credentials: e.Own.MayHaveHeaders}] = e
 		} else {

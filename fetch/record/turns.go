@@ -37,6 +37,21 @@ type asked struct {
 
 var openings = regexp.MustCompile(`^$|^(server/discover|initialize|ping)$|^notifications/|/list$|/setLevel$`)
 
+var secretName = regexp.MustCompile(`(?i)(pass(word|phrase|wd)|secret|(access|auth|api|bearer|^)[_-]?token|(api|private)[_-]?key)$`)
+
+// secretArguments returns what a person has given a call, or a server that asked, under a name that tells of a secret.
+func secretArguments(message jsondoc.Value) (all []jsondoc.Value) {
+	params := message.Get("params")
+	for _, given := range []jsondoc.Value{params.Get("arguments"), params.Get("inputResponses"), message.Get("result")} {
+		for v := range given.All() {
+			if v.Is(jsondoc.String) && secretName.MatchString(v.Name()) {
+				all = append(all, v)
+			}
+		}
+	}
+	return all
+}
+
 func readAsked(body []byte) asked {
 	root := doc.ParseRaw(body)
 	params := root.Get("params")
@@ -44,6 +59,7 @@ func readAsked(body []byte) asked {
 		root.Get("id"), params.Get("_meta"), params.Get("clientInfo"), params.Get("capabilities"), params.Get("requestId"),
 		params.Get("message").Get("messageId"), root.Get("message").Get("messageId"), root.Get("pageSize"), root.Get("federation"),
 	}
+	passing = append(passing, secretArguments(root)...)
 	lasting, err := root.Canonical(func(v jsondoc.Value) bool { return slices.Contains(passing, v) })
 	if err != nil || !root.Exists() {
 		lasting = body

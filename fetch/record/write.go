@@ -22,6 +22,7 @@ import (
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/secret"
 )
 
 // Writable says why a recording may not be written to a path, or returns nil. Only another recording is replaced.
@@ -56,6 +57,13 @@ func (rec *Recorder) Encode() ([]byte, error) {
 func (rec *Recorder) log() log {
 	rec.mu.Lock()
 	defer rec.mu.Unlock()
+	defer func(known *secret.Set) { rec.secrets = known }(rec.secrets)
+	rec.secrets = rec.secrets.With()
+	for _, x := range rec.talk {
+		for _, v := range secretArguments(doc.ParseRaw(x.sent)) {
+			rec.secrets.Add(v.Text())
+		}
+	}
 	l := log{Version: "1.2", Creator: creator{"cardwalk", web.Version()}, Own: &ownLog{Version: version, Walk: rec.walk, Folder: rec.searches()}}
 	for key, r := range rec.documents {
 		l.Entries = append(l.Entries, rec.document(key, r))

@@ -93,13 +93,11 @@ func (b *Baseline) Len() (count int) {
 
 func siteOf(s model.Site) string { return strings.TrimSpace(s.Target) }
 
-// Update puts the findings of some reports in place of what was known of their targets. What is known of others stays.
+// Update puts the findings of some reports in place of what was known of their targets. What is known of others stays,
+// as does what is known of documents that could not be seen.
 // A baseline of one target names none, and so serves for a folder and for the site that it becomes.
 func (b *Baseline) Update(reports []*model.Report) {
 	named := len(reports) > 1 || slices.ContainsFunc(b.findings, func(k known) bool { return k.Site != "" })
-	b.findings = slices.DeleteFunc(b.findings, func(k known) bool {
-		return k.Site == "" || slices.ContainsFunc(reports, func(r *model.Report) bool { return siteOf(r.Site) == k.Site })
-	})
 	counts, seen := map[known]int{}, map[string]bool{}
 	for _, r := range reports {
 		if seen[siteOf(r.Site)] {
@@ -114,6 +112,13 @@ func (b *Baseline) Update(reports []*model.Report) {
 			}
 			counts[k]++
 		}
+	}
+	for _, r := range reports {
+		hidden := unseenIn(r)
+		b.findings = slices.DeleteFunc(b.findings, func(k known) bool {
+			k.Count = 0
+			return (k.Site == "" || k.Site == siteOf(r.Site)) && (counts[k] > 0 || named && k.Site == "" || !hidden.covers(k.Path))
+		})
 	}
 	for k, count := range counts {
 		if count > 1 {
@@ -160,10 +165,36 @@ func (a Allowance) Take(f *model.Finding) bool {
 	return false
 }
 
-// Left returns how many accepted findings have not occurred.
-func (a Allowance) Left() (count int) {
-	for _, n := range a {
-		count += n
+// Left returns how many accepted findings have not occurred in a report, where they could have.
+func (a Allowance) Left(r *model.Report) (count int) {
+	if len(a) == 0 {
+		return 0
+	}
+	hidden := unseenIn(r)
+	for k, n := range a {
+		if !hidden.covers(k.Path) {
+			count += n
+		}
 	}
 	return count
+}
+
+// unseen is the paths of the nodes whose documents may be there, and were not read.
+type unseen map[string]bool
+
+func unseenIn(r *model.Report) unseen {
+	paths := unseen{}
+	for _, n := range r.Nodes {
+		if n.Document != nil && (n.State == model.Unverified || n.State == model.Skipped) {
+			paths[n.Path()] = true
+		}
+	}
+	return paths
+}
+
+func (u unseen) covers(path string) bool {
+	for len(u) > 0 && !u[path] && strings.Contains(path, " ") {
+		path = path[:strings.LastIndexByte(path, ' ')]
+	}
+	return u[path]
 }

@@ -124,7 +124,7 @@ func (x *Explainer) unanswered(d *model.Document) *Miss {
 	case model.BadRedirect:
 		return Dead("bad redirect", cause, "Redirect to an http or https URL.")
 	case model.Unreadable:
-		return Dead("unreadable", cause, "Correct the path, or make the file readable.")
+		return Dead("unreadable", cause, "Name a file that can be read.")
 	case model.NotAsked:
 		return KeptOut("not asked", cause, "Mend what the other links to "+host+" report, and check again.")
 	case model.RateLimited:

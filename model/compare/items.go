@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -15,10 +13,8 @@ import (
 
 // offer is the tools, skills or operations of one side.
 type offer struct {
-	node     *model.Node
 	items    map[itemKey]held
 	complete bool // what it lacks is not there
-	root     jsondoc.Value
 }
 
 type itemKey struct {
@@ -28,13 +24,19 @@ type itemKey struct {
 
 type held struct {
 	doc.Item
-	linked *model.Document
+	linked    *model.Document
+	operation operation
 }
 
 // offerOf returns what the running server lists if live is set, and else what the document does.
 func offerOf(n *model.Node, live bool) offer {
-	o := offer{node: n, items: map[itemKey]held{}, complete: !isServer(n) || n.Content.ListsItems}
+	o := offer{items: map[itemKey]held{}, complete: !isServer(n) || n.Content.ListsItems}
 	listed := n.Content.Items
+	if n.Kind == doc.KindOpenAPI {
+		o.complete = n.Content.Raw != nil
+		o.addOperations(n.Content.Tree())
+		return o
+	}
 	if probe := n.LiveServer(); live && probe != nil {
 		listed = slices.Concat(probe.Server.Items, probe.Server.Others())
 		o.complete = !slices.ContainsFunc(probe.Steps, func(s *model.Step) bool {
@@ -45,8 +47,10 @@ func offerOf(n *model.Node, live bool) offer {
 		key := itemKey{item.Sort, item.Name}
 		if item.Sort == doc.Resource || item.Sort == doc.Template {
 			key.name = cmp.Or(doc.ParseRaw(item.Raw).First("uri", "uriTemplate").Text(), item.Name)
+		} else if n.Kind == doc.KindAgentCard {
+			key.name = cmp.Or(doc.ParseRaw(item.Raw).Get("id").Text(), item.Name)
 		}
-		o.items[key] = held{item, n.LinkedBy(i)}
+		o.items[key] = held{Item: item, linked: n.LinkedBy(i)}
 	}
 	return o
 }
@@ -55,7 +59,7 @@ func signedIn(n *model.Node) bool {
 	return n.LiveServer() != nil && n.LiveServer().Steps[0].Credentials
 }
 
-func items(before, after *model.Node) (changes []Change) {
+func (l links) items(before, after *model.Node) (changes []Change) {
 	live := before.LiveServer() != nil && after.LiveServer() != nil
 	if !live && before.Linked == nil && before.Content.Raw != nil && bytes.Equal(before.Content.Raw, after.Content.Raw) {
 		return nil
@@ -63,9 +67,6 @@ func items(before, after *model.Node) (changes []Change) {
 	was, is := offerOf(before, live), offerOf(after, live)
 	// Someone who is signed in may see more.
 	was.complete, is.complete = was.complete && (!live || signedIn(before) || !signedIn(after)), is.complete && (!live || signedIn(after) || !signedIn(before))
-	if before.Kind == doc.KindOpenAPI {
-		was.root, is.root = before.Content.Tree(), after.Content.Tree()
-	}
 	noun := func(key itemKey) string {
 		if key.sort != doc.Tool {
 			return key.sort.String()
@@ -73,10 +74,10 @@ func items(before, after *model.Node) (changes []Change) {
 		return before.Kind.ItemNoun()
 	}
 	for key, old := range was.items {
-		n := &notes{item: key.name}
+		n := &notes{item: cmp.Or(old.Name, key.name)}
 		switch fresh, stays := is.items[key]; {
 		case stays:
-			item(n, was, is, old, fresh)
+			l.item(n, before.Kind == after.Kind, old, fresh)
 		case is.complete:
 			n.add(Breaking, "the "+noun(key)+" is gone", "", "")
 		default:
@@ -85,7 +86,7 @@ func items(before, after *model.Node) (changes []Change) {
 		changes = append(changes, n.changes...)
 	}
 	for key, fresh := range is.items {
-		c := Change{Level: Added, Item: key.name, What: "the " + noun(key) + " is new", New: fresh.Description, Prose: true}
+		c := Change{Level: Added, Item: cmp.Or(fresh.Name, key.name), What: "the " + noun(key) + " is new", New: fresh.Description, Prose: true}
 		if !was.complete {
 			c.Level, c.What = Unknown, "the "+noun(key)+" may have been there before: the old side has no whole list"
 		}
@@ -96,12 +97,13 @@ func items(before, after *model.Node) (changes []Change) {
 	return changes
 }
 
-func item(n *notes, was, is offer, old, fresh held) {
+// item compares two items. alike says that both come from one kind of source, and so have the same members.
+func (l links) item(n *notes, alike bool, old, fresh held) {
 	n.prose("its description", old.Description, fresh.Description)
 	before, after := doc.ParseRaw(old.Raw), doc.ParseRaw(fresh.Raw)
 	switch {
-	case was.node.Kind == doc.KindOpenAPI:
-		operation(n, was.root, is.root, old.Name)
+	case old.operation.own.Exists():
+		l.operation(n, old.operation, fresh.operation)
 		return
 	case old.Link != nil:
 		linked(n, old.linked, fresh.linked)
@@ -120,9 +122,18 @@ func item(n *notes, was, is offer, old, fresh held) {
 		a, b := before.First(output...), after.First(output...)
 		newSchemas(n, a, b, true).compare("", a, b)
 	}
-	if n.changes == nil && was.node.Kind == is.node.Kind { // a model reads all of it
-		n.prose("its definition", normal(before), normal(after))
+	if !alike {
+		return
 	}
+	done := []string{"description", "title", doc.InputSchema(before).Name(), doc.InputSchema(after).Name()}
+	if before.Has("outputSchema") == after.Has("outputSchema") {
+		done = append(done, "outputSchema", "output_schema")
+	}
+	if old.Effect != fresh.Effect || title(before) != title(after) {
+		done = append(done, "annotations")
+	}
+	l.rest(n, before, after, done...)
+	n.newWords(before, after) // a model reads all of it
 }
 
 // linked compares the skill that an item of an index stands for.
@@ -134,37 +145,13 @@ func linked(n *notes, before, after *model.Document) {
 			n.prose("its text", was.Markdown(), is.Markdown())
 			n.prose("its file's description", was.Description, is.Description)
 		}
-	case after.Absent():
-		n.add(Breaking, "the skill is newly dead", "ok", strconv.Itoa(after.Status))
+	case after.Absent() || before.Local && after.Lacked != nil:
+		n.add(Breaking, "the skill is newly dead", "", "")
 	case before.Absent():
-		n.add(Added, "the skill is no longer dead", strconv.Itoa(before.Status), "ok")
+		n.add(Added, "the skill is no longer dead", "", "")
 	default:
 		n.add(Unknown, "the skill could be seen on one side only", "", "")
 	}
-}
-
-// normal spells JSON so that neither its layout nor any order in it shows.
-func normal(v jsondoc.Value) string {
-	var parts []string
-	for member := range v.Members() {
-		parts = append(parts, jsondoc.Quote(member.Name())+": "+normal(member))
-	}
-	for element := range v.Elements() {
-		parts = append(parts, normal(element))
-	}
-	slices.Sort(parts)
-	switch {
-	case v.Is(jsondoc.Object):
-		return "{ " + strings.Join(parts, " , ") + " }"
-	case v.Is(jsondoc.Array):
-		return "[ " + strings.Join(parts, " , ") + " ]"
-	case v.Is(jsondoc.String):
-		return jsondoc.Quote(v.Text())
-	}
-	if number, err := strconv.ParseFloat(v.Scalar(), 64); err == nil {
-		return strconv.FormatFloat(number, 'g', -1, 64)
-	}
-	return string(v.Raw())
 }
 
 // parameters compares a tool's input, be that a schema or a list of someone's own making.
@@ -189,46 +176,4 @@ func parameters(n *notes, before, after jsondoc.Value) {
 		n.prose("the description of "+s.name(path), old.field.Description, fresh.field.Description)
 		n.value(Breaking, "the type of "+s.name(path), old.field.Type, fresh.field.Type)
 	})
-}
-
-// operation compares an operation of two OpenAPI descriptions.
-func operation(n *notes, before, after jsondoc.Value, name string) {
-	method, route, _ := strings.Cut(name, " ")
-	read := func(root jsondoc.Value) (op, answer jsondoc.Value, inputs map[string]member) {
-		path, r := root.Get("paths").Get(route), schema.In(root)
-		op, inputs = path.Get(strings.ToLower(method)), map[string]member{}
-		held := func(v jsondoc.Value) member {
-			m := member{schema: cmp.Or(v.Get("schema"), v), required: v.Get("required").True(), field: schema.Field{Description: v.Get("description").Text()}}
-			for media := range v.Get("content").Members() {
-				if m.schema == v || strings.Contains(media.Name(), "json") {
-					m.schema = media.Get("schema")
-				}
-			}
-			return m
-		}
-		for _, holder := range []jsondoc.Value{path, op} {
-			for written := range holder.Get("parameters").Elements() {
-				v := r.Resolve(written)
-				inputs[v.Get("name").Text()+" (in "+v.Get("in").Text()+")"] = held(v)
-			}
-		}
-		if body := op.Get("requestBody"); body.Exists() {
-			inputs["(body)"] = held(r.Resolve(body))
-		}
-		return op, held(r.Resolve(op.Get("responses").First("200", "201", "2XX"))).schema, inputs
-	}
-	was, oldAnswer, olds := read(before)
-	is, newAnswer, news := read(after)
-	if was.Has("summary") || is.Has("summary") {
-		n.prose("its longer description", was.Get("description").Text(), is.Get("description").Text())
-	}
-	if old, fresh := doc.SignInOf(before, was), doc.SignInOf(after, is); unordered(old) != unordered(fresh) {
-		n.add(Breaking, "its sign-in has changed", cmp.Or(old, "none"), cmp.Or(fresh, "none"))
-	}
-	s := newSchemas(n, before, after, false)
-	s.members("", olds, news, func(path string, old, fresh member) {
-		n.prose("the description of "+s.name(path), old.field.Description, fresh.field.Description)
-		s.compare(path, old.schema, fresh.schema)
-	})
-	newSchemas(n, before, after, true).compare("", oldAnswer, newAnswer)
 }

@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
@@ -14,7 +15,8 @@ type matching struct {
 	top  []*Row
 	rows map[*model.Node]*Row
 	// What keeps all that a side seems to lack from being known: a catalog that it alone lists, and that was not read.
-	veiled map[bool]*model.Node // by whether it is the new side
+	veiled map[bool]*model.Node   // by whether it is the new side
+	sides  map[bool]*model.Report // likewise
 }
 
 // name is what a resource is known by. Only its key has to agree.
@@ -24,7 +26,7 @@ func (l links) name(n *model.Node) name {
 	switch {
 	case n.Entry != nil:
 		return name{l.plain(n.Entry.Key()), n.Entry.Version, l.plain(n.URL)}
-	case n.ID == 0:
+	case n.ID == 0 && (n.Kind == doc.KindCatalog || n.Kind == doc.KindOther || !strings.Contains(n.URL, "/.well-known/")):
 		return name{}
 	}
 	return name{key: "root " + address.Path(n.URL)}
@@ -47,9 +49,9 @@ func resources(r *model.Report, l links) (nodes []*model.Node) {
 }
 
 func match(before, after *model.Report, l links) *matching {
-	m := &matching{rows: map[*model.Node]*Row{}, veiled: map[bool]*model.Node{}}
+	m := &matching{rows: map[*model.Node]*Row{}, veiled: map[bool]*model.Node{}, sides: map[bool]*model.Report{false: before, true: after}}
 	olds, news := resources(before, l), resources(after, l)
-	if old, fresh := lone(olds, news, l); old != nil {
+	if old, fresh := m.lone(olds, news, l); old != nil {
 		m.top = []*Row{{Old: old, New: fresh}}
 		return m
 	}
@@ -114,25 +116,39 @@ func isUnread(n *model.Node) bool {
 	return n.State != model.OK || n.Content == nil || n.Fit == model.TooLarge || n.Fit == model.TooDeep || n.Content.Catalog == nil && n.Content.Syntax != nil && n.Content.Format == doc.JSON
 }
 
-// hiddenBy returns the catalog that keeps it from being known whether the other side has a row's resource, or nil.
-func (m *matching) hiddenBy(row *Row) *model.Node {
-	isGone := row.New == nil
-	for above := row.Node().Parent; above != nil; above = above.Parent {
+// hiddenBy names what keeps it from being known whether the other side has a row's resource, or returns "".
+func (m *matching) hiddenBy(row *Row) string {
+	isGone, root := row.New == nil, row.Node()
+	for above := root.Parent; above != nil; root, above = above, above.Parent {
 		other := cmp.Or(m.rows[above], &Row{}).Old
 		if isGone {
 			other = cmp.Or(m.rows[above], &Row{}).New
 		}
 		if other != nil && isUnread(other) {
-			return other
+			return other.Name
 		}
 	}
-	return m.veiled[isGone]
+	if above := m.rows[root]; root.Document != nil && (above == nil || above.Old == nil || above.New == nil) {
+		path := address.Path(root.Document.Asked)
+		for _, a := range m.sides[isGone].Discovery {
+			if d := a.Document; d != nil && address.Path(d.Asked) == path && !d.OK() && !d.Absent() {
+				return path
+			}
+		}
+	}
+	if veiled := m.veiled[isGone]; veiled != nil {
+		return veiled.Name
+	}
+	return ""
 }
 
 // lone returns the pair to compare if one side is a single server or card, and the other a site that lists it.
-func lone(olds, news []*model.Node, l links) (old, fresh *model.Node) {
+func (m *matching) lone(olds, news []*model.Node, l links) (old, fresh *model.Node) {
+	named := func(n *model.Node) bool {
+		return n.Kind == doc.KindEndpoint || n.URL == m.sides[true].URL || n.URL == m.sides[false].URL || m.sides[true].Form == model.File || m.sides[false].Form == model.File
+	}
 	among := func(one, all []*model.Node) *model.Node {
-		if len(one) == 0 || len(all) < 2 || all[0].Kind != doc.KindCatalog || one[0].Kind != doc.KindEndpoint && !one[0].Kind.IsCard() {
+		if len(one) == 0 || len(all) < 2 || !named(one[0]) || all[0].Kind != doc.KindCatalog || one[0].Kind != doc.KindEndpoint && !one[0].Kind.IsCard() {
 			return nil
 		}
 		single := one[0]
@@ -152,6 +168,9 @@ func lone(olds, news []*model.Node, l links) (old, fresh *model.Node) {
 			}
 		}
 		return nil
+	}
+	if len(olds) == 1 && len(news) == 1 && isServer(olds[0]) && isServer(news[0]) {
+		return olds[0], news[0]
 	}
 	if fresh = among(olds, news); fresh != nil {
 		return olds[0], fresh

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
@@ -22,10 +23,10 @@ func (c *comparer) row(row *Row, m *matching) []Change {
 		return n.changes
 	}
 	switch hidden, label := m.hiddenBy(row), row.Node().Label(); {
-	case hidden != nil && after == nil:
-		n.add(Unknown, "it may still be listed: the new "+text.Quote(hidden.Name)+" was not read", label, "")
-	case hidden != nil:
-		n.add(Unknown, "it may have been listed before: the old "+text.Quote(hidden.Name)+" was not read", "", label)
+	case hidden != "" && after == nil:
+		n.add(Unknown, "it may still be listed: the new "+text.Quote(hidden)+" was not read", label, "")
+	case hidden != "":
+		n.add(Unknown, "it may have been listed before: the old "+text.Quote(hidden)+" was not read", "", label)
 	case after == nil && before.Kind == doc.KindCatalog && before.Parent != nil:
 		n.add(Changed, "the catalog is no longer listed", label, "") // what it held speaks for itself
 	case after == nil:
@@ -50,13 +51,19 @@ func (c *comparer) resource(n *notes, before, after *model.Node) {
 		n.add(Breaking, "its kind has changed", was.Phrase(), is.Phrase())
 		return
 	}
-	if !servers { // a card and a server that is named by itself have only their tools in common
-		summary(n, before, after)
+	silent := func(node *model.Node) bool { return node.Kind == doc.KindEndpoint && node.LiveServer() == nil }
+	switch {
+	case servers: // a card and a server that is named by itself have only their tools in common
+	case silent(before) || silent(after):
 		c.endpoints(n, before, after)
+		return
+	default:
+		summary(n, before, after)
+		c.document(n, was, is, c.endpoints(n, before, after))
 	}
 	key := [2]*doc.Content{was, is}
 	if _, known := c.done[key]; !known || before.Kind == doc.KindEndpoint {
-		c.done[key] = items(before, after)
+		c.done[key] = c.items(before, after)
 	}
 	n.changes = append(n.changes, c.done[key]...)
 }
@@ -95,7 +102,13 @@ func stateOf(n *model.Node) string {
 // obtained notes a change in whether a document is there, and reports whether both sides can be read.
 func obtained(n *notes, before, after *model.Node) bool {
 	seen := func(node *model.Node) bool { return node.State == model.OK || node.State == model.Dead }
+	lacked := func(node *model.Node) bool { return node.Document != nil && node.Document.Lacked != nil }
 	switch was, is := stateOf(before), stateOf(after); {
+	case before.State == model.OK && before.Document != nil && before.Document.Local && lacked(after):
+		n.add(Breaking, "its file is gone", "", "")
+	case before.State == model.OK && after.State == model.OK && !lacked(before) && lacked(after):
+		n.add(Unknown, "the new side lacks its file, which only the live site has", "", "")
+		return true
 	case seen(before) != seen(after):
 		n.add(Unknown, "it could be seen on one side only", was, is)
 	case before.State == model.OK && after.State == model.Dead:
@@ -147,7 +160,7 @@ func summary(n *notes, before, after *model.Node) {
 		n.value(Changed, own+" name", was.Name, is.Name)
 	}
 	if unordered(was.SignIn) != unordered(is.SignIn) || was.NeedsKey != is.NeedsKey {
-		n.add(Breaking, "its sign-in has changed", cmp.Or(was.SignIn, "none"), cmp.Or(is.SignIn, "none"))
+		n.signIn(was.SignIn, is.SignIn)
 	}
 	n.prose("its text", was.Markdown(), is.Markdown())
 	if old, fresh := before.LiveServer(), after.LiveServer(); old != nil && fresh != nil {
@@ -163,12 +176,15 @@ func unordered(phrase string) string {
 	return set(strings.FieldsFunc(phrase, func(r rune) bool { return strings.ContainsRune(" ,;()", r) }))
 }
 
-func (c *comparer) endpoints(n *notes, before, after *model.Node) {
-	spell := func(e model.EndpointView) string { return strings.TrimSpace(e.Address() + " " + e.Transport) }
+// endpoints reports whether any is gone or new.
+func (c *comparer) endpoints(n *notes, before, after *model.Node) (moved bool) {
+	spell := func(e model.EndpointView) string {
+		return strings.TrimSpace(e.Address() + " " + e.Transport + " " + e.Version)
+	}
 	index := func(node *model.Node) map[string]model.EndpointView {
 		all := map[string]model.EndpointView{}
 		for _, e := range node.Endpoints() {
-			key := c.plain(e.Address()) + " " + doc.TransportKey(e.Transport) + " " + e.Tenant
+			key := c.plain(e.Address()) + " " + doc.TransportKey(e.Transport) + " " + e.Tenant + strconv.FormatBool(e.Ref.Legacy)
 			if node.Kind == doc.KindEndpoint {
 				key = "" // it is what was named, or the entry's link
 			}
@@ -198,6 +214,7 @@ func (c *comparer) endpoints(n *notes, before, after *model.Node) {
 	case come != nil:
 		n.add(Added, "an endpoint is new", "", set(come))
 	}
+	return gone != nil || come != nil
 }
 
 // health is what a probe has shown.

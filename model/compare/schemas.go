@@ -3,12 +3,9 @@ package compare
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/schema"
 	"github.com/cardwalk/cardwalk/model/text"
@@ -69,22 +66,54 @@ func (s schemas) compare(path string, before, after jsondoc.Value) {
 	s.open[pair] = true
 	defer delete(s.open, pair)
 	was, is := s.before.Merge(before), s.after.Merge(after)
+	if old, fresh := outside(&was, s.before), outside(&is, s.after); old != fresh {
+		s.add(Unknown, s.name(path)+" is described elsewhere", old, fresh)
+		return
+	}
 	s.prose("the description of "+s.name(path), was.Keyword("description").Text(), is.Keyword("description").Text())
 	s.value(Changed, "the default of "+s.name(path), was.Default, is.Default)
-	if was.Variants != nil || is.Variants != nil {
+	if old, fresh := before.Scalar() == "false", after.Scalar() == "false"; old != fresh {
+		map[bool]func(path, before, after string){true: s.narrower, false: s.wider}[fresh](path, normal(before), normal(after))
+		return
+	}
+	// A union beside properties only adds conditions to those.
+	if beside := was.Properties != nil && is.Properties != nil; beside && (was.Variants == nil) != (is.Variants == nil) {
+		map[bool]func(path, before, after string){true: s.narrower, false: s.wider}[is.Variants != nil](path, unionOf(&was), unionOf(&is))
+	} else if was.Variants != nil || is.Variants != nil {
 		s.variants(path, variantsOf(before, &was), variantsOf(after, &is))
 		if was.Variants == nil || is.Variants == nil {
 			return
 		}
 	}
-	if s.types(path, &was, &is) {
-		s.options(path, was.Options, is.Options)
-		s.limits(path, &was, &is)
-		s.members(path, membersOf(&was), membersOf(&is), func(path string, old, fresh member) { s.compare(path, old.schema, fresh.schema) })
-		if was.Items.Exists() || is.Items.Exists() {
-			s.compare(path+"[]", was.Items, is.Items)
+	if !s.types(path, &was, &is) {
+		return
+	}
+	s.options(path, was.Options, is.Options)
+	s.limits(path, &was, &is)
+	s.members(path, s.membersOf(&was), s.membersOf(&is), func(path string, old, fresh member) { s.compare(path, old.schema, fresh.schema) })
+	if was.Items.Is(jsondoc.Object) || is.Items.Is(jsondoc.Object) {
+		s.compare(path+"[]", was.Items, is.Items)
+	}
+	if old, fresh := was.Keyword("additionalProperties"), is.Keyword("additionalProperties"); (old.Is(jsondoc.Object) || fresh.Is(jsondoc.Object)) && !isClosed(&was) && !isClosed(&is) {
+		s.compare(strings.TrimPrefix(path+".*", "."), old, fresh)
+	}
+}
+
+func isClosed(m *schema.Merged) bool { return m.Keyword("additionalProperties").Scalar() == "false" }
+
+func unionOf(m *schema.Merged) string {
+	return cmp.Or(normal(cmp.Or(m.Keyword("anyOf"), m.Keyword("oneOf"))), "no condition")
+}
+
+// outside returns the references of a schema that lead out of its document.
+func outside(m *schema.Merged, r *schema.Reader) string {
+	var all []string
+	for _, part := range m.Parts {
+		if part.Has("$ref") && !r.Resolve(part).Exists() {
+			all = append(all, part.Get("$ref").Text())
 		}
 	}
+	return set(all)
 }
 
 func variantsOf(whole jsondoc.Value, m *schema.Merged) []jsondoc.Value {
@@ -118,94 +147,6 @@ func (s schemas) variants(path string, olds, news []jsondoc.Value) {
 	}
 }
 
-// types reports whether the two have a type in common, so that there is more to compare.
-func (s schemas) types(path string, was, is *schema.Merged) (shared bool) {
-	all := func(m *schema.Merged) []string {
-		if m.Nullable && m.Types != nil {
-			return append(slices.Clip(m.Types), "null")
-		}
-		return m.Types
-	}
-	// covers reports whether all that is of some types is of others. No type at all is any.
-	covers := func(outer, inner []string) bool {
-		return len(outer) == 0 || len(inner) > 0 && !slices.ContainsFunc(inner, func(t string) bool {
-			return !slices.Contains(outer, t) && (t != "integer" || !slices.Contains(outer, "number"))
-		})
-	}
-	old, fresh := all(was), all(is)
-	if len(old) == 0 && (path == "" || was.Properties != nil) { // it could only ever be an object
-		old = fresh
-	}
-	before, after := cmp.Or(set(old), "any"), cmp.Or(set(fresh), "any")
-	switch keeps, kept := covers(fresh, old), covers(old, fresh); {
-	case keeps && kept:
-	case kept:
-		s.narrower(path, before, after)
-	case keeps && !s.output:
-		s.wider(path, before, after)
-	default:
-		s.add(Breaking, "the type of "+s.name(path)+" has changed", before, after)
-		return keeps
-	}
-	return true
-}
-
-func (s schemas) options(path string, was, is []schema.Option) {
-	values := func(options []schema.Option) (all []string, has map[string]bool) {
-		has = map[string]bool{}
-		for _, o := range options {
-			written := normal(doc.ParseRaw([]byte(o.JSON)))
-			all, has[written] = append(all, written), true
-		}
-		return all, has
-	}
-	old, had := values(was)
-	fresh, has := values(is)
-	before, after := cmp.Or(set(old), "any value"), cmp.Or(set(fresh), "any value")
-	switch {
-	case before == after:
-	case fresh != nil && (old == nil || slices.ContainsFunc(old, func(v string) bool { return !has[v] })):
-		s.narrower(path, before, after)
-	case fresh == nil || slices.ContainsFunc(fresh, func(v string) bool { return !had[v] }):
-		s.wider(path, before, after)
-	}
-}
-
-// keywords are those that limit a value, each with the way in which its number narrows it; 0 if it has none.
-var keywords = []struct {
-	name string
-	sign float64
-}{
-	{"minimum", 1}, {"exclusiveMinimum", 1}, {"minLength", 1}, {"minItems", 1}, {"minProperties", 1},
-	{"maximum", -1}, {"exclusiveMaximum", -1}, {"maxLength", -1}, {"maxItems", -1}, {"maxProperties", -1},
-	{"pattern", 0}, {"format", 0}, {"multipleOf", 0}, {"uniqueItems", 0}, {"additionalProperties", 0},
-}
-
-func (s schemas) limits(path string, was, is *schema.Merged) {
-	for _, k := range keywords {
-		limit := func(m *schema.Merged) string {
-			v := m.Keyword(k.name)
-			lax := k.name == "additionalProperties" && v.Scalar() != "false" || k.name == "uniqueItems" && !v.True() ||
-				v.Scalar() == "0" && k.sign > 0 && !strings.HasSuffix(k.name, "imum")
-			if !v.Exists() || lax {
-				return ""
-			}
-			return normal(v)
-		}
-		old, fresh := limit(was), limit(is)
-		if old == fresh {
-			continue
-		}
-		from, _ := strconv.ParseFloat(old, 64)
-		to, _ := strconv.ParseFloat(fresh, 64)
-		note := s.wider
-		if fresh != "" && (old == "" || k.sign == 0 || (to-from)*k.sign > 0) && (k.name != "multipleOf" || old == "" || math.Mod(from, to) != 0) {
-			note = s.narrower
-		}
-		note(path, k.name+" "+cmp.Or(old, "not set"), k.name+" "+cmp.Or(fresh, "not set"))
-	}
-}
-
 // member is a property of an object, or a parameter.
 type member struct {
 	schema   jsondoc.Value
@@ -213,13 +154,16 @@ type member struct {
 	field    schema.Field
 }
 
-func membersOf(m *schema.Merged) map[string]member {
+func (s schemas) membersOf(m *schema.Merged) map[string]member {
 	all := map[string]member{}
 	for name := range m.Required {
 		all[name] = member{required: true}
 	}
 	for _, property := range m.Properties {
 		all[property.Name()] = member{schema: property, required: m.Required[property.Name()], field: schema.Field{Description: property.Get("description").Text()}}
+		if property.Get("readOnly").True() && !s.output { // no client sends it
+			delete(all, property.Name())
+		}
 	}
 	return all
 }

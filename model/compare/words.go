@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,13 +15,16 @@ type Stretch struct {
 	Gone, Come bool
 }
 
-var wordOrBlank = regexp.MustCompile(`\S+\s*|\s+`)
+var (
+	wordOrBlank = regexp.MustCompile(`\S+\s*|\s+`)
+	invisible   = regexp.MustCompile(`[\p{Cf}\x{E0100}-\x{E01EF}]`)
+)
 
 // Words returns a change of prose as its words, with a few that have stayed around each that has not.
 func (c Change) Words() (all []Stretch) {
 	const around = 8
 	split := func(s string) (words, bare []string) {
-		words = wordOrBlank.FindAllString(s, -1)
+		words = wordOrBlank.FindAllString(invisible.ReplaceAllStringFunc(s, func(r string) string { return fmt.Sprintf("<%U>", []rune(r)[0]) }), -1)
 		for _, w := range words {
 			bare = append(bare, strings.TrimSpace(w))
 		}

@@ -16,6 +16,7 @@ import (
 
 // card judges a card by its dialect. It gathers what is absent, so that all of it makes one finding.
 type card struct {
+	lacked []string // the elements of its lists that lack a member
 	*Content
 	root    jsondoc.Value
 	absent  []string
@@ -37,8 +38,14 @@ func (c *card) require(object jsondoc.Value, prefix string, names ...string) {
 		return
 	}
 	for _, name := range missing(object, "", names...) {
-		if !c.misnamed(object, prefix, name, c.lacking) && len(c.absent) < maxValueFaults && !slices.Contains(c.absent, prefix+name) {
+		if c.misnamed(object, prefix, name, c.lacking) {
+			continue
+		}
+		if len(c.absent) < maxValueFaults && !slices.Contains(c.absent, prefix+name) {
 			c.absent = append(c.absent, prefix+name)
+		}
+		if own := object.First("id", "name").Text(); strings.Contains(prefix, "[]") && own != "" {
+			c.lacked = append(c.lacked, own)
 		}
 	}
 }
@@ -187,7 +194,7 @@ func (c *card) finish() *Content {
 	}
 	absent := distinct(c.absent)
 	list := `"` + strings.Join(absent, `", "`) + `"`
-	fault := rules.InvalidCard.At(c.root.Place(), "card lacks "+strings.Join(absent, ", ")).Of("absent").In(strings.Join(absent, " ")).As(c.lacking).
+	fault := rules.InvalidCard.At(c.root.Place(), "card lacks "+strings.Join(absent, ", ")).Of("absent").In(strings.Join(slices.Concat(absent, slices.Compact(slices.Sorted(slices.Values(c.lacked)))), " ")).As(c.lacking).
 		Sayf("The card (%s) lacks %s.", c.Dialect, list).Fixf("Add %s.%s%s", list, c.advice, c.shapes(absent))
 	c.Faults = append([]rules.Fault{fault}, c.Faults...)
 	return c.Content

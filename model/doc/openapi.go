@@ -31,6 +31,9 @@ func openAPIKind() descriptor {
 
 var httpMethods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace"}
 
+// IsHTTPMethod reports whether a member of a path is an operation.
+func IsHTTPMethod(name string) bool { return slices.Contains(httpMethods, name) }
+
 // treeNode is what an OpenAPI description needs of a value, in JSON or in YAML.
 type treeNode[T any] interface {
 	Get(name string) T
@@ -71,7 +74,7 @@ func readOpenAPI[T treeNode[T]](v T) *Content {
 	for path := range v.Get("paths").Members() {
 		route := text.Clip(path.Name(), limits.NameBytes)
 		for operation := range path.Members() {
-			if slices.Contains(httpMethods, operation.Name()) {
+			if IsHTTPMethod(operation.Name()) {
 				about := cmp.Or(operation.Get("summary").Scalar(), operation.Get("description").Scalar())
 				if !c.addItem(Item{Name: strings.ToUpper(operation.Name()) + " " + route, Description: about, ID: operation.Get("operationId").Scalar()}) {
 					return c

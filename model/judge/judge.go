@@ -85,7 +85,7 @@ func (j *Judge) enter(r *model.Report, all []check.Placed) {
 	if !r.Done || r.Interrupted || r.Unreachable {
 		return
 	}
-	r.Lapsed = allowance.Left()
+	r.Lapsed = allowance.Left(r)
 	for i, ignore := range j.Ignore {
 		if !used[i] {
 			r.Idle = append(r.Idle, strings.TrimSuffix(ignore.Rule.ID+"="+ignore.Identifier, "="))

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"golang.org/x/text/runes"
@@ -16,12 +17,12 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Unsafe reports whether a terminal would act on r instead of showing it.
+// Unsafe reports whether a terminal would act on r instead of showing it, or show nothing of what a model reads as a letter.
 func Unsafe(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r < ' ' || r == 0x7f
 	}
-	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || 0xE0000 <= r && r <= 0xE007F
 }
 
 // Clean returns s as one line in which every unsafe character has a visible stand-in.
@@ -66,7 +67,9 @@ func EscapeJSON(encoded []byte) (safe []byte) {
 	}
 	for _, r := range string(encoded) {
 		if inString(r) {
-			safe = fmt.Appendf(safe, `\u%04x`, r)
+			for _, unit := range utf16.AppendRune(nil, r) {
+				safe = fmt.Appendf(safe, `\u%04x`, unit)
+			}
 		} else {
 			safe = utf8.AppendRune(safe, r)
 		}

@@ -99,6 +99,11 @@ func (t *Tree) addChildren(parent *model.Node, room int) {
 			t.attach(n)
 			parent.Children = append(parent.Children, n)
 		}
+		if len(seen) < len(parent.Children) {
+			for i := range nodes {
+				nodes[i].Release = seen[keyOf(nodes[i].Entry.Key())] > 1
+			}
+		}
 	}
 	if parent.Kind != doc.KindRegistry {
 		if catalog := parent.Content.Catalog; catalog != nil {

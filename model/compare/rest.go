@@ -1,0 +1,132 @@
+package compare
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/text"
+)
+
+// What has no rule of its own is compared here, so that no change that a model or a client could read goes unsaid.
+
+// normal spells JSON so that neither its layout nor any order in it shows. It leaves out members of some names.
+func normal(v jsondoc.Value, without ...string) string {
+	var parts []string
+	for member := range v.Members() {
+		if !slices.Contains(without, member.Name()) {
+			parts = append(parts, jsondoc.Quote(member.Name())+": "+normal(member, without...))
+		}
+	}
+	for element := range v.Elements() {
+		parts = append(parts, normal(element, without...))
+	}
+	slices.Sort(parts)
+	switch {
+	case v.Is(jsondoc.Object):
+		return "{ " + strings.Join(parts, " , ") + " }"
+	case v.Is(jsondoc.Array):
+		return "[ " + strings.Join(parts, " , ") + " ]"
+	case v.Is(jsondoc.String):
+		return jsondoc.Quote(v.Text())
+	}
+	if number, err := strconv.ParseFloat(v.Scalar(), 64); err == nil {
+		return strconv.FormatFloat(number, 'g', -1, 64)
+	}
+	return string(v.Raw())
+}
+
+// signInMembers are those of a card or an operation that say what a client has to bring.
+var signInMembers = []string{"security", "securitySchemes", "securityRequirements", "securityDefinitions", "authentication", "auth"}
+
+// rest notes the members of two objects that differ, but for those that have been dealt with.
+func (l links) rest(n *notes, before, after jsondoc.Value, done ...string) {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(append(before.Names(), after.Names()...)))) {
+		was, is := before.Get(name), after.Get(name)
+		if slices.Contains(done, name) || bytes.Equal(was.Raw(), is.Raw()) {
+			continue
+		}
+		var without []string
+		if name == "serverInfo" || name == "info" {
+			without = []string{"name", "title", "version", "description"}
+		}
+		if slices.Contains(signInMembers, name) && l.within(normal(was, "description")) != l.within(normal(is, "description")) {
+			n.signIn(normal(was, "description"), normal(is, "description"))
+		} else if old, fresh := normal(was, without...), normal(is, without...); l.within(old) != l.within(fresh) {
+			n.prose("its "+text.Quote(name), old, fresh)
+		}
+	}
+}
+
+// within is plain for the links that stand in a text.
+func (l links) within(written string) string {
+	for _, prefix := range l {
+		written = strings.ReplaceAll(strings.ReplaceAll(written, prefix, "/"), strings.TrimSuffix(prefix, "/")+`"`, `/"`)
+	}
+	return written
+}
+
+// signIn notes a change of sign-in, unless one has been noted.
+func (n *notes) signIn(before, after string) {
+	const what = "its sign-in has changed"
+	if !slices.ContainsFunc(n.changes, func(c Change) bool { return c.What == what }) {
+		n.add(Breaking, what, cmp.Or(before, "none"), cmp.Or(after, "none"))
+	}
+}
+
+// newWords notes the sentences that stand anywhere in a definition, did not before, and are in no change so far.
+func (n *notes) newWords(before, after jsondoc.Value) {
+	known := map[string]bool{}
+	for v := range before.All() {
+		known[v.Text()] = true
+	}
+	for _, c := range n.changes {
+		known[c.New] = true
+	}
+	var fresh []string
+	for v := range after.All() {
+		words := v.Text()
+		if strings.Contains(words, " ") && !known[words] && !slices.ContainsFunc(n.changes[:min(len(n.changes), 50)], func(c Change) bool { return strings.Contains(c.New, words) }) {
+			fresh = append(fresh, words)
+		}
+	}
+	if fresh != nil {
+		n.changes = append(n.changes, Change{Level: Changed, Item: n.item, What: "its definition has new words", New: set(fresh), Prose: true})
+	}
+}
+
+// document compares what two documents of one kind say beyond their summaries and items. moved says that their endpoints differ.
+func (l links) document(n *notes, was, is *doc.Content, moved bool) {
+	if bytes.Equal(was.Raw, is.Raw) {
+		return
+	}
+	done := []string{"name", "title", "description", "version", "tools", "skills", "signature", "signatures", "$schema"}
+	if moved {
+		done = append(done, "url", "endpoint", "transport", "remotes", "supportedInterfaces", "additionalInterfaces", "preferredTransport", "protocolVersion")
+	}
+	switch before, after := was.Tree(), is.Tree(); {
+	case was.Kind == doc.KindOpenAPI:
+		l.servers(n, before, after)
+		l.rest(n, before, after, "openapi", "swagger", "paths", "components", "definitions", "parameters", "responses", "servers", "host", "basePath")
+		schemes := func(root jsondoc.Value) string {
+			return l.within(normal(root.Get("components").Get("securitySchemes"), "description"))
+		}
+		n.prose("its list of security schemes", schemes(before), schemes(after))
+	case was.Kind == doc.KindSkill:
+		facts := func(c *doc.Content) (all []string) {
+			for _, f := range c.Facts {
+				all = append(all, f.Label+": "+f.Value)
+			}
+			return all
+		}
+		n.prose("its front matter", set(facts(was)), set(facts(is)))
+	case was.Kind.IsCard() && was.Dialect != is.Dialect:
+		n.value(Changed, "its dialect", was.Dialect, is.Dialect)
+	case was.Kind.IsCard():
+		l.rest(n, before, after, done...)
+	}
+}
