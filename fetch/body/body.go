@@ -194,8 +194,12 @@ func (r *Reader) Parse(response *model.Response, b Body) {
 	}
 	response.Cut, response.Size, response.Sums, response.Content = b.cut, b.size, b.sums, content
 	mayBeHomeMade := response.Want.Bytes == limits.CatalogBytes && content.MayBeHomeMadeCatalog()
-	if response.OK() && !b.cut && (content.MayBeEdited() || mayBeHomeMade) {
-		response.Patcher = &jsondoc.Patcher{Text: decoded}
+	switch {
+	case !response.OK() || b.cut || !content.MayBeEdited() && !mayBeHomeMade:
+	case r.Keep || len(decoded) < limits.PreviewBytes:
+		response.Patcher = jsondoc.NewPatcher(decoded)
+	default:
+		response.Patcher = jsondoc.NewPackedPatcher(decoded)
 	}
 	if r.Keep {
 		response.Body = r.kept(b, decoded)

@@ -82,7 +82,7 @@ func (u *Updated) additions(ctx context.Context, t fetch.Target, o fetch.Options
 		if d.Content.Signatures != nil {
 			return nil, fmt.Errorf("%s is signed, and a new entry would break its signature", d.Name())
 		}
-		edits, err := author.Additions(o.Origin, resources, d.Content.Catalog, d.Patcher.Text)
+		edits, err := author.Additions(o.Origin, resources, d.Content.Catalog, d.Patcher.Text())
 		if err != nil {
 			return nil, err
 		}

@@ -52,7 +52,7 @@ func (s *Set) Apply(report *model.Report, findings []*model.Finding) (made []*mo
 			file := s.open(c.In)
 			file = cmp.Or(leaders[file], file)
 			if rounds[file] == nil {
-				rounds[file], done[file] = &round{taken: make([]bool, 2*len(c.In.Patcher.Text)+1)}, map[jsondoc.Span]bool{}
+				rounds[file], done[file] = &round{taken: make([]bool, 2*len(c.In.Patcher.Text())+1)}, map[jsondoc.Span]bool{}
 			}
 			files[i], fits = file, fits && rounds[file].fits(c.Spans, done[file])
 		}

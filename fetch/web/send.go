@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"net"
 	"net/http"
 	"net/http/httptrace"
 	"time"
@@ -42,9 +43,7 @@ func send(request *http.Request) (*http.Response, error) {
 }
 
 func (c *call) gotConn(got httptrace.GotConnInfo, offeredHTTP2 bool) {
-	secure, isTLS := got.Conn.(*tls.Conn)
-	c.connected = true
-	c.multiplexed = offeredHTTP2 && isTLS && secure.ConnectionState().NegotiatedProtocol == "h2"
+	c.connected, c.multiplexed = true, offeredHTTP2 && c.link.speaksHTTP2(got.Conn)
 	if !got.Reused {
 		c.Connected = time.Now()
 	}
@@ -54,4 +53,17 @@ func (c *call) gotConn(got httptrace.GotConnInfo, offeredHTTP2 bool) {
 		l.plain.Store(!c.multiplexed)
 	}
 	l.host.Connected(l.multiplexed.Load())
+}
+
+// speaksHTTP2 remembers the latest connection that does, since a connection's state is costly to copy.
+func (l *link) speaksHTTP2(conn net.Conn) bool {
+	secure, isTLS := conn.(*tls.Conn)
+	if !isTLS || l.shared.Load() == secure {
+		return isTLS
+	}
+	speaks := secure.ConnectionState().NegotiatedProtocol == "h2"
+	if speaks {
+		l.shared.Store(secure)
+	}
+	return speaks
 }

@@ -231,6 +231,6 @@ func restores(findings []*model.Finding, signed trust.Digest) bool {
 			return false
 		}
 	}
-	patched := jsondoc.Patched(findings[0].In.Patcher.Text, spans)
+	patched := jsondoc.Patched(findings[0].In.Patcher.Text(), spans)
 	return trust.Sum(patched, signed.Algorithm()).Of(signed.Algorithm()) == signed
 }

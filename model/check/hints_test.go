@@ -108,7 +108,7 @@ func TestEachFixDoesWhatItsHintSays(t *testing.T) {
 			if changes == nil || changes[0].CopyTo != "" {
 				continue
 			}
-			written := changes[0].In.Patcher.Text
+			written := changes[0].In.Patcher.Text()
 			patched := jsondoc.Patched(written, changes[0].Spans)
 			if byHand := follow(f, written); byHand != nil && len(f.Fix.Edits) == 1 {
 				made++

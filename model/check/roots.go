@@ -53,10 +53,10 @@ func RootFaults(t *tree.Tree, r *tree.Root) (faults []rules.Fault) {
 func converted(t *tree.Tree, r *tree.Root, faults []rules.Fault) []rules.Fault {
 	last := len(faults) - 1
 	if last < 0 || faults[last].Rule != rules.NotACatalog || r.Document.Patcher == nil || !r.Content.MayBeHomeMadeCatalog() ||
-		len(r.Document.Patcher.Text) > limits.DocumentBytes {
+		len(r.Document.Patcher.Text()) > limits.DocumentBytes {
 		return faults
 	}
-	root := doc.ParseRaw(r.Document.Patcher.Text)
+	root := doc.ParseRaw(r.Document.Patcher.Text())
 	if catalog := author.Convert(root, t.DomainOf(r.Document)); catalog != "" {
 		faults[last] = faults[last].Editing(jsondoc.Edit{Op: jsondoc.Replace, At: root.Place(), Value: catalog})
 	}

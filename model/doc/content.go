@@ -130,12 +130,12 @@ func (c *Content) As(declared Kind) *Content {
 	return c
 }
 
-// DropRaw lets go of the body, for those who will not show it. It is part of reading.
+// DropRaw lets go of the body and of the facts, for those who will not show it. It is part of reading.
 func (c *Content) DropRaw() {
 	if c.Raw == nil && c.Catalog == nil && c.readings == nil {
 		return
 	}
-	c.Raw = nil
+	c.Raw, c.Facts = nil, nil
 	for i := range c.Items {
 		c.Items[i].Raw = nil
 	}
@@ -146,7 +146,7 @@ func (c *Content) DropRaw() {
 	}
 	if c.Catalog != nil {
 		for _, e := range c.Catalog.Entries {
-			if e.Inline != nil {
+			if e.Facts = nil; e.Inline != nil {
 				e.Inline.DropRaw()
 			}
 		}

@@ -12,7 +12,7 @@ var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 
 // isNearMiss reports whether a member's name is a slip of the pen for a known one.
 func isNearMiss(written, known string) bool {
-	if len(written) > 2*len(known)+4 {
+	if len(written) > 2*len(known)+4 || len(written) < len(known)-2 {
 		return false
 	}
 	written, known = strings.ToLower(separators.Replace(written)), strings.ToLower(known)

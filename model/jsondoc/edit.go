@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+
+	"github.com/golang/snappy"
 )
 
 // Op is what an edit does.
@@ -38,7 +40,7 @@ type Span struct {
 
 // Patcher turns edits into spans that keep a text's layout. It may be used from any goroutine.
 type Patcher struct {
-	Text []byte
+	text func() []byte
 
 	once   sync.Once
 	tree   *Tree // nil if the text is no JSON
@@ -50,16 +52,31 @@ type Patcher struct {
 	source Source
 }
 
+// NewPatcher returns a patcher of a text.
+func NewPatcher(text []byte) *Patcher { return &Patcher{text: func() []byte { return text }} }
+
+// NewPackedPatcher is NewPatcher for a text that nothing else holds. Most are never patched, so it is kept compressed.
+func NewPackedPatcher(text []byte) *Patcher {
+	packed := bytes.Clone(snappy.Encode(nil, text))
+	return &Patcher{text: sync.OnceValue(func() []byte {
+		unpacked, _ := snappy.Decode(nil, packed) // it is as it was encoded
+		return unpacked
+	})}
+}
+
+// Text returns the text that is patched.
+func (p *Patcher) Text() []byte { return p.text() }
+
 // Prepare does the slow part of the work, which is otherwise done for the first edit.
 func (p *Patcher) Prepare() {
 	p.once.Do(func() {
-		p.tree, _ = ParseLoosely(p.Text)
+		p.tree, _ = ParseLoosely(p.Text())
 		if p.tree == nil {
 			return
 		}
 		p.layout, p.last = layoutOf(p.tree), map[Slip]int{}
 		if p.tree.Slips != nil {
-			m := &mender{source: &Source{Text: p.Text}, text: bytes.Clone(p.Text), counts: map[Slip]int{}, keepsSpans: true}
+			m := &mender{source: &Source{Text: p.Text()}, text: bytes.Clone(p.Text()), counts: map[Slip]int{}, keepsSpans: true}
 			m.mend()
 			p.slips = m.spans
 			slices.SortStableFunc(p.slips, func(a, b slipSpan) int { return a.Start - b.Start })
@@ -74,7 +91,7 @@ func (p *Patcher) Prepare() {
 func (p *Patcher) Position(offset int) Position {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.source.Text = p.Text
+	p.source.Text = p.Text()
 	return p.source.Position(offset)
 }
 
@@ -138,7 +155,7 @@ func (v Value) begin() int {
 func (p *Patcher) replace(v Value, value string) []Span {
 	indent, ownLine := indentAt(p.tree.text, v.begin())
 	written, sound := p.layout.write(value, indent, ownLine && p.layout.unit != "")
-	if !sound || !bytes.Equal(v.Raw(), p.Text[v.node().start:v.End()]) { // a slip in it is mended first
+	if !sound || !bytes.Equal(v.Raw(), p.Text()[v.node().start:v.End()]) { // a slip in it is mended first
 		return nil
 	}
 	return []Span{{int(v.node().start), v.End(), written}}
@@ -174,7 +191,7 @@ func (p *Patcher) remove(member Value) []Span {
 	case previous.tree != nil:
 		span = Span{Start: previous.End(), End: member.End()}
 	}
-	if !bytes.Equal(p.tree.text[span.Start:span.End], p.Text[span.Start:span.End]) { // a comment would go with it
+	if !bytes.Equal(p.tree.text[span.Start:span.End], p.Text()[span.Start:span.End]) { // a comment would go with it
 		return nil
 	}
 	return []Span{span}
@@ -195,10 +212,10 @@ func (p *Patcher) add(container Value, name, value string) []Span {
 			inside, outside = p.layout.newline+indent+p.layout.unit, p.layout.newline+indent
 		}
 		written, sound := p.layout.write(value, indent+p.layout.unit, inside != "")
-		if !sound || !bytes.Equal(container.Raw(), p.Text[start:container.End()]) {
+		if !sound || !bytes.Equal(container.Raw(), p.Text()[start:container.End()]) {
 			return nil
 		}
-		return []Span{{start + 1, container.End(), inside + label + written + outside + string(p.Text[container.End()-1])}}
+		return []Span{{start + 1, container.End(), inside + label + written + outside + string(p.Text()[container.End()-1])}}
 	}
 	neighbour := Value{p.tree, container.index + 1}
 	before, leads := leading[name]
@@ -233,7 +250,7 @@ func (p *Patcher) mend(kind Slip, offset int) (spans []Span) {
 			break
 		}
 		if slip.kind == kind && (kind == Comment || kind == Fence) {
-			spans = append(spans, withItsLine(p.Text, slip.Span))
+			spans = append(spans, withItsLine(p.Text(), slip.Span))
 		} else if slip.kind == kind {
 			spans = append(spans, slip.Span)
 		}

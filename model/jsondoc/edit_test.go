@@ -12,7 +12,7 @@ func FuzzPatcher(f *testing.F) {
 		}
 		v := Value{tree, int32(int(at) % len(tree.nodes))}
 		edit := Edit{Op: Op(op % 5), At: v.Place(), Name: "a", Value: `{"k": [1]}`}
-		spans := (&Patcher{Text: []byte(text)}).Spans(edit)
+		spans := (NewPatcher([]byte(text))).Spans(edit)
 		SortSpans(spans)
 		if after, _ := ParseLoosely(Patched([]byte(text), spans)); after == nil && len(tree.nodes) < 100 {
 			t.Fatalf("%+v makes %s", edit, Patched([]byte(text), spans))

@@ -116,7 +116,7 @@ func fixOf(f *model.Finding) *Fix {
 			return Position{p.Line, p.Column}
 		}
 		if c.CopyTo != "" {
-			fix.Edits = append(fix.Edits, Edit{c.CopyTo, at(0), at(0), string(c.In.Patcher.Text)})
+			fix.Edits = append(fix.Edits, Edit{c.CopyTo, at(0), at(0), string(c.In.Patcher.Text())})
 		}
 		for _, span := range c.Spans {
 			fix.Edits = append(fix.Edits, Edit{c.In.Name(), at(span.Start), at(span.End), span.Text})

@@ -32,7 +32,7 @@ func smallDiff(f *model.Finding, width int) (lines []paint.Line) {
 	}
 	const around, most = 30, 4
 	c := changes[0]
-	written := c.In.Patcher.Text
+	written := c.In.Patcher.Text()
 	for _, span := range c.Spans[:min(len(c.Spans), 2)] {
 		before, after := written[max(0, span.Start-around):span.Start], written[span.End:min(len(written), span.End+around)]
 		before = bytes.TrimLeft(before[bytes.LastIndexAny(before, "\r\n")+1:], " \t")
