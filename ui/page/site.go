@@ -2,127 +2,87 @@ package page
 
 import (
 	"fmt"
-	"iter"
+	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/about"
-	"github.com/cardwalk/cardwalk/model/doc"
-	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
-// site is a report as the page shows it.
-type site struct {
-	*model.Report
-	ID            string
-	About         about.Thing
-	Offers        []string
-	When, StandIn string
-	Tally         paint.Line
-	Rows          iter.Seq[*row] // described one at a time, so that a large site is never held whole
-	FindingGroups []group
-}
-
-// row is a resource, or one of its items.
-type row struct {
-	about.Thing
-	ID, Label string
-	Indent    int
-	Mark      span
-	Status    []span
-	Items     []*row
-	SeeAlso   string // the row that has its items
-	Omitted   int
-	Breaks    bool // it starts a new list, since browsers are slow to hide rows of a long one
-}
-
-type span struct{ Class, Text string }
-
-var classes = map[paint.Role]string{paint.Good: "good", paint.Warning: "warning", paint.Error: "error"}
-
-func spanOf(s paint.Span) span { return span{classes[s.Role()], s.String()} }
-
-type group struct {
-	model.Group
-	First, Rest []finding
-}
-
-type finding struct {
-	*model.Finding
-	Row string // "" if it has none
-}
-
-func siteOf(r *model.Report, number int) site {
-	l, overview := newLister(number), about.Survey(r)
-	s := site{
-		Report: r, ID: l.prefix, Offers: overview.Offers, When: r.Started.UTC().Format("2006-01-02 15:04 MST"),
-		StandIn: paint.StandIn(r.Site), Tally: paint.Tally(r.Counts, true),
-	}
+func header(r *model.Report, prefix string) node {
+	var site about.Thing
 	if len(r.Roots) == 0 {
-		s.About = about.Whole(r)
+		site = about.Whole(r)
 	} else {
-		s.About = about.Brief(r.Roots[0])
+		site = about.Brief(r.Roots[0])
 	}
-	s.Rows = func(yield func(*row) bool) {
-		for _, n := range r.Nodes {
-			if !yield(l.at(model.Spot{Node: n})) {
-				return
-			}
+	when := "walked " + r.Started.UTC().Format("2006-01-02 15:04 MST")
+	if r.Recording != "" {
+		when = paint.Recording(r.Started)
+	}
+	head := el("header",
+		el("p.quiet", words(strings.TrimSuffix(r.Target+" · "+when+" · "+paint.StandIn(r.Site), " · "))),
+		some("h1", site.Name), some("p.lead", site.Description),
+		each("ul.chips", about.Survey(r).Offers, func(offer string) node { return some("li", offer) }),
+	)
+	if r.Interrupted {
+		add(head, some("p.error", "The walk was interrupted, so this is incomplete."))
+	}
+	return add(head, el("nav",
+		jump(prefix+"-offers", words("What it offers")), jump(prefix+"-found", words("How it was found")), jump(prefix+"-verdicts", words("Verdicts")),
+		jump(prefix+"-findings", words(strings.TrimSuffix("Findings: "+paint.Tally(r.Counts, true).String(), ": "))),
+	))
+}
+
+func attempts(r *model.Report, found bool) node {
+	return each("ul.plain", r.Discovery, func(a model.Attempt) node {
+		if a.Found != found {
+			return nil
 		}
-	}
-	for _, g := range r.Groups {
-		var all []finding
-		for _, f := range g.Findings {
-			all = append(all, finding{f, l.id(f.Node)})
-		}
-		cut := min(len(all), model.Examples)
-		s.FindingGroups = append(s.FindingGroups, group{Group: g, First: all[:cut], Rest: all[cut:]})
-	}
-	return s
+		return el("li", some("span.tag", string(a.Route)), words(" "), value(a.URL), some("span.quiet", " "+a.Detail))
+	})
 }
 
-// lister describes the rows of one site.
-type lister struct {
-	about.Describer
-	prefix string
-	first  map[*doc.Content]*model.Node
-	items  int
+func verdict(v model.Verdict) node {
+	return el("li", some("b", v.Reader+" "), some("span.tag."+string(v.Result), string(v.Result)), some("span.quiet", " "+v.About),
+		each("div", v.Reasons, func(reason string) node { return some("p", reason) }))
 }
 
-func newLister(number int) *lister {
-	return &lister{Describer: about.Describer{Most: 1}, prefix: fmt.Sprint("s", number), first: map[*doc.Content]*model.Node{}}
-}
-
-func (l *lister) id(n *model.Node) string {
-	if n == nil {
+// colourOf returns the class of a severity. A stranger's faults have none.
+func colourOf(severity rules.Severity, external bool) string {
+	if external {
 		return ""
 	}
-	return fmt.Sprint(l.prefix, "-", n.ID)
+	return severity.String()
 }
 
-func (l *lister) at(spot model.Spot) *row {
-	const deepest = 6
-	n, r := spot.Node, &row{Thing: l.At(spot)}
-	if spot.IsItem {
-		r.Label = r.Kind
-		return r
+func groupTitle(g model.Group) node {
+	count := fmt.Sprint(" ×", len(g.Findings))
+	if g.External {
+		count += ", in another publisher's catalog"
 	}
-	r.ID, r.Label, r.Indent, r.Mark, r.Traits = l.id(n), n.Label(), min(n.Depth, deepest), spanOf(paint.Glyph(n)), r.Traits[1:]
-	r.Breaks = n.ID%100 == 99
-	for _, s := range paint.Status(n) {
-		r.Status = append(r.Status, spanOf(s))
+	return el("h3", some("span.tag."+colourOf(g.Severity, g.External), g.Severity.String()), words(" "+g.Rule.ID), some("span.quiet", count))
+}
+
+func (l *lister) finding(f *model.Finding) node {
+	item := el("li")
+	if f.Node != nil {
+		add(item, jump(l.id(f.Node), el("b", words(f.Node.Name+" "))))
 	}
-	if first := l.first[n.Content]; first != nil && n.Kind != doc.KindEndpoint && (n.RowCount() > 0 || r.Markdown != "") {
-		r.SeeAlso, r.Markdown = l.id(first), ""
-		return r
+	return add(item, words(f.Message), some("p.hint", f.Hint), el("p.quiet", words(paint.Where(f))))
+}
+
+// leftOut says what the findings do not show.
+func leftOut(r *model.Report) node {
+	all := el("div")
+	if len(r.Findings) == 0 && r.Ignored+r.Accepted == 0 {
+		add(all, some("p.good", "Nothing was found wrong."))
 	}
-	if n.Content != nil {
-		l.first[n.Content] = n
+	for i, count := range []int{r.Ignored, r.Accepted, r.Lapsed} {
+		if count > 0 {
+			add(all, some("p.quiet", fmt.Sprint([]string{"Ignored", "Accepted by the baseline", "In the baseline, and no longer occurring"}[i], ": ", count, ".")))
+		}
 	}
-	shown := min(n.RowCount(), limits.ReportedItems-l.items)
-	l.items, r.Omitted = l.items+shown, n.RowCount()-shown
-	for i := range shown {
-		r.Items = append(r.Items, l.at(model.Spot{Node: n, IsItem: true, Index: i}))
-	}
-	return r
+	return all
 }
