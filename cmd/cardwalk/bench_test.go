@@ -2,8 +2,10 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"strings"
 	"testing"
@@ -23,8 +25,17 @@ func timeCommand(b *testing.B, name string, args ...string) {
 			if err := cmd.Run(); err != nil && cmd.ProcessState.ExitCode() != 1 {
 				b.Fatal(err)
 			}
+			b.ReportMetric(peakMegabytes(cmd.ProcessState), "MB")
 		}
 	})
+}
+
+// peakMegabytes reads Linux's count of kilobytes by its name, since other systems have none.
+func peakMegabytes(state *os.ProcessState) float64 {
+	if peak := reflect.ValueOf(state.SysUsage()).Elem().FieldByName("Maxrss"); peak.IsValid() && runtime.GOOS == "linux" {
+		return float64(peak.Int()) / 1024
+	}
+	return 0
 }
 
 func BenchmarkCall(b *testing.B) {
@@ -81,6 +92,13 @@ func BenchmarkReport(b *testing.B) {
 		file := filepath.Join(Files(b, "list.json", strings.Replace(Catalog().String(), "[]", "["+strings.Join(entries, ",")+"]", 1)), "list.json")
 		for _, format := range report.Formats {
 			timeCommand(b, fmt.Sprint(format, "/", n), "check", "--format", format, file)
+		}
+		recording, known := file+".har", file+".known"
+		for _, args := range [][]string{
+			{"show", "show", file}, {"search", "search", file, "tree 7"}, {"record", "check", file, "--record", recording}, {"replay", "check", recording},
+			{"diff", "diff", recording, file}, {"update-baseline", "check", file, "--baseline", known, "--update-baseline"}, {"baseline", "check", file, "--baseline", known},
+		} {
+			timeCommand(b, fmt.Sprint(args[0], "/", n), args[1:]...)
 		}
 	}
 }

@@ -20,19 +20,34 @@ func TestPicture(t *testing.T) {
 	if !*Updating {
 		t.Skip("it shows timings, so it is only drawn with -update")
 	}
-	term := launch(t, 132, 24, nil, "demo")
+	const width, height, seconds = 120, 24, 3
+	scenes := []struct{ keys, words, caption string }{
+		{"j", "2 of 17", "What a site offers to agents, and what is broken"},
+		{"lj", "Parameters", "Each tool, with its whole contract"},
+		{"c", "Nothing has been sent", "c calls it"},
+		{"Dover\r", "fits outputSchema", "The answer, held against its schema"},
+		{ctrlT + "hhn", "content-mismatch", "n goes to the next fault, and says why"},
+		{"F", "Fix 1 finding", "F shows the fix, and in a folder writes it"},
+	}
+	term := launch(t, width, height, nil, "demo")
 	term.await("done in")
-	term.press("jlj", "Parameters")
-	term.mu.Lock()
-	defer term.mu.Unlock()
 	var svg strings.Builder
-	width, height := term.emulator.Width(), term.emulator.Height()
-	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %.0f %d" font-family="ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace" font-size="14">`+"\n"+
-		`<rect width="100%%" height="100%%" rx="8" fill="#14161b"/>`+"\n", float64(width)*cellWidth+2*margin, height*cellHeight+2*margin)
-	for y := range height {
-		for x := 0; x < width; {
-			x = drawRun(&svg, func(x int) *uv.Cell { return term.emulator.CellAt(x, y) }, x, y, width)
+	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %.0f %d" font-family="ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace" font-size="14">
+<style>g{visibility:hidden;animation:show %ds step-end infinite}g:first-of-type{visibility:visible}@keyframes show{0%%{visibility:visible}%.3f%%,to{visibility:hidden}}
+@media (prefers-reduced-motion){g{animation:none}}</style>
+<rect width="100%%" height="100%%" rx="8" fill="#14161b"/>
+`, width*cellWidth+2*margin, (height+2)*cellHeight+2*margin, seconds*len(scenes), 100/float64(len(scenes)))
+	for i, scene := range scenes {
+		term.press(scene.keys, scene.words)
+		fmt.Fprintf(&svg, `<g style="animation-delay:%ds">`+"\n", i*seconds)
+		term.mu.Lock()
+		for y := range height {
+			for x := 0; x < width; {
+				x = drawRun(&svg, func(x int) *uv.Cell { return term.emulator.CellAt(x, y) }, x, y, width)
+			}
 		}
+		term.mu.Unlock()
+		fmt.Fprintf(&svg, `<text x="50%%" y="%d" fill="#fff" font-size="18" text-anchor="middle">%s</text></g>`+"\n", (height+2)*cellHeight+margin/2, scene.caption)
 	}
 	Golden(t, "../../docs/screen.svg", svg.String()+"</svg>\n")
 }

@@ -110,7 +110,7 @@ func TestNoOutputHoldsASecret(t *testing.T) {
 			`"errors":2,`:    {"check", "--probe", "--format", "json", host + "/" + query},
 			"dead-url":       {"check", "--probe", "--all", "--format", format, host + model.AICatalogPath + query},
 			"hidden":         {"search", host + "/" + query, "pears"},
-			"offers":        {"show", "--probe", "--format", shown, host + "/" + query},
+			"offers":         {"show", "--probe", "--format", shown, host + "/" + query},
 			"plan":           {"show", "--format", shown, host + "/open" + query},
 			`"definition":{`: {"show", "--probe", "--format", "json", host + "/" + query, "card/pick"},
 			"/mcp?k=hidden":  {"show", "--client", "codex", host + "/" + query, "card"},
