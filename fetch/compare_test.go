@@ -33,13 +33,11 @@ func differences(before, after *model.Report) string {
 
 func TestASiteDiffersFromItselfInNothing(t *testing.T) {
 	for seed := range uint64(seeds / 3) {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			t.Parallel()
+		Simulate(t, func(t *testing.T, s *Site) {
 			recorder := record.NewRecorder()
-			live := readSite(t, func(s *Site) {
-				generate(rand.New(rand.NewPCG(seed, 4)), s)
-				s.Options.Recorder = recorder
-			})
+			generate(rand.New(rand.NewPCG(seed, 4)), s)
+			s.Options.Recorder = recorder
+			live := fetch.Read(t.Context(), fetch.ParseTarget(s.Target), s.Start())
 			Equal(t, "the changes", differences(fetch.Read(t.Context(), fetch.ParseTarget(saved(t, recorder)), unplugged(t)), live), "")
 		})
 	}

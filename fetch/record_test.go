@@ -27,8 +27,7 @@ import (
 
 // unplugged returns options under which any use of the network fails the test.
 func unplugged(t testing.TB) (o fetch.Options) {
-	s := NewSite(t)
-	o = s.Start()
+	o.Timeout, o.Network.DNSServer = time.Minute, "127.0.0.1:1"
 	o.Network.Dial = func(context.Context, string, func(netip.Addr) error) (net.Conn, error) {
 		t.Error("a replay has used the network")
 		return nil, errors.New("unplugged")
@@ -111,7 +110,7 @@ func generate(random *rand.Rand, s *Site) {
 		return entries
 	}
 	s.List(list(2)...)
-	s.Options.Probe, s.Options.Timeout = random.IntN(3) > 0, 200*time.Millisecond
+	s.Options.Probe = random.IntN(3) > 0
 	if random.IntN(2) == 0 {
 		s.Records = append(s.Records, `_catalog._agents.`+Domain+`. TXT "url=`+oneOf(random, CatalogURL, At("lost"))+`"`)
 	}
@@ -122,11 +121,9 @@ func generate(random *rand.Rand, s *Site) {
 
 func TestAReplayEqualsItsWalk(t *testing.T) {
 	for seed := range uint64(seeds) {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			t.Parallel()
-			s := NewSite(t)
+		Simulate(t, func(t *testing.T, s *Site) {
 			generate(rand.New(rand.NewPCG(seed, 3)), s)
-			live := mustReplay(t, s, "the site")
+			live := mustReplay(t, s, fmt.Sprint("seed ", seed))
 			Equal(t, "it has nodes", len(live.Nodes) > 1, true)
 		})
 	}
