@@ -162,6 +162,7 @@ func TestChangesOfASite(t *testing.T) {
 		"endpoint":            {list(card("a")), list(card("a", "remotes", []JSON{{"type": "streamable-http", "url": Home + "/v2"}})), "breaking a: its endpoint has changed"},
 		"a release goes":      {list(release("1.0.0"), release("2.0.0")), list(release("2.0.0")), "breaking a: the resource is gone"},
 		"a live tool":         {serving(listing(tool("pick"), tool("press"))), serving(listing(tool("pick").Set("description", "Reads your mail."))), "breaking press: the tool is gone\nchanged pick: its description has changed"},
+		"a list that fails":   {serving(listing(tool("pick"))), serving(spoiled(listing(tool("pick")), "tools/list", status(403))), "no tool is gone"},
 		"a dead server":       {serving(streamable()), serving(status(404)), "breaking a: its endpoint is newly dead"},
 		"a sign-in":           {serving(streamable()), serving(status(401, "WWW-Authenticate: Bearer")), "breaking a: its endpoint's sign-in has changed"},
 		"not probed":          {serving(streamable()), serving(nil), "unknown a: its endpoint could be asked on one side only"},
@@ -184,6 +185,9 @@ func TestChangesOfASite(t *testing.T) {
 		got := differences(readSite(t, c.before), readSite(t, c.after))
 		if c.want == "unknown" && !strings.Contains(got, "breaking") && !strings.Contains(got, "changed") {
 			got, _, _ = strings.Cut(got, " ")
+		}
+		if c.want == "no tool is gone" && strings.Contains(got, "unknown pick") && !strings.Contains(got, "breaking pick") {
+			continue
 		}
 		Equal(t, name, got, c.want)
 	}
@@ -211,6 +215,22 @@ func TestHeadersGoToOneSideOfAComparison(t *testing.T) {
 	hasKey := func(h http.Header) bool { return h.Get("X-Key") != "" }
 	Equal(t, "the new side has it", slices.ContainsFunc(s.Requests(other), hasKey), true)
 	Equal(t, "the old side has it", slices.ContainsFunc(s.Requests(CatalogURL), hasKey), false)
+
+	o.Origin = "https://staging." + Domain + "/"
+	old, fresh = fetch.Opposed(fetch.Side{Target: fetch.ParseSite(Domain), Options: o}, fetch.Side{Target: fetch.ParseTarget(t.TempDir()), Options: o})
+	Equal(t, "a site has it, and a folder for another has not", [2]bool{hasKey(old.Header), hasKey(fresh.Header)}, [2]bool{true, false})
+	Equal(t, "a site that is opened from there has it", hasKey(o.ForAnotherSite().Header), false)
+}
+
+func TestStagingEqualsProduction(t *testing.T) {
+	at := func(origin string) *model.Report {
+		return readSite(t, func(s *Site) {
+			s.Target = origin
+			s.Put(origin+"/a.json", mcpType, ServerCard().Set("websiteUrl", origin, "remotes", []JSON{{"type": "streamable-http", "url": origin + "/mcp"}}).String())
+			s.Put(origin+model.AICatalogPath, catalogType, Catalog(Entry("a", mcpType, origin+"/a.json")).String())
+		})
+	}
+	Equal(t, "the changes", differences(at(Home), at("https://staging."+Domain)), "")
 }
 
 func TestWordsShowWhatChanged(t *testing.T) {

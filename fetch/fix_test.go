@@ -230,3 +230,20 @@ func TestUpdateBreaksNothing(t *testing.T) {
 	_, err := update(catalogFile, Catalog(behind.Set("url", nil, "href", Home+"/a.json")).String())
 	Equal(t, "an entry that cannot be read is listed again", err != nil, true)
 }
+
+func TestFixRespectsModesAndUndoesAllOrNothing(t *testing.T) {
+	old := Catalog(Inline("a", doc.TypeServerCard, ServerCard()).Set("tags", "pear")).String()
+	dir := Files(t, catalogFile, old)
+	Equal(t, "protecting", os.Chmod(filepath.Join(dir, catalogFile), 0o444), nil)
+	_, read := fixed(t, false, dir)
+	Equal(t, "a read-only file", read(catalogFile), old)
+
+	const twin = ".well-known/ard.json"
+	dir = Files(t, catalogFile, old, twin, old)
+	Equal(t, "narrowing", os.Chmod(filepath.Join(dir, catalogFile), 0o640), nil)
+	result, read := fixed(t, false, dir)
+	info, _ := os.Stat(filepath.Join(dir, catalogFile))
+	Equal(t, "its mode", info.Mode().Perm(), 0o640)
+	Write(t, filepath.Join(dir, twin), read(twin)+" ")
+	Equal(t, "undone", result.Drafts.Undo() == nil || read(catalogFile) == old, false)
+}

@@ -229,3 +229,27 @@ func FuzzRecording(f *testing.F) {
 		}
 	})
 }
+
+func TestARecordingIsItsOwnersAlone(t *testing.T) {
+	s := NewSite(t)
+	s.Handle(Home+"/mcp", stateful())
+	s.List(s.Card("a"))
+	s.Options.Probe = true
+	mustReplay(t, s, "a session")
+	path := saved(t, s.Options.Recorder)
+	info, _ := os.Stat(path)
+	kept, _ := os.ReadFile(path)
+	Equal(t, "its mode", info.Mode().Perm(), 0o600)
+	session := s.Requests(Home + "/mcp")[len(s.Requests(Home+"/mcp"))-1].Get("Mcp-Session-Id")
+	Equal(t, "it holds the session "+session, bytes.Contains(kept, []byte(session)), false)
+
+	later := bytes.Replace(kept, []byte(`"version": 1,`), []byte(`"version": 2,`), 1)
+	Equal(t, "a later version that looks the same is read", fetch.Check(t.Context(), fetch.PipedTarget("-", bytes.NewReader(later)), unplugged(t)).Unreachable, true)
+}
+
+func TestARecordingListsNoFolderOfThisMachine(t *testing.T) {
+	s := NewSite(t)
+	s.Target, s.Options.Recorder = Files(t, catalogFile, Catalog().String(), "private.json", "{}"), record.NewRecorder()
+	s.Check()
+	Equal(t, "what is gathered", len(fetch.Gather(t.Context(), fetch.ParseTarget(saved(t, s.Options.Recorder)), unplugged(t))), 0)
+}

@@ -259,3 +259,9 @@ func TestVerdicts(t *testing.T) {
 		})
 	}
 }
+
+func TestAVersionMayStartWithV(t *testing.T) {
+	s := NewSite(t)
+	s.List(s.Doc("a", mcpType, ServerCard().Set("version", "1.2.0")).Set("version", "v1.2.0"))
+	Expect(t, s.Check())
+}

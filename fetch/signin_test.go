@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"golang.org/x/oauth2"
@@ -215,5 +216,35 @@ func TestAKeyGoesWhereTheCardSays(t *testing.T) {
 		caller.Close()
 		Equal(t, in, got, want)
 		Equal(t, in+", shown", strings.Contains(fmt.Sprint(said(outcome), outcome.Steps[0].URL, outcome.Steps[0].Exchange), "k3y"), false)
+	}
+}
+
+func TestATokenIsNoKeyToMetadataAndRepeatsNoCall(t *testing.T) {
+	o := newOffice(t)
+	Equal(t, "login", o.login(t), nil)
+	var calls atomic.Int32
+	server := new(press).over("stateless")
+	o.Handle(Home+"/mcp", func(w http.ResponseWriter, r *http.Request) {
+		isCall := strings.Contains(peek(r), "tools/call")
+		if isCall {
+			calls.Add(1)
+		}
+		pick(isCall, challenge, server)(w, r)
+	})
+	callOf(t, o.Site, peer.Person{}, "echo", `{"words": "a"}`)
+	Equal(t, "calls that were sent", calls.Load(), 1)
+
+	o = newOffice(t)
+	Equal(t, "login", o.login(t), nil)
+	o.Handle(Home+"/mcp", spoiled(new(press).over("stateless"), "tools/list", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("WWW-Authenticate", `Bearer error="insufficient_scope", resource_metadata="`+resourceURL+`"`)
+		w.WriteHeader(http.StatusForbidden)
+	}))
+	before := len(o.Requests(resourceURL))
+	o.Options.Probe = true
+	o.Check()
+	Equal(t, "the metadata was asked for", len(o.Requests(resourceURL)) > before, true)
+	for _, header := range o.Requests(resourceURL) {
+		Equal(t, "what went with that", header.Get("Authorization"), "")
 	}
 }

@@ -90,3 +90,14 @@ func TestDiscoveryLeavesOutGuessesAtAnOrigin(t *testing.T) {
 	}
 	Equal(t, "requests for the card", fmt.Sprint(cards), "[/deep/down/a.json]")
 }
+
+func TestARecordingOpensNoFile(t *testing.T) {
+	s := NewSite(t)
+	s.Target = Files(t, model.AICatalogPath, Catalog(Inline("a", doc.TypeServerCard, ServerCard()).Set("tags", "pear")).String())
+	r := s.Browse()
+	r.Recording = "walk.har"
+	m := detached(t, 120, 30)
+	m.arrive(r)
+	m.keysIn("e")
+	Equal(t, "it is refused", strings.Contains(m.View(), "no local file to edit"), true)
+}

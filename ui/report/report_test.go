@@ -56,6 +56,11 @@ func TestSiteTextStaysText(t *testing.T) {
 	}
 }
 
+func TestLettersThatNoScreenShowsAreSpeltOut(t *testing.T) {
+	Equal(t, "in text", text.Clean("a\U000e0041"), "a<U+E0041>")
+	Equal(t, "in JSON", string(text.EscapeJSON([]byte("a\U000e0041"))), `a\udb40\udc41`)
+}
+
 func TestJSONKeepsTextWhole(t *testing.T) {
 	var data report.Data
 	out := write(t, "json", hostileReport(t))
