@@ -5,8 +5,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"reflect"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -19,23 +19,25 @@ import (
 // timeCommand times the whole process. A status of 2 would mean that it did not do the work.
 func timeCommand(b *testing.B, name string, args ...string) {
 	b.Run(name, func(b *testing.B) {
+		command := append([]string{binary}, args...)
+		// A child's own count starts at its parent's, so a small parent is put between.
+		meter, noMeter := exec.LookPath("time")
+		peak := filepath.Join(b.TempDir(), "peak")
+		if noMeter == nil && runtime.GOOS == "linux" {
+			command = append([]string{meter, "-q", "-f", "%M", "-o", peak}, command...)
+		}
 		for b.Loop() {
-			cmd := exec.CommandContext(b.Context(), binary, args...)
+			cmd := exec.CommandContext(b.Context(), command[0], command[1:]...)
 			cmd.Env = sealed()
 			if err := cmd.Run(); err != nil && cmd.ProcessState.ExitCode() != 1 {
 				b.Fatal(err)
 			}
-			b.ReportMetric(peakMegabytes(cmd.ProcessState), "MB")
+		}
+		written, _ := os.ReadFile(peak)
+		if kilobytes, err := strconv.ParseFloat(strings.TrimSpace(string(written)), 64); err == nil {
+			b.ReportMetric(kilobytes/1024, "MB")
 		}
 	})
-}
-
-// peakMegabytes reads Linux's count of kilobytes by its name, since other systems have none.
-func peakMegabytes(state *os.ProcessState) float64 {
-	if peak := reflect.ValueOf(state.SysUsage()).Elem().FieldByName("Maxrss"); peak.IsValid() && runtime.GOOS == "linux" {
-		return float64(peak.Int()) / 1024
-	}
-	return 0
 }
 
 func BenchmarkCall(b *testing.B) {

@@ -56,7 +56,7 @@ func ReadBlanked(raw []byte, whole bool, blank Blank) (*Content, []byte) {
 		return c, decoded
 	}
 	tree.ShowAs(decoded)
-	c := ReadValue(tree.Root())
+	c := readValue(tree.Root(), func(Kind) bool { return true })
 	c.addSpelling(tree, marked)
 	for _, reading := range c.readings {
 		reading.Spelling = c.Spelling
@@ -91,8 +91,8 @@ func Worth(start []byte, wanted int64) int64 {
 	return wanted
 }
 
-// ReadValue classifies and reads a JSON value, such as an entry's inline data.
-func ReadValue(v jsondoc.Value) *Content {
+// readValue classifies and reads a JSON value. One of no known kind is also read as each that it may be declared as.
+func readValue(v jsondoc.Value, mayBeDeclared func(Kind) bool) *Content {
 	at := slices.IndexFunc(kinds, func(d descriptor) bool { return d.is != nil && d.is(v) })
 	if at < 0 {
 		at = slices.IndexFunc(kinds, func(d descriptor) bool { return d.resembles != nil && d.resembles(v) })
@@ -107,7 +107,7 @@ func ReadValue(v jsondoc.Value) *Content {
 	}
 	c := readOther(v)
 	for i := range kinds {
-		if d := &kinds[i]; d.assume != nil && c.Resembles == "" {
+		if d := &kinds[i]; d.assume != nil && c.Resembles == "" && mayBeDeclared(d.kind) {
 			c.canBe(d.kind, d.assume(v))
 		}
 	}

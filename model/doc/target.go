@@ -37,7 +37,8 @@ func (e *Entry) readData(data jsondoc.Value, room *room) {
 		e.Inline.Format = JSON
 		e.Inline.bounded()
 	} else {
-		e.Inline = ReadValue(data).As(e.Type.Reading())
+		reading := e.Type.Reading()
+		e.Inline = readValue(data, func(k Kind) bool { return k == reading }).As(reading)
 	}
 	if data.Is(aString) {
 		e.readInlineText(data)

@@ -57,12 +57,17 @@ func (v Value) served() []byte {
 	return v.tree.text[n.start:n.end]
 }
 
+// first returns the byte that tells the value's type.
+func (v Value) first() byte {
+	if v.tree == nil {
+		return 'n'
+	}
+	return v.tree.text[v.tree.nodes[v.index].start]
+}
+
 // Kind returns the value's JSON type.
 func (v Value) Kind() Kind {
-	if v.tree == nil {
-		return Absent
-	}
-	switch v.tree.text[v.node().start] {
+	switch v.first() {
 	case '{':
 		return Object
 	case '[':
@@ -81,7 +86,7 @@ func (v Value) Kind() Kind {
 func (v Value) Is(kind Kind) bool { return v.Kind() == kind }
 
 // Exists reports whether the value is there and not null.
-func (v Value) Exists() bool { return !v.Is(Absent) }
+func (v Value) Exists() bool { return v.first() != 'n' }
 
 // Text returns a string's content, and "" for any other value.
 func (v Value) Text() string {
@@ -112,7 +117,7 @@ func (v Value) Empty() bool {
 
 // Get returns an object's member. The last of a repeated name wins.
 func (v Value) Get(name string) (member Value) {
-	if !v.Is(Object) {
+	if v.first() != '{' {
 		return Value{}
 	}
 	t := v.tree
