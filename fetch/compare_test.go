@@ -248,3 +248,17 @@ func TestADeletedFileBreaks(t *testing.T) {
 	}
 	Equal(t, "the changes", differences(folder("a.json", ServerCard().String()), folder()), "breaking a: its file is gone")
 }
+
+func TestASingleThingMeetsItsEntry(t *testing.T) {
+	at := func(target string, tools ...JSON) *model.Report {
+		return readSite(t, func(s *Site) {
+			s.Target, s.Options.Probe = target, true
+			s.Handle(Home+"/mcp", listing(tools...))
+			s.Put(Home+"/.well-known/agent-card.json", a2aType, AgentCard().String())
+			s.List(s.Card("a"), s.Doc("b", a2aType, AgentCard()))
+		})
+	}
+	Equal(t, "an endpoint and its site", differences(at(Home+"/mcp", tool("pick"), tool("press")), at(Domain, tool("pick"))), "breaking press: the tool is gone")
+	Equal(t, "a site and one of its cards", differences(at(Domain), at(At("b"))), "")
+	Equal(t, "one card in two places", differences(at(Home+"/.well-known/agent-card.json"), at(At("b"))), "")
+}

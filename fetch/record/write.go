@@ -96,7 +96,7 @@ func (rec *Recorder) searches() (s searches) {
 	defer rec.folder.Unlock()
 	s.WebRoots, s.Moved = rec.folder.WebRoots, map[string]*string{}
 	for link, name := range rec.folder.Moved {
-		s.Moved[link] = new(*name)
+		s.Moved[link] = new(*cmp.Or(name, new("")))
 	}
 	for _, found := range rec.folder.Strays {
 		s.Strays = append(s.Strays, stray{found.Path, found.URLPath, doc.MediaType(found.Kind.MediaType()), rec.text(found.Name), found.Sum})

@@ -51,7 +51,13 @@ func resources(r *model.Report, l links) (nodes []*model.Node) {
 func match(before, after *model.Report, l links) *matching {
 	m := &matching{rows: map[*model.Node]*Row{}, veiled: map[bool]*model.Node{}, sides: map[bool]*model.Report{false: before, true: after}}
 	olds, news := resources(before, l), resources(after, l)
-	if old, fresh := m.lone(olds, news, l); old != nil {
+	old, fresh := single(before), single(after)
+	if old != nil && fresh == nil {
+		fresh = l.counterpart(old, news)
+	} else if old == nil && fresh != nil {
+		old = l.counterpart(fresh, olds)
+	}
+	if old != nil && fresh != nil {
 		m.top = []*Row{{Old: old, New: fresh}}
 		return m
 	}
@@ -113,7 +119,10 @@ func (m *matching) place(n *model.Node, row *Row) {
 
 // isUnread reports whether it cannot be told what a node holds.
 func isUnread(n *model.Node) bool {
-	return n.State != model.OK || n.Content == nil || n.Fit == model.TooLarge || n.Fit == model.TooDeep || n.Content.Catalog == nil && n.Content.Syntax != nil && n.Content.Format == doc.JSON
+	if n.State != model.OK || n.Content == nil {
+		return true
+	}
+	return n.Fit == model.TooLarge || n.Fit == model.TooDeep || n.Content.Syntax != nil && n.Content.Format == doc.JSON
 }
 
 // hiddenBy names what keeps it from being known whether the other side has a row's resource, or returns "".
@@ -142,41 +151,36 @@ func (m *matching) hiddenBy(row *Row) string {
 	return ""
 }
 
-// lone returns the pair to compare if one side is a single server or card, and the other a site that lists it.
-func (m *matching) lone(olds, news []*model.Node, l links) (old, fresh *model.Node) {
-	named := func(n *model.Node) bool {
-		return n.Kind == doc.KindEndpoint || n.URL == m.sides[true].URL || n.URL == m.sides[false].URL || m.sides[true].Form == model.File || m.sides[false].Form == model.File
-	}
-	among := func(one, all []*model.Node) *model.Node {
-		if len(one) == 0 || len(all) < 2 || !named(one[0]) || all[0].Kind != doc.KindCatalog || one[0].Kind != doc.KindEndpoint && !one[0].Kind.IsCard() {
-			return nil
-		}
-		single := one[0]
-		for _, fits := range []func(*model.Node) bool{
-			func(n *model.Node) bool { return l.plain(n.URL) == l.plain(single.URL) },
-			func(n *model.Node) bool {
-				return slices.ContainsFunc(n.Endpoints(), func(e model.EndpointView) bool {
-					return slices.ContainsFunc(single.Endpoints(), func(own model.EndpointView) bool { return l.plain(e.Address()) == l.plain(own.Address()) })
-				})
-			},
-			func(n *model.Node) bool {
-				return n.Content != nil && n.Content.Name != "" && n.Content.Name == single.Content.Name
-			},
-		} {
-			if i := slices.IndexFunc(all[1:], fits); i >= 0 {
-				return all[1+i]
-			}
-		}
+// single returns the card or the endpoint that a target is, or nil if it is a site.
+func single(r *model.Report) *model.Node {
+	if len(r.Roots) == 0 {
 		return nil
 	}
-	if len(olds) == 1 && len(news) == 1 && isServer(olds[0]) && isServer(news[0]) {
-		return olds[0], news[0]
+	root := r.Roots[0]
+	if root.Kind == doc.KindEndpoint || root.Kind.IsCard() && (r.Form == model.File || root.Document.Asked == r.URL) {
+		return root
 	}
-	if fresh = among(olds, news); fresh != nil {
-		return olds[0], fresh
+	return nil
+}
+
+// counterpart returns the resource of a site that has the link, the endpoint or else the name of a single one, or nil.
+func (l links) counterpart(one *model.Node, all []*model.Node) *model.Node {
+	own := map[string]bool{}
+	for _, e := range one.Endpoints() {
+		own[l.plain(e.Address())] = true
 	}
-	if old = among(news, olds); old != nil {
-		return old, news[0]
+	for _, fits := range []func(*model.Node) bool{
+		func(n *model.Node) bool { return l.plain(n.URL) == l.plain(one.URL) },
+		func(n *model.Node) bool {
+			return slices.ContainsFunc(n.Endpoints(), func(e model.EndpointView) bool { return own[l.plain(e.Address())] })
+		},
+		func(n *model.Node) bool {
+			return n.Kind.IsCard() && n.Content != nil && n.Content.Name != "" && n.Content.Name == one.Content.Name
+		},
+	} {
+		if i := slices.IndexFunc(all, fits); i >= 0 {
+			return all[i]
+		}
 	}
-	return nil, nil
+	return nil
 }

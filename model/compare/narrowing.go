@@ -96,11 +96,11 @@ func (s schemas) limits(path string, was, is *schema.Merged) {
 		}
 		from, _ := strconv.ParseFloat(old, 64)
 		to, _ := strconv.ParseFloat(fresh, 64)
-		note := s.wider
-		if fresh != "" && (old == "" || k.sign == 0 || (to-from)*k.sign > 0) && (k.name != "multipleOf" || old == "" || math.Mod(from, to) != 0) {
-			note = s.narrower
+		tighter := k.sign == 0 || (to-from)*k.sign > 0
+		if k.name == "multipleOf" {
+			tighter = math.Mod(from, to) != 0
 		}
-		note(path, k.name+" "+cmp.Or(old, "not set"), k.name+" "+cmp.Or(fresh, "not set"))
+		s.resized(fresh != "" && (old == "" || tighter), path, k.name+" "+cmp.Or(old, "not set"), k.name+" "+cmp.Or(fresh, "not set"))
 	}
 }
 

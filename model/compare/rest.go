@@ -80,6 +80,7 @@ func (n *notes) signIn(before, after string) {
 
 // newWords notes the sentences that stand anywhere in a definition, did not before, and are in no change so far.
 func (n *notes) newWords(before, after jsondoc.Value) {
+	const searched = 50 // changes; past that a sentence may be shown twice
 	known := map[string]bool{}
 	for v := range before.All() {
 		known[v.Text()] = true
@@ -90,7 +91,8 @@ func (n *notes) newWords(before, after jsondoc.Value) {
 	var fresh []string
 	for v := range after.All() {
 		words := v.Text()
-		if strings.Contains(words, " ") && !known[words] && !slices.ContainsFunc(n.changes[:min(len(n.changes), 50)], func(c Change) bool { return strings.Contains(c.New, words) }) {
+		says := func(c Change) bool { return strings.Contains(c.New, words) }
+		if strings.Contains(words, " ") && !known[words] && !slices.ContainsFunc(n.changes[:min(len(n.changes), searched)], says) {
 			fresh = append(fresh, words)
 		}
 	}

@@ -54,6 +54,14 @@ func (s schemas) wider(path, before, after string) {
 	s.add(Changed, s.name(path)+" is wider", before, after)
 }
 
+func (s schemas) resized(narrower bool, path, before, after string) {
+	if narrower {
+		s.narrower(path, before, after)
+	} else {
+		s.wider(path, before, after)
+	}
+}
+
 func (s schemas) compare(path string, before, after jsondoc.Value) {
 	pair := [2]jsondoc.Value{before, after}
 	if s.open[pair] || *s.steps > maxSteps {
@@ -73,12 +81,12 @@ func (s schemas) compare(path string, before, after jsondoc.Value) {
 	s.prose("the description of "+s.name(path), was.Keyword("description").Text(), is.Keyword("description").Text())
 	s.value(Changed, "the default of "+s.name(path), was.Default, is.Default)
 	if old, fresh := before.Scalar() == "false", after.Scalar() == "false"; old != fresh {
-		map[bool]func(path, before, after string){true: s.narrower, false: s.wider}[fresh](path, normal(before), normal(after))
+		s.resized(fresh, path, normal(before), normal(after))
 		return
 	}
 	// A union beside properties only adds conditions to those.
 	if beside := was.Properties != nil && is.Properties != nil; beside && (was.Variants == nil) != (is.Variants == nil) {
-		map[bool]func(path, before, after string){true: s.narrower, false: s.wider}[is.Variants != nil](path, unionOf(&was), unionOf(&is))
+		s.resized(is.Variants != nil, path, unionOf(&was), unionOf(&is))
 	} else if was.Variants != nil || is.Variants != nil {
 		s.variants(path, variantsOf(before, &was), variantsOf(after, &is))
 		if was.Variants == nil || is.Variants == nil {
@@ -94,7 +102,8 @@ func (s schemas) compare(path string, before, after jsondoc.Value) {
 	if was.Items.Is(jsondoc.Object) || is.Items.Is(jsondoc.Object) {
 		s.compare(path+"[]", was.Items, is.Items)
 	}
-	if old, fresh := was.Keyword("additionalProperties"), is.Keyword("additionalProperties"); (old.Is(jsondoc.Object) || fresh.Is(jsondoc.Object)) && !isClosed(&was) && !isClosed(&is) {
+	old, fresh := was.Keyword("additionalProperties"), is.Keyword("additionalProperties")
+	if (old.Is(jsondoc.Object) || fresh.Is(jsondoc.Object)) && !isClosed(&was) && !isClosed(&is) {
 		s.compare(strings.TrimPrefix(path+".*", "."), old, fresh)
 	}
 }
