@@ -150,6 +150,9 @@ func (s *Step) NamedScope() string {
 // Pending reports whether the probe is under way.
 func (p *Probe) Pending() bool { return p.Steps == nil }
 
+// SignedIn reports whether the probe, which has ended, brought credentials.
+func (p *Probe) SignedIn() bool { return p.Steps[0].Credentials }
+
 // FoundMCP reports whether what answered is plainly an MCP server, sound or not.
 func (p *Probe) FoundMCP() bool {
 	return p.Server != nil || slices.ContainsFunc(p.Steps, (*Step).showsMCP)

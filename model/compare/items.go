@@ -56,7 +56,7 @@ func offerOf(n *model.Node, live bool) offer {
 }
 
 func signedIn(n *model.Node) bool {
-	return n.LiveServer() != nil && n.LiveServer().Steps[0].Credentials
+	return n.LiveServer() != nil && n.LiveServer().SignedIn()
 }
 
 func (l links) items(before, after *model.Node) (changes []Change) {

@@ -244,7 +244,6 @@ func healthOf(e model.EndpointView) health {
 func liveness(n *notes, before, after model.EndpointView) {
 	was, is := healthOf(before), healthOf(after)
 	old, fresh := cmp.Or(before.Outcome(), "not probed"), cmp.Or(after.Outcome(), "not probed")
-	known := func(e model.EndpointView) bool { return e.Probe.Steps[0].Credentials }
 	switch {
 	case was == is:
 	case was == unseen || is == unseen:
@@ -253,7 +252,7 @@ func liveness(n *notes, before, after model.EndpointView) {
 		n.add(Breaking, "its endpoint is newly dead", old, fresh)
 	case was == dead:
 		n.add(Added, "its endpoint is no longer dead", old, fresh)
-	case was == open && known(before) || is == open && known(after):
+	case was == open && before.Probe.SignedIn() || is == open && after.Probe.SignedIn():
 		n.add(Unknown, "its endpoint was signed in to on one side only", old, fresh)
 	default:
 		n.add(Breaking, "its endpoint's sign-in has changed", string(was), string(is))

@@ -155,6 +155,9 @@ func Slug(name string) string {
 	return strings.Trim(unsafeInName.ReplaceAllString(strings.ToLower(bare), "-"), "-.")
 }
 
+// Moment says when something was.
+func Moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 MST") }
+
 // Duration says how long something took.
 func Duration(d time.Duration) string {
 	if d < 10*time.Second {

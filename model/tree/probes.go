@@ -75,7 +75,7 @@ func liveItems(card *doc.Content, live *model.Probe) []model.Item {
 		items = append(items, item)
 	}
 	absent := model.NotOnServer
-	if !live.Server.ListsItems || card.NeedsKey && !live.Steps[0].Credentials {
+	if !live.Server.ListsItems || card.NeedsKey && !live.SignedIn() {
 		absent = model.NotSeen
 	}
 	for _, tool := range card.Items {

@@ -7,6 +7,7 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/about"
 	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
@@ -17,7 +18,7 @@ func header(r *model.Report, prefix string) node {
 	} else {
 		site = about.Brief(r.Roots[0])
 	}
-	when := "walked " + r.Started.UTC().Format("2006-01-02 15:04 MST")
+	when := "walked " + text.Moment(r.Started)
 	if r.Recording != "" {
 		when = paint.Recording(r.Started)
 	}

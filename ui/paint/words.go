@@ -191,7 +191,7 @@ func StandIn(site model.Site) string {
 
 // Recording says that a walk is not live.
 func Recording(made time.Time) string {
-	return "a recording of " + made.UTC().Format("2006-01-02 15:04 MST")
+	return "a recording of " + text.Moment(made)
 }
 
 // Explain returns all that there is to say about a rule.
