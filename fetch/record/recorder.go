@@ -109,7 +109,7 @@ func (rec *Recorder) Conversation(with model.Ref, purpose Purpose) func(web.Exch
 			x.response.Exchange = new(*r.Exchange)
 			if response != nil {
 				x.broke, x.response.Exchange.Ended = errLeftOpen, r.Exchange.FirstByte
-				response.Body = &tapped{ReadCloser: response.Body, recorder: rec, exchange: x}
+				response.Body = &tapped{ReadCloser: response.Body, recorder: rec, exchange: x, opened: time.Now()}
 			}
 			rec.mu.Lock()
 			defer rec.mu.Unlock()
@@ -133,6 +133,7 @@ type tapped struct {
 	io.ReadCloser
 	recorder *Recorder
 	exchange *exchange
+	opened   time.Time
 	closed   atomic.Bool
 }
 
@@ -142,8 +143,8 @@ func (b *tapped) Read(into []byte) (int, error) {
 	defer b.recorder.mu.Unlock()
 	x := b.exchange
 	x.received = append(x.received, into[:n]...)
-	if n > 0 && time.Since(x.response.Exchange.Queued) < time.Hour { // a replayed answer keeps its own times
-		x.response.Exchange.Ended = time.Now()
+	if n > 0 { // by the answer's own clock, which in a replay is not today's
+		x.response.Exchange.Ended = x.response.Exchange.FirstByte.Add(time.Since(b.opened))
 	}
 	switch failure, isFailure := errors.AsType[*model.Failure](err); {
 	case err == nil || b.closed.Load():

@@ -8,9 +8,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
+	"github.com/cardwalk/cardwalk/fetch"
+	"github.com/cardwalk/cardwalk/fetch/sitetest"
+	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 )
 
@@ -36,4 +40,16 @@ func TestAPatchGivesWhatWasDrafted(t *testing.T) {
 			t.Fatalf("%s%s gives %q", said, hunks(before, spans), after)
 		}
 	})
+}
+
+func TestAPatchNamesFilesAsPatchNeedsThem(t *testing.T) {
+	nested := sitetest.Entry("n", doc.TypeCatalog, sitetest.Home+"/my%20n.json").Set("tags", "x")
+	t.Chdir(sitetest.Files(t, ".well-known/ard.json", sitetest.Catalog(nested).String(), "my n.json", `{"entries": [],}`))
+	sitetest.Equal(t, "linking", os.Symlink("ard.json", ".well-known/ai-catalog.json"), nil)
+	o := fetch.Options{}
+	o.Offline, o.Timeout = true, time.Minute
+	patch := Patch(fetch.Fix(t.Context(), fetch.ParseTarget("."), o, fetch.Fixes(false)).Drafts, true)
+	for _, header := range []string{"--- a/.well-known/ard.json\n", "--- a/my n.json\t\n"} {
+		sitetest.Equal(t, header+" in\n"+patch, strings.Contains(patch, header), true)
+	}
 }

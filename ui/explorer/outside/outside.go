@@ -80,7 +80,7 @@ func EditText(f screen.Frame, name string, content []byte, then func([]byte) tea
 
 // EditKey binds the key that edits.
 func EditKey(f screen.Frame, edit func() tea.Cmd) []screen.Binding {
-	return screen.Group("Take away", screen.Bind("e", "e", "edit the local file at the finding's line", screen.Start(edit)).Hinted("edit", f.Report().Path != ""))
+	return screen.Group("Take away", screen.Bind("e", "e", "edit the local file at the finding's line", screen.Start(edit)).Hinted("edit", f.Report().Path != "" && f.Report().Recording == ""))
 }
 
 func editorCommand(editor, path string, at jsondoc.Position) ([]string, error) {
