@@ -214,7 +214,7 @@ func TestEndpointOutsideTheSignatureIsNotVouchedFor(t *testing.T) {
 	report := s.Check()
 	Expect(t, report, "warning unverified-signature on added|thief.example|supportedInterfaces", "warning unverified-signature on more|/other")
 	Equal(t, "added", Node(t, report, "added").Signed, model.NotVerified)
-	Equal(t, "not covered", Node(t, report, "merged").Trust[2].Value, "/protocolVersion, /url, /a and /b")
+	Equal(t, "not covered", Node(t, report, "merged").Trust()[2].Value, "/protocolVersion, /url, /a and /b")
 }
 
 func TestExtraURLInANewerSubjectBindsNothing(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/sparse"
 )
 
 // State says only whether a node's document was obtained.
@@ -58,35 +59,65 @@ type Node struct {
 	Parent   *Node
 	Children []*Node
 	SameAs   *Node // where the entries of a catalog that is listed more than once stand
-	Cycle    bool
-	Release  bool // a sibling has its identifier too
 
 	Name, URL string
 	State     State
 	Why       string // it was not obtained
 	Kind      doc.Kind
+	Signed    Signed
 	Fit       Fit
 	Terms     Terms // for the entries below it, if it is Expanded
 	Expanded  bool  // its catalog's entries, or its registry's results, stand here
 	External  bool  // a stranger's catalog lists it
+	Cycle     bool
+	Release   bool // a sibling has its identifier too
 
 	Entry    *doc.Entry   // nil for a root
 	ListedIn *Document    // nil for a root
 	Document *Document    // nil if inline or not asked
 	Content  *doc.Content // nil if not obtained
-	Twins    []*Document  // other root catalogs with the same entries
-
-	Signed    Signed
-	Trust     []doc.Fact
-	Probed    []EndpointView // nil unless one of its endpoints was probed
-	LiveItems []Item         // nil unless a probe listed tools
-	Others    []doc.Item     // the prompts and resources that it listed
-	Linked    []*Document    // of a skill index, by item; any may be nil
-	Search    *Search
+	Extras   sparse.Part[Extras]
 
 	Findings []*Finding // worst first
 	Below    Counts
 }
+
+// Extras is what few nodes have. Each field is read by the Node's method of its name.
+type Extras struct {
+	Twins  []*Document
+	Trust  []doc.Fact
+	Linked []*Document
+	Search *Search
+	Live
+}
+
+// Live is what a node's endpoints have answered.
+type Live struct {
+	Probed    []EndpointView
+	LiveItems []Item
+	Others    []doc.Item
+}
+
+// Twins returns the other root catalogs with the same entries.
+func (n *Node) Twins() []*Document { return n.Extras.Get().Twins }
+
+// Trust returns what is known of the node's digests and signatures.
+func (n *Node) Trust() []doc.Fact { return n.Extras.Get().Trust }
+
+// Linked returns the documents of a skill index, by item. Any may be nil.
+func (n *Node) Linked() []*Document { return n.Extras.Get().Linked }
+
+// Search returns what the node's registry has answered, or nil.
+func (n *Node) Search() *Search { return n.Extras.Get().Search }
+
+// Probed returns the node's endpoints if one of them was probed, and else nil.
+func (n *Node) Probed() []EndpointView { return n.Extras.Get().Probed }
+
+// LiveItems returns the tools that a probe listed, and nil if none did.
+func (n *Node) LiveItems() []Item { return n.Extras.Get().LiveItems }
+
+// Others returns the prompts and resources that a probe listed.
+func (n *Node) Others() []doc.Item { return n.Extras.Get().Others }
 
 // Drift is how a card and its running server disagree on a tool.
 type Drift string
@@ -170,22 +201,22 @@ func (n *Node) EntryText() []byte {
 
 // LinkedBy returns the document that one of the node's items links, or nil.
 func (n *Node) LinkedBy(item int) *Document {
-	if item >= len(n.Linked) {
+	if item >= len(n.Linked()) {
 		return nil
 	}
-	return n.Linked[item]
+	return n.Linked()[item]
 }
 
 // ItemCount returns how many tools, skills or links the node unfolds into.
 func (n *Node) ItemCount() int {
-	if n.LiveItems != nil || n.Content == nil {
-		return len(n.LiveItems)
+	if n.LiveItems() != nil || n.Content == nil {
+		return len(n.LiveItems())
 	}
 	return len(n.Content.Items)
 }
 
 // RowCount is ItemCount with the prompts and resources, which follow the items.
-func (n *Node) RowCount() int { return n.ItemCount() + len(n.Others) }
+func (n *Node) RowCount() int { return n.ItemCount() + len(n.Others()) }
 
 // Noun says what one of the node's rows is.
 func (n *Node) Noun(i int) string {
@@ -198,10 +229,10 @@ func (n *Node) Noun(i int) string {
 // Item returns one of the node's rows: the running server's, if it was probed.
 func (n *Node) Item(i int) Item {
 	if i >= n.ItemCount() {
-		return Item{Item: n.Others[i-n.ItemCount()]}
+		return Item{Item: n.Others()[i-n.ItemCount()]}
 	}
-	if n.LiveItems != nil {
-		return n.LiveItems[i]
+	if n.LiveItems() != nil {
+		return n.LiveItems()[i]
 	}
 	return Item{Item: n.Content.Items[i]}
 }
@@ -209,8 +240,8 @@ func (n *Node) Item(i int) Item {
 // Endpoints returns where the node's server or agent is said to run.
 func (n *Node) Endpoints() (views []EndpointView) {
 	switch {
-	case n.Probed != nil:
-		return n.Probed
+	case n.Probed() != nil:
+		return n.Probed()
 	case n.Kind == doc.KindEndpoint && n.Document != nil:
 		ref := ProbeRef{Ref: Ref{n.URL, n.ListedIn == nil || n.ListedIn.Private}, Protocol: MCP, Either: true}
 		views = append(views, EndpointView{Endpoint: doc.Endpoint{URL: n.URL}, Ref: ref})
@@ -224,7 +255,7 @@ func (n *Node) Endpoints() (views []EndpointView) {
 
 // LiveServer returns the first probe of the node whose handshake succeeded, or nil.
 func (n *Node) LiveServer() *Probe {
-	for _, view := range n.Probed {
+	for _, view := range n.Probed() {
 		if view.Probe != nil && view.Probe.Server != nil {
 			return view.Probe
 		}

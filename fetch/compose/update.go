@@ -78,7 +78,7 @@ func (u *Updated) additions(ctx context.Context, t fetch.Target, o fetch.Options
 	if len(resources) == 0 {
 		return nil, nil
 	}
-	for _, d := range append([]*model.Document{root.Document}, root.Twins...) {
+	for _, d := range append([]*model.Document{root.Document}, root.Twins()...) {
 		if d.Content.Signatures != nil {
 			return nil, fmt.Errorf("%s is signed, and a new entry would break its signature", d.Name())
 		}
@@ -130,7 +130,7 @@ func listedIn(r *model.Report) func(fetch.Gathered) bool {
 			continue
 		}
 		add(n.Document)
-		for _, d := range n.Linked {
+		for _, d := range n.Linked() {
 			add(d)
 		}
 		if n.Entry.Inline != nil {

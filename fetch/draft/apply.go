@@ -103,7 +103,7 @@ func (r *round) add(spans []jsondoc.Span, done map[jsondoc.Span]bool, unmarks bo
 func (s *Set) leaders(report *model.Report) map[*File]*File {
 	leaders := map[*File]*File{}
 	for _, root := range report.Roots {
-		for _, twin := range root.Twins {
+		for _, twin := range root.Twins() {
 			if !s.Takes(twin) || !s.Takes(root.Document) || twin.Sums.Of(trust.SHA256) != root.Document.Sums.Of(trust.SHA256) {
 				continue
 			}

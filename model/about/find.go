@@ -118,7 +118,7 @@ func Find(r *model.Report, name string) (model.Spot, error) {
 	case found && near != "":
 		return model.Spot{}, fmt.Errorf("nothing is named %s; did you mean %s?", text.Quote(name), text.Quote(near))
 	case slices.ContainsFunc(r.Nodes, func(n *model.Node) bool {
-		return n.Kind == doc.KindServerCard && n.Probed == nil && n.ProbeRefs() != nil
+		return n.Kind == doc.KindServerCard && n.Probed() == nil && n.ProbeRefs() != nil
 	}):
 		return model.Spot{}, fmt.Errorf("nothing is named %s; a tool that no card lists is found by a probe", text.Quote(name))
 	}

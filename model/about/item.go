@@ -69,7 +69,7 @@ func (d *Describer) Item(n *model.Node, index int) Thing {
 		details.add("url", item.Link.URL)
 		details.add("digest", string(item.Link.Digest))
 		if skill := linkedSkill(n, index); skill != nil {
-			t.URL, t.Markdown = n.Linked[index].URL, skill.Markdown()
+			t.URL, t.Markdown = n.Linked()[index].URL, skill.Markdown()
 		}
 	case n.Kind == doc.KindAgentCard:
 		use.add("tags", v.Get("tags").Strings()...)

@@ -30,7 +30,7 @@ func Brief(n *model.Node) Thing {
 func (d *Describer) Node(n *model.Node) Thing {
 	t := Brief(n)
 	entry, content := cmp.Or(n.Entry, &doc.Entry{}), cmp.Or(n.Content, &doc.Content{})
-	t.Traits, t.Findings, t.Probes, t.Examples, t.Markdown = t.Traits[:1], n.Findings, n.Probed, entry.Queries, content.Markdown()
+	t.Traits, t.Findings, t.Probes, t.Examples, t.Markdown = t.Traits[:1], n.Findings, n.Probed(), entry.Queries, content.Markdown()
 	if version := cmp.Or(content.Version, entry.Version); version != "" {
 		t.Traits = append(t.Traits, version)
 	}
@@ -51,7 +51,7 @@ func (d *Describer) Node(n *model.Node) Thing {
 	use.add("sign-in", content.SignIn)
 	use.add("tags", n.Tags()...)
 	use.add("can", entry.Capabilities...)
-	if n.Kind == doc.KindServerCard && n.ItemCount() == 0 && n.Probed == nil && n.ProbeRefs() != nil {
+	if n.Kind == doc.KindServerCard && n.ItemCount() == 0 && n.Probed() == nil && n.ProbeRefs() != nil {
 		use.add("tools", "the card lists none; a probe asks the server")
 	}
 	t.Lists = d.Items(n)
@@ -63,7 +63,7 @@ func (d *Describer) Node(n *model.Node) Thing {
 		t.Lists, t.Markdown = append(t.Lists, d.offers(live.Server)...), live.Server.Instructions
 		details.add("server has", live.Server.Capabilities...)
 	}
-	details.addAll(slices.Concat(content.Facts, entry.Facts, n.Trust))
+	details.addAll(slices.Concat(content.Facts, entry.Facts, n.Trust()))
 	t.Facts, t.Details = use, details
 	return t
 }
@@ -134,7 +134,7 @@ func publication(n *model.Node) (all facts) {
 	}
 	all.add("identifier", n.Identifier())
 	all.add("url", n.URL)
-	for _, twin := range n.Twins {
+	for _, twin := range n.Twins() {
 		all.add("also at", twin.Name())
 	}
 	if n.Entry != nil {

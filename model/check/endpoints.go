@@ -50,7 +50,7 @@ func endpointsOf(t *tree.Tree, out *Findings, n *model.Node) {
 		if n == t.Endpoint {
 			card = cmp.Or(t.EndpointCard, n)
 		}
-		out.inBody(card, drift(t.CardOf(n), n.LiveItems, live.Server)...)
+		out.inBody(card, drift(t.CardOf(n), n.LiveItems(), live.Server)...)
 	}
 }
 

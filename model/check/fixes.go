@@ -91,7 +91,7 @@ func sealsOf(t *tree.Tree) *seals {
 		if n.Content == nil || seen[n.Content] {
 			continue
 		}
-		if n.Linked != nil {
+		if n.Linked() != nil {
 			seen[n.Content] = true
 		}
 		holder, own := n.Holder().Response, ""
@@ -105,7 +105,7 @@ func sealsOf(t *tree.Tree) *seals {
 			host, _, _ := strings.Cut(c.Manifests[0].Signature.At.Pointer, "/trustManifest")
 			mark(s.signed, holder, host)
 		}
-		for i, d := range n.Linked {
+		for i, d := range n.Linked() {
 			if link := n.Content.Items[i].Link; d != nil && link.Digest != "" {
 				s.pins[d.Response] = append(s.pins[d.Response], pin{link.Digest, holder, link.At.Pointer})
 			}

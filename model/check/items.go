@@ -18,7 +18,7 @@ import (
 func linkedItems(t *tree.Tree, out *Findings, n *model.Node) {
 	index := n.Holder()
 	judged := map[*model.Document]bool{}
-	for i, d := range n.Linked {
+	for i, d := range n.Linked() {
 		if d == nil {
 			continue
 		}
@@ -76,7 +76,7 @@ func withItemsCompleted(n *model.Node, faults []rules.Fault) []rules.Fault {
 		}
 		if byItem == nil {
 			faults, byItem = slices.Clone(faults), map[string]int{}
-			for at, d := range n.Linked {
+			for at, d := range n.Linked() {
 				if d != nil && d.Read(doc.KindSkill) != nil && d.Read(doc.KindSkill).Kind == doc.KindSkill {
 					byItem[path.Dir(n.Content.Items[at].Link.At.Pointer)] = at
 				}
@@ -86,7 +86,7 @@ func withItemsCompleted(n *model.Node, faults []rules.Fault) []rules.Fault {
 		if !read {
 			continue
 		}
-		d := n.Linked[at]
+		d := n.Linked()[at]
 		skill := d.Read(doc.KindSkill)
 		known := map[string]string{"name": skill.Name, "description": skill.Description, "digest": string(d.Sums.Of(trust.SHA256))}
 		for _, name := range n.Content.Items[at].Link.Lacks {

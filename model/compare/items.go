@@ -41,7 +41,7 @@ func offerOf(n *model.Node, live bool) offer {
 		listed = slices.Concat(probe.Server.Items, probe.Server.Others())
 		o.complete = !slices.ContainsFunc(probe.Steps, func(s *model.Step) bool {
 			return s.Stage == model.List && s.Reply.Form != model.Succeeded && s.Reply.Code != model.MethodNotFound
-		}) && slices.ContainsFunc(n.Probed, func(e model.EndpointView) bool { return healthOf(e) == open })
+		}) && slices.ContainsFunc(n.Probed(), func(e model.EndpointView) bool { return healthOf(e) == open })
 	}
 	for i, item := range listed {
 		key := itemKey{item.Sort, item.Name}
@@ -61,7 +61,7 @@ func signedIn(n *model.Node) bool {
 
 func (l links) items(before, after *model.Node) (changes []Change) {
 	live := before.LiveServer() != nil && after.LiveServer() != nil
-	if !live && before.Linked == nil && before.Content.Raw != nil && bytes.Equal(before.Content.Raw, after.Content.Raw) {
+	if !live && before.Linked() == nil && before.Content.Raw != nil && bytes.Equal(before.Content.Raw, after.Content.Raw) {
 		return nil
 	}
 	was, is := offerOf(before, live), offerOf(after, live)

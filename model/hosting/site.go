@@ -88,7 +88,7 @@ func pathsOf(r *model.Report) (paths []Path) {
 	}
 	for _, n := range r.Roots {
 		if n.Kind == doc.KindCatalog && n.Document.Content.Kind != doc.KindHTML {
-			for _, d := range append([]*model.Document{n.Document}, n.Twins...) {
+			for _, d := range append([]*model.Document{n.Document}, n.Twins()...) {
 				add(d, "application/json", n.Kind)
 			}
 		}

@@ -167,8 +167,8 @@ func resource(n *model.Node) (steps []Step) {
 		items.Text = name + " lists " + text.Count(n.ItemCount(), n.Kind.ItemNoun()) + ". A model is shown their names and descriptions, and picks by those words alone."
 	case n.Kind != doc.KindServerCard:
 		return steps
-	case n.Probed != nil:
-		items.Text = "The card lists no tools, so the agent connects and asks the server. Here that gives: " + n.Probed[0].Outcome() + "."
+	case n.Probed() != nil:
+		items.Text = "The card lists no tools, so the agent connects and asks the server. Here that gives: " + n.Probed()[0].Outcome() + "."
 	default:
 		items.Text = "This card lists no tools, as is usual, since they change. The agent connects and asks the server, which is what a probe does."
 	}

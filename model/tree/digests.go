@@ -54,6 +54,6 @@ func (t *Tree) weighDigest(n *model.Node, claimed trust.Digest, at jsondoc.Place
 	if obtained && actual != claimed {
 		t.Digests = append(t.Digests, DigestClaim{n, at, claimed, actual})
 	}
-	n.Trust = append(n.Trust, doc.Fact{Label: "digest", Value: result + ": " + string(claimed)})
+	addTrust(n, doc.Fact{Label: "digest", Value: result + ": " + string(claimed)})
 	return actual == claimed
 }

@@ -118,10 +118,10 @@ func (t *Tree) addChildren(parent *model.Node, room int) {
 			return
 		}
 	}
-	parent.Search = t.Searches[endpoint]
-	if parent.Search != nil {
+	if search := t.Searches[endpoint]; search != nil {
+		parent.Extras.Edit().Search = search
 		parent.Terms, parent.Expanded = model.Terms{ARD: true, External: true, Nested: true}, true
-		for _, page := range parent.Search.Pages {
+		for _, page := range search.Pages {
 			list(page, page.Content.Catalog.Entries)
 		}
 	}
@@ -182,7 +182,7 @@ func (t *Tree) attachLinked(n *model.Node) {
 		}
 		t.linked[n.Content] = linked
 	}
-	n.Linked = t.linked[n.Content]
+	n.Extras.Edit().Linked = t.linked[n.Content]
 }
 
 // unasked explains a document that the graph lacks.

@@ -14,7 +14,9 @@ func (t *Tree) attachProbes(n *model.Node) {
 		return
 	}
 	if first := t.firstWith[n.Content]; first != nil && n.Kind.IsCard() {
-		n.Probed, n.LiveItems, n.Others = first.Probed, first.LiveItems, first.Others
+		if first.Probed() != nil {
+			n.Extras.Edit().Live = first.Extras.Get().Live
+		}
 		return
 	}
 	t.firstWith[n.Content] = n
@@ -33,7 +35,8 @@ func (t *Tree) attachProbes(n *model.Node) {
 		if n.Entry != nil && n.Kind == doc.KindEndpoint {
 			at = n.Entry.Place("url")
 		}
-		v.Diagnosis, n.Probed = ladder.Climb(v.Probe, ladder.Claim{ProbeRef: v.Ref, At: at, NeedsKey: card.NeedsKey}, t.Causes), views
+		v.Diagnosis = ladder.Climb(v.Probe, ladder.Claim{ProbeRef: v.Ref, At: at, NeedsKey: card.NeedsKey}, t.Causes)
+		n.Extras.Edit().Probed = views
 	}
 	live := n.LiveServer()
 	if live == nil {
@@ -42,9 +45,9 @@ func (t *Tree) attachProbes(n *model.Node) {
 	if n == t.Endpoint {
 		n.Name, n.Content = cmp.Or(live.Server.Name, live.Server.ID, n.Name), &live.Server.Content
 	}
-	n.Others = live.Server.Others()
+	n.Extras.Edit().Others = live.Server.Others()
 	if live.Server.ListsItems || live.Server.Items != nil {
-		n.LiveItems = liveItems(card, live)
+		n.Extras.Edit().LiveItems = liveItems(card, live)
 	}
 }
 

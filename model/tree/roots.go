@@ -63,7 +63,8 @@ func (t *Tree) chooseRoots() {
 		r.Node = t.rootNode(r)
 		if r.Twin {
 			shown := t.Roots[first].Node
-			shown.Twins, t.shownAs[r.Node] = append(shown.Twins, r.Document), shown
+			shown.Extras.Edit().Twins = append(shown.Twins(), r.Document)
+			t.shownAs[r.Node] = shown
 		}
 	}
 	t.Roots = append(t.Roots, cards...)

@@ -87,18 +87,23 @@ func (t *Tree) weighCard(at signedIn) model.Signed {
 	key := signedCard{n.Content, slices.IndexFunc(n.Content.Signatures, func(s *trust.Signature) bool { return at.isPublisher(s.Domain()) }), n.External}
 	known, done := t.cardSeals[key]
 	if !done {
-		own := len(n.Trust)
+		own := len(n.Trust())
 		signed := t.weighSignatures(at, n.Content.Signatures)
-		t.cardSeals[key] = weighed{n, signed, slices.Clip(n.Trust[own:])}
+		t.cardSeals[key] = weighed{n, signed, slices.Clip(n.Trust()[own:])}
 		return signed
 	}
 	t.SameSeals = append(t.SameSeals, [2]*model.Node{known.first, n})
-	if n.Trust == nil {
-		n.Trust = known.facts
-	} else {
-		n.Trust = append(n.Trust, known.facts...)
-	}
+	addTrust(n, known.facts...)
 	return known.signed
+}
+
+// addTrust adds to a node's facts. The first are shared, since many entries may list one card.
+func addTrust(n *model.Node, facts ...doc.Fact) {
+	if own := n.Trust(); own != nil {
+		n.Extras.Edit().Trust = append(own, facts...)
+	} else if len(facts) > 0 {
+		n.Extras.Edit().Trust = slices.Clip(facts)
+	}
 }
 
 // publisherOf returns the host that answers for a node's content.
@@ -129,10 +134,10 @@ func (t *Tree) weighManifests(at signedIn, manifests []doc.Manifest) model.Signe
 		if m.Signature != nil {
 			signatures = append(signatures, m.Signature)
 		} else if m.Identity != "" {
-			n.Trust = append(n.Trust, doc.Fact{Label: "claims to be", Value: m.Identity + " (not signed)"})
+			addTrust(n, doc.Fact{Label: "claims to be", Value: m.Identity + " (not signed)"})
 		}
 		for _, claim := range m.Claims {
-			n.Trust = append(n.Trust, doc.Fact{Label: claim.Label, Value: claim.Value + " (a claim, not checked)"})
+			addTrust(n, doc.Fact{Label: claim.Label, Value: claim.Value + " (a claim, not checked)"})
 		}
 	}
 	return t.weighSignatures(at, signatures)
@@ -145,7 +150,7 @@ func (t *Tree) weighSignatures(at signedIn, signatures []*trust.Signature) model
 	for _, signature := range signatures {
 		seal := t.seal(at, signature)
 		seals, outcomes = append(seals, seal), append(outcomes, seal.Signed)
-		at.Node.Trust = append(at.Node.Trust, seal.facts()...)
+		addTrust(at.Node, seal.facts()...)
 	}
 	best := bestOf(outcomes)
 	for _, seal := range seals {

@@ -85,7 +85,7 @@ func Status(n *model.Node) (status Line) {
 }
 
 func holdings(n *model.Node) string {
-	switch search := n.Search; {
+	switch search := n.Search(); {
 	case search != nil && search.Pending:
 		return "searching"
 	case search != nil && search.Problem != "":
@@ -125,7 +125,7 @@ func signed(n *model.Node) Span {
 }
 
 func liveness(n *model.Node) (word Span) {
-	for _, view := range n.Probed {
+	for _, view := range n.Probed() {
 		switch d := view.Diagnosis; {
 		case d == nil:
 		case d.Liveness == model.Probing:

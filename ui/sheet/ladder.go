@@ -8,7 +8,7 @@ import (
 
 // Rungs returns the rungs of all of a node's probes, in order.
 func Rungs(n *model.Node) (rungs []*model.Rung) {
-	for _, view := range n.Probed {
+	for _, view := range n.Probed() {
 		if view.Diagnosis != nil {
 			for i := range view.Diagnosis.Rungs {
 				rungs = append(rungs, &view.Diagnosis.Rungs[i])

@@ -197,7 +197,7 @@ func (m *Model) probe() {
 func (m *Model) consoleHint() string {
 	switch n := m.node(); {
 	case n == nil:
-	case slices.ContainsFunc(n.Probed, func(v model.EndpointView) bool {
+	case slices.ContainsFunc(n.Probed(), func(v model.EndpointView) bool {
 		return v.Diagnosis != nil && v.Diagnosis.Liveness == model.NeedsSignIn
 	}):
 		return "sign in"
@@ -219,7 +219,7 @@ func (m *Model) registry() *model.Node {
 
 func (m *Model) hasMoreResults() bool {
 	n := m.registry()
-	return n != nil && n.Search != nil && n.Search.More && !n.Search.Pending
+	return n != nil && n.Search() != nil && n.Search().More && !n.Search().Pending
 }
 
 func (m *Model) searchMore() {

@@ -252,7 +252,7 @@ func (d *detailPane) openRung(rungs []*model.Rung) int {
 }
 
 func (m *Model) hasRungs() bool {
-	return m.detail.tab == httpTab && m.node() != nil && m.node().Probed != nil
+	return m.detail.tab == httpTab && m.node() != nil && m.node().Probed() != nil
 }
 
 // stepRung opens the next or the previous rung, and reports whether there is one.
