@@ -158,16 +158,16 @@ func (f *Find) read(catchAll []trust.Digest) *doc.Content {
 	}
 	// JSON of an unknown shape, or broken JSON, where a catalog should be is an attempt at one.
 	attempt := c.Kind == doc.KindOther && (c.Format == doc.JSON || f.Document.Type.Format() == doc.JSON || f.Document.Path != "")
-	guessable := c.Resembles != doc.ErrorBody && !slices.Contains(catchAll, f.Document.Sums.Of(trust.SHA256))
+	guessable := c.Resembles() != doc.ErrorBody && !slices.Contains(catchAll, f.Document.Sums.Of(trust.SHA256))
 	found := false
 	switch {
 	case f.Lookup.Route == Given:
 		found = c.Kind.IsDocument() || f.Document.Path != "" || attempt && LooksLikeDocument(f.Ref.URL)
 	case f.Expect.IsCard():
 		c = f.atCardPath(c)
-		found = guessable && (c.Kind.IsCard() || attempt && c.Syntax != nil || c.Format == doc.JSON && len(c.Members) > 0)
+		found = guessable && (c.Kind.IsCard() || attempt && c.Syntax() != nil || c.Format == doc.JSON && len(c.Members()) > 0)
 	case f.Expect != doc.KindCatalog:
-		found = guessable && (c.Kind == f.Expect && c.Dialect != doc.SkillMetadata || c.Format == doc.JSON && c.Syntax != nil)
+		found = guessable && (c.Kind == f.Expect && c.Dialect != doc.SkillMetadata || c.Format == doc.JSON && c.Syntax() != nil)
 	case f.Guessed:
 		found = c.Kind == doc.KindCatalog || guessable && (attempt || c.Format == doc.JSON && c.Kind != doc.KindEndpoint)
 	default:

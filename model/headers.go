@@ -33,7 +33,6 @@ type Headers struct {
 	AllowOrigin string
 	Encoding    string // a Content-Encoding that is still on the body
 	Location    string
-	ETag        string
 	Links       []string
 	Platform    Platform
 	Challenge   bool // a bot wall answered, not the site
@@ -64,7 +63,6 @@ func ReadHeaders(h http.Header) Headers {
 		AllowOrigin: strings.Join(h["Access-Control-Allow-Origin"], ", "),
 		Encoding:    h.Get("Content-Encoding"),
 		Location:    h.Get("Location"),
-		ETag:        h.Get("Etag"),
 		Links:       h["Link"],
 		Challenge:   h["Cf-Mitigated"] != nil || h["X-Vercel-Mitigated"] != nil || h["X-Amzn-Waf-Action"] != nil,
 		SetsCookie:  h["Set-Cookie"] != nil,

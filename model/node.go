@@ -185,8 +185,8 @@ func (n *Node) Declared() doc.Kind {
 // Label names what a node was declared as, or else what it is.
 func (n *Node) Label() string {
 	kind := cmp.Or(n.Declared(), n.Kind)
-	if (kind == "" || kind == doc.KindOther) && n.Entry != nil && n.Entry.Type.Format() != "" {
-		return string(n.Entry.Type.Format())
+	if (kind == "" || kind == doc.KindOther) && n.Entry != nil && n.Entry.Type.Format() != doc.UnknownFormat {
+		return n.Entry.Type.Format().String()
 	}
 	return cmp.Or(kind, doc.KindOther).Tag()
 }

@@ -21,23 +21,22 @@ type Response struct {
 	Failure *Failure
 	Headers
 
-	Want    Want // what it was read for
-	Cut     bool // only the start was kept
-	Size    int64
-	Sums    trust.Sums // of the whole body, if all of it was seen
-	Content *doc.Content
-	Text    []byte           // only kept for the explorer and for discovery
-	Body    *Body            // only kept with Text
-	Patcher *jsondoc.Patcher // nil if no fix can be about it
+	Want     Want // what it was read for
+	Size     int64
+	Sums     trust.Sums // of the whole body, if all of it was seen
+	Content  *doc.Content
+	Text     []byte           // only kept for the explorer and for discovery
+	Body     *Body            // only kept with Text
+	Patcher  *jsondoc.Patcher // nil if no fix can be about it
+	Exchange *Exchange
 
+	Cut         bool // only the start was kept
 	Private     bool // it came from a private address
 	Credentials bool // the user's headers were sent
 	// RefusesOrigin says that this is the answer without an Origin header; with one it was 403.
 	RefusesOrigin bool
 	// HostRecovered says that a second try has worked at its host, which therefore fails under load.
 	HostRecovered bool
-	NotBefore     time.Time // until when the server asks not to be asked again
-	Exchange      *Exchange
 }
 
 // Body is what was read of a body, for a recording.
@@ -47,13 +46,22 @@ type Body struct {
 	Stream  bool // it was one of events, and was not read
 }
 
-// Exchange is what only the explorer shows of a request.
+// Exchange is what only a session needs of a request.
 type Exchange struct {
 	Protocol       string
 	Sent, Received http.Header
 	Tries          int
-	Written        bool // some of a request that changes things may have reached the server
+	Written        bool      // some of a request that changes things may have reached the server
+	NotBefore      time.Time // until when the server asks not to be asked again
 	Timing
+}
+
+// ETag returns the tag by which the response can be confirmed, or "". x may be nil.
+func (x *Exchange) ETag() string {
+	if x == nil {
+		return ""
+	}
+	return x.Received.Get("Etag")
 }
 
 // Timing is the course of a request. Connected equals Started on a connection that was already open.
@@ -91,7 +99,7 @@ var compression = regexp.MustCompile(`(?i)\b(br|zstd|deflate|compress|gzip|dcb|d
 // Compressed reports whether the body is unreadable for a Content-Encoding that was not asked for.
 func (r *Response) Compressed() bool {
 	c := r.Content
-	return r.Encoding != "" && c != nil && c.Kind == doc.KindOther && (c.Syntax != nil || c.Format != doc.JSON) && compression.MatchString(r.Encoding)
+	return r.Encoding != "" && c != nil && c.Kind == doc.KindOther && (c.Syntax() != nil || c.Format != doc.JSON) && compression.MatchString(r.Encoding)
 }
 
 // Unanswered reports whether the server was not reached, or put the request off.

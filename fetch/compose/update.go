@@ -79,7 +79,7 @@ func (u *Updated) additions(ctx context.Context, t fetch.Target, o fetch.Options
 		return nil, nil
 	}
 	for _, d := range append([]*model.Document{root.Document}, root.Twins()...) {
-		if d.Content.Signatures != nil {
+		if d.Content.Signatures() != nil {
 			return nil, fmt.Errorf("%s is signed, and a new entry would break its signature", d.Name())
 		}
 		edits, err := author.Additions(o.Origin, resources, d.Content.Catalog, d.Patcher.Text())

@@ -59,7 +59,7 @@ func (c *Crawl) announce(listedIn, in *model.Document, content *doc.Content, dec
 func (c *Crawl) Done() bool { return c.pending == 0 }
 
 func (c *Crawl) expand(d *model.Document, content *doc.Content, depth int) {
-	links := content.Catalog != nil || content.Signatures != nil || content.HasLinks
+	links := content.Catalog != nil || content.Signatures() != nil || content.HasLinks
 	if !links || depth > limits.CatalogDepth {
 		return
 	}
@@ -70,7 +70,7 @@ func (c *Crawl) expand(d *model.Document, content *doc.Content, depth int) {
 		return
 	}
 	c.depths[key] = depth
-	c.loadKeys(d, content.Signatures...)
+	c.loadKeys(d, content.Signatures()...)
 	c.loadSkills(d, content.Items)
 	if content.Catalog == nil {
 		return
@@ -114,7 +114,7 @@ func (c *Crawl) count(e *doc.Entry) (limit string) {
 }
 
 func (c *Crawl) visit(in *model.Document, e *doc.Entry, depth int) {
-	for _, m := range e.Manifests {
+	for _, m := range e.Manifests() {
 		c.loadKeys(in, m.Signature)
 	}
 	if ref, fetchable := in.Target(e); fetchable && e.Type.Kind() != doc.KindRegistry {

@@ -155,7 +155,7 @@ func (s *Set) copy(f *model.Finding) bool {
 // KeepUnreadable leaves as they were the files that are no JSON for all that was done to them, and reports whether there are any.
 func (s *Set) KeepUnreadable(report *model.Report) (found bool) {
 	for _, n := range report.Nodes {
-		if d := n.Document; d != nil && s.Holds(d.URL) && d.OK() && d.Content.Format == doc.JSON && d.Content.Syntax != nil {
+		if d := n.Document; d != nil && s.Holds(d.URL) && d.OK() && d.Content.Format == doc.JSON && d.Content.Syntax() != nil {
 			s.served[d.URL].file.Problem, found = errors.New("it would still be no valid JSON"), true
 		}
 	}

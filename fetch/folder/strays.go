@@ -62,6 +62,6 @@ func (f *Folder) readStray(name string) (stray model.Stray, is bool) {
 	}
 	raw, _ := io.ReadAll(file)
 	c, _ := doc.Read(raw, true)
-	stray = model.Stray{Path: shown, URLPath: address.Path(URL(name)), Kind: c.Kind, Name: c.Name, Sum: trust.Sum(raw, trust.SHA256)[0]}
+	stray = model.Stray{Path: shown, URLPath: address.Path(URL(name)), Kind: c.Kind, Name: c.Name, Sum: trust.Sum(raw, trust.SHA256).Of(trust.SHA256)}
 	return stray, !c.Doubtful && (c.Kind.IsCore() || c.Kind == doc.KindSkill)
 }

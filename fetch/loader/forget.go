@@ -28,8 +28,9 @@ func (l *Loader) Revalidate(picks func(url string) bool) {
 	for key, f := range l.fetches {
 		r := f.response
 		switch {
-		case f.running || r == nil || !picks(key.URL) || l.Now().Before(r.NotBefore):
-		case r.OK() && r.ETag != "":
+		case f.running || r == nil || !picks(key.URL):
+		case r.Exchange != nil && l.Now().Before(r.Exchange.NotBefore):
+		case r.OK() && r.Exchange.ETag() != "":
 			f.response, f.Stale = nil, r
 		default:
 			delete(l.fetches, key)

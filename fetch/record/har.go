@@ -102,10 +102,10 @@ type (
 		HostRecovered  bool `json:"hostRecovered,omitzero"`
 		Written        bool `json:"written,omitzero"`
 
-		Cut     bool       `json:"cut,omitzero"`
-		Blanked bool       `json:"blanked,omitzero"`
-		Stream  bool       `json:"stream,omitzero"`
-		Sums    trust.Sums `json:"sums,omitempty"` // only where the text does not give them
+		Cut     bool           `json:"cut,omitzero"`
+		Blanked bool           `json:"blanked,omitzero"`
+		Stream  bool           `json:"stream,omitzero"`
+		Sums    []trust.Digest `json:"sums,omitempty"` // only where the text does not give them
 		// Broke is why a conversation's body has no end. One that was left open counts as timed out.
 		Broke *failure `json:"broke,omitzero"`
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/limits"
+	"github.com/cardwalk/cardwalk/model/trust"
 )
 
 // Player answers from a recording, and asks nothing of what it wraps. It may be used from any goroutine.
@@ -52,7 +53,7 @@ func (p *Player) Get(ctx context.Context, request *source.Request, done func(*mo
 	}
 	time.AfterFunc(pause, func() {
 		if ctx.Err() == nil && (r.Failure == nil || r.Path != "") {
-			r.Cut, r.Size, r.Sums = e.Own.Cut, e.Response.Content.Size, e.Own.Sums
+			r.Cut, r.Size, r.Sums = e.Own.Cut, e.Response.Content.Size, trust.SumsOf(e.Own.Sums)
 			request.Reader.Recall(r, model.Body{Bytes: e.Response.Content.bytes(), Blanked: e.Own.Blanked, Stream: e.Own.Stream})
 		} else if r.Failure == nil {
 			r = source.Failed(request.URL, model.Unfinished, "it did not finish")

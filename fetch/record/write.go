@@ -114,7 +114,7 @@ func (rec *Recorder) document(key source.Key, r *model.Response) *entry {
 	raw := rec.secrets.Blank(r.Body.Bytes, "")
 	own.Cut, own.Stream, own.Blanked = r.Cut, r.Body.Stream, r.Body.Blanked || !bytes.Equal(raw, r.Body.Bytes)
 	if own.Cut || own.Blanked {
-		own.Sums = r.Sums
+		own.Sums = r.Sums.Digests()
 	}
 	e.Response.Content = contentOf(raw, r.Size, r.Type)
 	return e

@@ -94,9 +94,6 @@ func (s *Source) get(ctx context.Context, asked *source.Request, c *call, header
 		return r
 	}
 	r.Location = secrets.Text(response.Header.Get("Location"), asked.URL) // a remap has had its say by now
-	if wait := resultOf(response).RetryAfter; wait > 0 {
-		r.NotBefore = time.Now().Add(wait)
-	}
 	asked.Reader.Parse(r, read)
 	return r
 }
@@ -112,6 +109,9 @@ func (s *Source) exchange(c *call, url string, header http.Header, response *htt
 	}
 	if response != nil {
 		x.Protocol, x.Received = response.Proto, s.credentials.hide(s.client.Secrets.Header(response.Header, url))
+		if wait := resultOf(response).RetryAfter; wait > 0 {
+			x.NotBefore = time.Now().Add(wait)
+		}
 	}
 	return x
 }
@@ -139,7 +139,7 @@ func headerFor(asked *source.Request) http.Header {
 		header.Set("A2A-Version", "1.0")
 	}
 	if asked.Stale != nil {
-		header.Set("If-None-Match", asked.Stale.ETag)
+		header.Set("If-None-Match", asked.Stale.Exchange.ETag())
 	}
 	return header
 }

@@ -70,8 +70,8 @@ func kindMismatch(n *model.Node) rules.Fault {
 		label = "is not " + n.Declared().Phrase()
 	}
 	fault := rules.ContentMismatch.At(n.Entry.Place("type"), label).Sayf("The entry promises %s, and the document is %s.", n.Declared().Phrase(), c.Phrase())
-	if n.Entry.Misplaced != nil {
-		return fault.Also(*n.Entry.Misplaced)
+	if n.Entry.Misplaced() != nil {
+		return fault.Also(*n.Entry.Misplaced())
 	}
 	if fitting := c.MediaType(); fitting != "" {
 		return retyped(fault, n, fitting).And("Or link the right document.")
@@ -90,7 +90,7 @@ func retyped(fault rules.Fault, n *model.Node, mediaType string) rules.Fault {
 
 func formatMismatch(n *model.Node) rules.Fault {
 	c := n.Content
-	fault := rules.ContentMismatch.At(n.Entry.Place("type"), "is "+string(c.Format)).Of("format").
+	fault := rules.ContentMismatch.At(n.Entry.Place("type"), "is "+c.Format.String()).Of("format").
 		Sayf("The entry promises %s as %s, and it comes as %s.", c.Kind.Phrase(), n.Entry.Type.Format(), c.Format)
 	return retyped(fault, n, c.MediaType())
 }
@@ -128,7 +128,7 @@ func repositoryPage(n *model.Node) rules.Fault {
 	switch format := n.Entry.Type.Format(); {
 	case format == doc.HTML && raw == "":
 		fault = fault.As(rules.Silent)
-	case format == "" || format == doc.HTML:
+	case format == doc.UnknownFormat || format == doc.HTML:
 		fault = fault.As(rules.Note)
 	}
 	if raw == "" {

@@ -8,6 +8,7 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/model/tree"
@@ -88,7 +89,7 @@ func drift(card *doc.Content, items []model.Item, live *doc.Server) (faults []ru
 		clauses = append(clauses, "lacks "+text.List(removed)+", which the card lists")
 	}
 	if clauses != nil {
-		faults = append(faults, rules.CardDrift.At(card.ItemsAt, "tools differ from the server's").Of("tools").
+		faults = append(faults, rules.CardDrift.At(*cmp.Or(card.ItemsAt, &jsondoc.Start), "tools differ from the server's").Of("tools").
 			Sayf("The server %s.", strings.Join(clauses, ", and ")).Fixf(hint))
 	}
 	if card.Version != "" && live.Version != "" && !sameVersion(card.Version, live.Version) {

@@ -59,7 +59,7 @@ func advise(names namer, n *model.Node, fault rules.Fault) rules.Fault {
 }
 
 func withManifests(n *model.Node, fault rules.Fault) rules.Fault {
-	if slices.ContainsFunc(n.Entry.Manifests, func(m doc.Manifest) bool { return m.Digest != "" }) {
+	if slices.ContainsFunc(n.Entry.Manifests(), func(m doc.Manifest) bool { return m.Digest != "" }) {
 		return fault.And("Change the manifest's subject with it, and sign again.")
 	}
 	return fault

@@ -98,7 +98,7 @@ func sealsOf(t *tree.Tree) *seals {
 		if n.Document == nil {
 			own = n.Entry.At.Pointer
 		}
-		if n.Content.Signatures != nil {
+		if n.Content.Signatures() != nil {
 			mark(s.signed, holder, own)
 		}
 		if c := n.Content.Catalog; c != nil && len(c.Manifests) > 0 && c.Manifests[0].Signature != nil {
@@ -125,8 +125,8 @@ func (s *seals) addEntry(n *model.Node) {
 			s.pins[n.Document.Response] = append(s.pins[n.Document.Response], pin{digest, in, e.At.Pointer})
 		}
 	}
-	add(e.Digest)
-	for _, m := range e.Manifests {
+	add(e.Digest())
+	for _, m := range e.Manifests() {
 		add(m.Digest)
 		if m.Signature != nil {
 			mark(s.signed, in, e.At.Pointer)
@@ -190,7 +190,7 @@ func guardFixes(t *tree.Tree, all []Placed) {
 			// A signature is over the JSON, however that is spelt.
 			respells := f.Rule == rules.InvalidJSON || f.Rule == rules.ByteOrderMark
 			switch {
-			case !respells && (covers(s.signed[r], f.At.Pointer) || f.Rule == rules.NotACatalog && slices.Contains(r.Content.Members, "signature")):
+			case !respells && (covers(s.signed[r], f.At.Pointer) || f.Rule == rules.NotACatalog && slices.Contains(r.Content.Members(), "signature")):
 				f.Fix = nil
 			case holds || !respells && covers(s.hashed[r], f.At.Pointer):
 				f.Fault = f.SafeIf(false)

@@ -102,9 +102,9 @@ func servedType(n *model.Node, s *hosting.Serving) []rules.Fault {
 func isFair(served, declared doc.MediaType, c *doc.Content) bool {
 	switch format := served.Format(); {
 	case c.Kind == doc.KindHTML:
-		return format == doc.HTML && declared.Format() == "" && declared.Kind() == ""
-	case format == "":
-		return served != "" && (c.Format == doc.Binary || declared.Format() == "")
+		return format == doc.HTML && declared.Format() == doc.UnknownFormat && declared.Kind() == ""
+	case format == doc.UnknownFormat:
+		return served != "" && (c.Format == doc.Binary || declared.Format() == doc.UnknownFormat)
 	case format == doc.Binary:
 		return c.Format != doc.JSON
 	case format == doc.Text:

@@ -34,7 +34,7 @@ func RootFaults(t *tree.Tree, r *tree.Root) (faults []rules.Fault) {
 	case c.Kind == doc.KindHTML:
 		return []rules.Fault{rules.HTMLResponse.Whole("HTML page, not JSON").Breaking(rules.EveryReader).
 			Sayf("The file is an HTML page, not JSON.").Fixf("Save the JSON document itself.")}
-	case c.Syntax != nil && (r.IsCatalog() || !c.Kind.IsDocument()) || d.Compressed():
+	case c.Syntax() != nil && (r.IsCatalog() || !c.Kind.IsDocument()) || d.Compressed():
 		return unparsable(d, c)
 	case r.Expect.IsCard() && c.Kind == doc.KindOther && r.Lookup.Route != model.Given:
 		return []rules.Fault{anotherFormat(r)}
@@ -44,9 +44,9 @@ func RootFaults(t *tree.Tree, r *tree.Root) (faults []rules.Fault) {
 	case !r.IsCatalog() && r.Lookup.Route != model.Given:
 		faults = append(faults, unlisted(t, r)...)
 	case r.IsCatalog() && c.Catalog == nil:
-		return append(slices.Clone(c.Spelling), notACatalog(c))
+		return append(slices.Clone(c.Spelling()), notACatalog(c))
 	}
-	return slices.Concat(faults, c.Spelling, faultsAs("", c), rootHeaders(r))
+	return slices.Concat(faults, c.Spelling(), faultsAs("", c), rootHeaders(r))
 }
 
 // converted gives a home-made catalog the edit that makes a real one of it.
@@ -73,10 +73,10 @@ func notACatalog(c *doc.Content) rules.Fault {
 	fault := rules.NotACatalog.At(jsondoc.Start, "no entries array").Breaking(rules.EveryReader).
 		Fixf(`Write {"specVersion": "1.0", "host": {…}, "entries": […]}, with an "identifier", "displayName", "type" and "url" in each entry.`)
 	switch {
-	case slices.Contains(c.Members, "entries"):
+	case slices.Contains(c.Members(), "entries"):
 		return fault.Sayf(`The document's "entries" is not an array.`)
-	case len(c.Members) > 0:
-		return fault.Sayf(`The document has no "entries" array; it has %s instead.`, text.QuotedList(c.Members))
+	case len(c.Members()) > 0:
+		return fault.Sayf(`The document has no "entries" array; it has %s instead.`, text.QuotedList(c.Members()))
 	}
 	return fault.Sayf(`The document has no "entries" array; it is %s.`, c.Phrase())
 }

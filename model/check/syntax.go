@@ -17,7 +17,7 @@ func unparsable(d *model.Document, c *doc.Content) []rules.Fault {
 	if d.Compressed() {
 		return []rules.Fault{compressed(rules.InvalidJSON, d).Breaking(rules.EveryReader)}
 	}
-	return c.Syntax
+	return c.Syntax()
 }
 
 func compressed(rule *rules.Rule, d *model.Document) rules.Fault {
@@ -30,7 +30,7 @@ func compressed(rule *rules.Rule, d *model.Document) rules.Fault {
 func spelling(t *tree.Tree, out *Findings) {
 	for n := range t.Entries {
 		c := n.Content
-		if c == nil || c.Spelling == nil {
+		if c == nil || c.Spelling() == nil {
 			continue
 		}
 		promised := n.Entry.Type.Format()
@@ -38,7 +38,7 @@ func spelling(t *tree.Tree, out *Findings) {
 			terms := n.Listing()
 			terms.External = terms.External || model.Nests(n.Entry, c) && t.IsStrangers(n.Document)
 			if n.SameAs == nil {
-				out.once(n, inSpelling, func() { out.add(n, n.Document, terms, c.Spelling...) })
+				out.once(n, inSpelling, func() { out.add(n, n.Document, terms, c.Spelling()...) })
 			}
 		}
 	}

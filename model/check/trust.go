@@ -45,7 +45,7 @@ func signatures(t *tree.Tree, out *Findings) {
 			fault = fault.As(rules.Note)
 		}
 		out.add(seal.Node, seal.In, seal.Terms, fault.In(seal.Signer).Sayf("The signature %s.", seal.Reason))
-		if c := seal.Node.Content; c != nil && slices.Contains(c.Signatures, seal.Signature) {
+		if c := seal.Node.Content; c != nil && slices.Contains(c.Signatures(), seal.Signature) {
 			ofCard[seal.Node] = append(ofCard[seal.Node], out.All[len(out.All)-1])
 		}
 	}
@@ -66,7 +66,7 @@ func identities(t *tree.Tree, out *Findings) {
 		switch m := t.Causes.Explain(d, nil); {
 		case m != nil && (m.State == model.Dead || m.Rule == rules.MissingFile):
 			why = m.Cause
-		case m != nil || d.Content.Keys != nil || slices.Contains(d.Content.Members, "id"):
+		case m != nil || d.Content.Keys() != nil || slices.Contains(d.Content.Members(), "id"):
 			continue
 		}
 		catalog := r.Content.Catalog

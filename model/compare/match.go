@@ -122,7 +122,7 @@ func isUnread(n *model.Node) bool {
 	if n.State != model.OK || n.Content == nil {
 		return true
 	}
-	return n.Fit == model.TooLarge || n.Fit == model.TooDeep || n.Content.Syntax != nil && n.Content.Format == doc.JSON
+	return n.Fit == model.TooLarge || n.Fit == model.TooDeep || n.Content.Syntax() != nil && n.Content.Format == doc.JSON
 }
 
 // hiddenBy names what keeps it from being known whether the other side has a row's resource, or returns "".

@@ -39,7 +39,9 @@ func isAgentCard(v jsondoc.Value) bool {
 
 func readAgentCard(v jsondoc.Value) *Content {
 	c := newCard(KindAgentCard, v)
-	c.Signatures = trust.OfAgentCard(v)
+	if signatures := trust.OfAgentCard(v); signatures != nil {
+		c.extras.Edit().signatures = signatures
+	}
 	c.Name, c.Description = v.Get("name").Text(), v.Get("description").Text()
 	c.setVersion(v.Get("version"))
 	c.Doubtful = !v.Has("supportedInterfaces", "defaultInputModes", "capabilities", "protocolVersion")

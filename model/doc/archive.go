@@ -34,7 +34,7 @@ func readArchive(raw []byte, whole bool, blank Blank) *Content {
 	if skill == nil {
 		skill = &Content{Kind: KindSkill}
 	}
-	skill.Format, skill.Type, skill.Dialect, skill.Items = Archive, mediaType, "skill archive", a.files
+	skill.Format, skill.extras.Edit().mediaType, skill.Dialect, skill.Items = Archive, mediaType, "skill archive", a.files
 	for i := range skill.Faults {
 		skill.Faults[i].At, skill.Faults[i].Fix = jsondoc.Start, nil // there is no line of an archive to point at
 	}
@@ -48,7 +48,8 @@ func readArchive(raw []byte, whole bool, blank Blank) *Content {
 	if a.skill != nil {
 		return skill
 	}
-	c := &Content{Kind: KindOther, Format: Archive, Resembles: "an archive", Summary: Summary{Items: a.files}}
+	c := resembling("an archive", Archive)
+	c.Items = a.files
 	c.canBe(KindSkill, skill)
 	return c
 }

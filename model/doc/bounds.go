@@ -61,7 +61,7 @@ func (c *Content) addItem(item Item) bool {
 func (c *Content) bounded() *Content {
 	c.Name, c.Version = text.Clip(c.Name, limits.NameBytes), text.Clip(c.Version, limits.NameBytes)
 	c.Dialect = text.Clip(c.Dialect, limits.NameBytes)
-	for _, reading := range c.readings {
+	for _, reading := range c.readings() {
 		reading.bounded()
 	}
 	return c

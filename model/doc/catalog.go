@@ -73,7 +73,7 @@ func readCatalogWithin(v jsondoc.Value, room *room) *Content {
 	newShape(c.faults(), catalog.Revision).object(v, catalogLayout)
 	c.describeCatalog(v)
 	if s := trust.OfCatalog(v); s != nil {
-		c.Signatures = append(c.Signatures, s)
+		c.extras.Edit().signatures = append(c.Signatures(), s)
 	}
 	entries := v.Get("entries")
 	for value := range entries.Elements() {

@@ -7,51 +7,40 @@ import (
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/sparse"
 	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/model/trust"
 )
 
 // Content is what a body turned out to be. It depends on the bytes alone, and does not change once read.
 type Content struct {
-	Kind   Kind
-	Format Format
+	Kind Kind
 	Summary
-	Raw        []byte // a card's or a description's JSON or YAML, or a text's Markdown; unless that has been dropped
-	Type       string // that declares it, where that is not its kind's usual one
-	Catalog    *Catalog
-	Faults     []rules.Fault
-	Signatures []*trust.Signature // a card's or a catalog's own
-	Keys       *trust.KeySet
+	Raw     []byte // a card's or a description's JSON or YAML, or a text's Markdown; unless that has been dropped
+	Catalog *Catalog
+	Faults  []rules.Fault
+	extras  sparse.Part[contentExtras]
 
-	// Syntax is why the body cannot be read as JSON, the worst last. It is a fault only where JSON was promised.
-	Syntax []rules.Fault
-	// Spelling is what is wrong with how JSON was written down that could be read all the same.
-	Spelling []rules.Fault
-	// Members names the top-level members of a JSON object of no known kind.
-	Members []string
-	// Resembles describes a body of no known kind that is certainly no card.
-	Resembles string
-
+	Format     Format
+	NeedsKey   bool // it says that a client has to bring credentials
+	ListsItems bool // Items claims to be complete
 	// HasLinks says that an item stands for a file that is to be fetched, and Unfollowed that one should and does not.
 	HasLinks, Unfollowed bool
 	// Doubtful says that the kind was told from thin evidence, so that under a plain type it is of none.
 	Doubtful bool
-
-	readings map[Kind]*Content
 }
 
 // Summary is what a document says of itself, the same for every kind and dialect.
 type Summary struct {
 	Name, Description, Version string
 	Dialect                    string
-	NeedsKey                   bool // it says that a client has to bring credentials
 	SignIn                     string
 	Endpoints                  []Endpoint
 	Items                      []Item
-	ListsItems                 bool // Items claims to be complete
 	Tags                       []string
 	Facts                      []Fact
-	VersionAt, ItemsAt         jsondoc.Place
+	VersionAt                  jsondoc.Place
+	ItemsAt                    *jsondoc.Place // where a server card lists its tools; nil if it does not
 }
 
 // Endpoint is where a card says that its server or agent runs.
@@ -64,51 +53,36 @@ type Endpoint struct {
 	At        jsondoc.Place
 }
 
-// Item is a tool, a skill, an operation or a link.
-type Item struct {
-	Name, Description string
-	ID                string // an operation's
-	Raw               []byte // its own JSON, unless that has been dropped
-	Tokens            int32  // roughly what a tool costs a model
-	Effect            Effect
-	Sort              Sort
-	Examples          []string
-	Link              *Link
+// contentExtras is what few documents have.
+type contentExtras struct {
+	mediaType        string // that declares it, where that is not its kind's usual one
+	signatures       []*trust.Signature
+	keys             *trust.KeySet
+	syntax, spelling []rules.Fault
+	members          []string
+	resembles        string
+	readings         map[Kind]*Content
 }
 
-// Sort is which of an MCP server's lists an item is from. Any other document's items count as tools.
-type Sort uint8
+// Signatures returns a card's or a catalog's own.
+func (c *Content) Signatures() []*trust.Signature { return c.extras.Get().signatures }
 
-// The sorts.
-const (
-	Tool Sort = iota
-	Prompt
-	Resource
-	Template
-)
+// Keys returns those of a DID document or a JWK Set, or nil.
+func (c *Content) Keys() *trust.KeySet { return c.extras.Get().keys }
 
-func (s Sort) String() string {
-	return [...]string{"tool", "prompt", "resource", "resource template"}[s]
-}
+// Syntax returns why the body cannot be read as JSON, the worst last. It is a fault only where JSON was promised.
+func (c *Content) Syntax() []rules.Fault { return c.extras.Get().syntax }
 
-// Effect is what a tool says that it does to the world.
-type Effect uint8
+// Spelling returns what is wrong with how JSON was written down that could be read all the same.
+func (c *Content) Spelling() []rules.Fault { return c.extras.Get().spelling }
 
-// The effects.
-const (
-	Unstated Effect = iota
-	ReadOnly
-	Destructive
-)
+// Members names the top-level members of a JSON object of no known kind.
+func (c *Content) Members() []string { return c.extras.Get().members }
 
-// Link is a file that an index vouches for.
-type Link struct {
-	URL          string
-	Type         MediaType // what the index says that it is
-	Digest       trust.Digest
-	At, DigestAt jsondoc.Place
-	Lacks        []string // the members of its item that the file can supply
-}
+// Resembles describes a body of no known kind that is certainly no card, and is "" for any other.
+func (c *Content) Resembles() string { return c.extras.Get().resembles }
+
+func (c *Content) readings() map[Kind]*Content { return c.extras.Get().readings }
 
 // Fact is one labelled detail.
 type Fact struct{ Label, Value string }
@@ -124,7 +98,7 @@ func (s *Summary) note(label string, values ...string) {
 
 // As returns the content read as the declared kind, if its bytes alone leave that open.
 func (c *Content) As(declared Kind) *Content {
-	if reading := c.readings[declared]; reading != nil {
+	if reading := c.readings()[declared]; reading != nil {
 		return reading
 	}
 	return c
@@ -132,14 +106,14 @@ func (c *Content) As(declared Kind) *Content {
 
 // DropRaw lets go of the body and of the facts, for those who will not show it. It is part of reading.
 func (c *Content) DropRaw() {
-	if c.Raw == nil && c.Catalog == nil && c.readings == nil {
+	if c.Raw == nil && c.Catalog == nil && c.readings() == nil {
 		return
 	}
 	c.Raw, c.Facts = nil, nil
 	for i := range c.Items {
 		c.Items[i].Raw = nil
 	}
-	for _, reading := range c.readings {
+	for _, reading := range c.readings() {
 		if reading != c {
 			reading.DropRaw()
 		}
@@ -156,13 +130,13 @@ func (c *Content) DropRaw() {
 // MayBeEdited reports whether a fix may need the text that the content was read from.
 func (c *Content) MayBeEdited() bool {
 	hasFix := func(f rules.Fault) bool { return f.Fix != nil }
-	for _, reading := range c.readings {
+	for _, reading := range c.readings() {
 		if slices.ContainsFunc(reading.Faults, hasFix) {
 			return true
 		}
 	}
 	return c.Catalog != nil || c.HasLinks || slices.ContainsFunc(c.Faults, hasFix) ||
-		slices.ContainsFunc(c.Spelling, hasFix) || c.Format == JSON && slices.ContainsFunc(c.Syntax, hasFix)
+		slices.ContainsFunc(c.Spelling(), hasFix) || c.Format == JSON && slices.ContainsFunc(c.Syntax(), hasFix)
 }
 
 // MayBeHomeMadeCatalog reports whether the content is JSON that follows no format, and so may be someone's own list.
@@ -172,18 +146,18 @@ func (c *Content) MayBeHomeMadeCatalog() bool {
 }
 
 // MediaType returns the type that an entry should declare for the content, or "" if its kind has none.
-func (c *Content) MediaType() string { return cmp.Or(c.Type, c.Kind.MediaType()) }
+func (c *Content) MediaType() string { return cmp.Or(c.extras.Get().mediaType, c.Kind.MediaType()) }
 
 // Phrase names what the content is in a sentence.
 func (c *Content) Phrase() string {
 	switch {
-	case c.Resembles != "":
-		return c.Resembles
+	case c.Resembles() != "":
+		return c.Resembles()
 	case c.Kind != KindOther:
 		return c.Kind.Phrase()
-	case len(c.Members) > 0:
-		return "a JSON object with " + text.QuotedList(c.Members)
-	case c.Format == JSON && c.Syntax == nil:
+	case len(c.Members()) > 0:
+		return "a JSON object with " + text.QuotedList(c.Members())
+	case c.Format == JSON && c.Syntax() == nil:
 		return "JSON of another kind"
 	case c.Format == Binary:
 		return "binary data"
@@ -198,11 +172,12 @@ func (c *Content) canBe(kind Kind, reading *Content) {
 	if reading == nil {
 		return
 	}
-	if c.readings == nil {
-		c.readings = map[Kind]*Content{}
+	extras := c.extras.Edit()
+	if extras.readings == nil {
+		extras.readings = map[Kind]*Content{}
 	}
 	reading.Format = cmp.Or(reading.Format, c.Format)
-	c.readings[kind] = reading
+	extras.readings[kind] = reading
 }
 
 // missing returns those of the named members that an object lacks, each behind prefix.

@@ -85,7 +85,7 @@ func TestEachKindAndDialect(t *testing.T) {
 		for _, item := range c.Items {
 			items = append(items, item.Name)
 		}
-		for _, f := range slices.Concat(c.Faults, c.Spelling) {
+		for _, f := range slices.Concat(c.Faults, c.Spelling()) {
 			if f.Severity >= rules.Warning {
 				faults = append(faults, f.Label)
 			}
@@ -99,7 +99,7 @@ func allFaults(c *doc.Content) []rules.Fault {
 	if c == nil {
 		return nil
 	}
-	faults := slices.Concat(c.Faults, c.Syntax, c.Spelling, c.As(doc.KindServerCard).Faults, c.As(doc.KindAgentCard).Faults, c.As(doc.KindSkill).Faults)
+	faults := slices.Concat(c.Faults, c.Syntax(), c.Spelling(), c.As(doc.KindServerCard).Faults, c.As(doc.KindAgentCard).Faults, c.As(doc.KindSkill).Faults)
 	if c.Catalog != nil {
 		for _, e := range c.Catalog.Entries {
 			faults = slices.Concat(faults, e.Faults, allFaults(e.Inline))

@@ -9,6 +9,7 @@ import (
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/rules"
+	"github.com/cardwalk/cardwalk/model/sparse"
 	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/model/trust"
 )
@@ -20,23 +21,40 @@ type Entry struct {
 	Tags, Capabilities, Queries            []string
 	Facts                                  []Fact
 
-	URL        string // in one spelling if absolute; else as written
-	Relative   bool
-	Unusable   bool // URL is nothing that could be fetched
-	Referral   bool // URL is a registry's whole search endpoint
-	Inline     *Content
-	Misplaced  *rules.Fault // what to do, if "data" is a string that holds a link or JSON
-	InlineSums trust.Sums
-	Digest     trust.Digest
-	Manifests  []Manifest
+	URL    string // in one spelling if absolute; else as written
+	Inline *Content
+	extras sparse.Part[entryExtras]
 
-	Faults []rules.Fault
-	At     jsondoc.Place
-	End    int
-
+	Faults  []rules.Fault
+	At      jsondoc.Place
+	End     int
 	members [len(placedMembers)]struct{ offset, line, column int32 } // a catalog may have 100,000 entries
-	oldType bool
+
+	Relative bool
+	Unusable bool // URL is nothing that could be fetched
+	Referral bool // URL is a registry's whole search endpoint
+	oldType  bool
 }
+
+// entryExtras is what few entries have.
+type entryExtras struct {
+	misplaced  *rules.Fault
+	inlineSums trust.Sums
+	digest     trust.Digest
+	manifests  []Manifest
+}
+
+// Misplaced returns what to do if "data" is a string that holds a link or JSON, and else nil.
+func (e *Entry) Misplaced() *rules.Fault { return e.extras.Get().misplaced }
+
+// InlineSums returns the digests of "data", by the algorithms that the entry's own digests use.
+func (e *Entry) InlineSums() trust.Sums { return e.extras.Get().inlineSums }
+
+// Digest returns the one that the entry gives of its document, or "".
+func (e *Entry) Digest() trust.Digest { return e.extras.Get().digest }
+
+// Manifests returns the entry's trust manifests.
+func (e *Entry) Manifests() []Manifest { return e.extras.Get().manifests }
 
 // The members that findings about an entry's link can point at.
 var placedMembers = [...]string{"identifier", "type", "url", "version", "digest"}
@@ -96,8 +114,8 @@ func (e *Entry) urnParts() (publisher, name string) {
 
 // Hashes returns the algorithms with which the entry's document has to be hashed.
 func (e *Entry) Hashes() trust.Algorithms {
-	set := e.Digest.Algorithm()
-	for _, m := range e.Manifests {
+	set := e.Digest().Algorithm()
+	for _, m := range e.Manifests() {
 		set |= m.Digest.Algorithm()
 	}
 	return set
@@ -134,8 +152,12 @@ func describeEntry(v jsondoc.Value) *Entry {
 		}
 	}
 	e.Facts = append(e.Facts, customData(v)...)
-	e.Digest, _ = trust.ParseDigest(v.Get("digest").Text())
-	e.Manifests = readManifests(v, v, e.add)
+	if digest := v.Get("digest"); digest.Exists() {
+		e.extras.Edit().digest, _ = trust.ParseDigest(digest.Text())
+	}
+	if manifests := readManifests(v, v, e.add); manifests != nil {
+		e.extras.Edit().manifests = manifests
+	}
 	return e
 }
 

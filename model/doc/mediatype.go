@@ -104,18 +104,23 @@ func (m MediaType) Meant() string {
 }
 
 // Format is the syntax of a file, whatever it means.
-type Format string
+type Format uint8
 
-// The formats. The empty Format is an unknown one.
+// The formats.
 const (
-	JSON    Format = "JSON"
-	YAML    Format = "YAML"
-	XML     Format = "XML"
-	HTML    Format = "HTML"
-	Text    Format = "text"
-	Archive Format = "archive"
-	Binary  Format = "binary"
+	UnknownFormat Format = iota
+	JSON
+	YAML
+	XML
+	HTML
+	Text
+	Archive
+	Binary
 )
+
+func (f Format) String() string {
+	return [...]string{"", "JSON", "YAML", "XML", "HTML", "text", "archive", "binary"}[f]
+}
 
 // Format returns the syntax that the type names.
 func (m MediaType) Format() Format {
@@ -136,5 +141,5 @@ func (m MediaType) Format() Format {
 	case suffix == "octet-stream":
 		return Binary
 	}
-	return ""
+	return UnknownFormat
 }

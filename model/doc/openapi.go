@@ -134,7 +134,7 @@ func readOpenAPIText(written []byte) *Content {
 		c = readOpenAPI(root)
 		c.Raw = written
 	}
-	c.Format, c.Type = YAML, typeOpenAPIYAML
+	c.Format, c.extras.Edit().mediaType = YAML, typeOpenAPIYAML
 	return c
 }
 
@@ -143,7 +143,8 @@ func readBrokenOpenAPI(written []byte) *Content {
 	if !opensAsOpenAPI(written) {
 		return nil
 	}
-	c := &Content{Kind: KindOpenAPI, Format: YAML, Type: typeOpenAPIYAML}
+	c := &Content{Kind: KindOpenAPI, Format: YAML}
+	c.extras.Edit().mediaType = typeOpenAPIYAML
 	if _, err := parseYAML(written); err != nil {
 		at, cause := yamlError(written, err)
 		c.add(rules.WrongValue.At(at, "invalid YAML").Of("yaml").Sayf("The description is not valid YAML: %s.", cause).Fixf(mendYAML))

@@ -27,10 +27,11 @@ var errorMembers = []string{"error", "errors", "message", "msg", "detail", "stat
 
 // readOther shows what it can of an unknown shape: its name, and the links in it.
 func readOther(v jsondoc.Value) *Content {
-	c := &Content{Kind: KindOther, Format: JSON, Keys: trust.ReadKeys(v)}
+	c := &Content{Kind: KindOther, Format: JSON}
+	c.extras.Edit().keys = trust.ReadKeys(v)
 	for member := range v.Members() {
-		if len(c.Members) < maxFacts {
-			c.Members = append(c.Members, text.Clip(member.Name(), limits.NameBytes))
+		if len(c.Members()) < maxFacts {
+			c.extras.Edit().members = append(c.Members(), text.Clip(member.Name(), limits.NameBytes))
 		}
 	}
 	c.Name, c.Description = v.First("name", "title", "displayName").Text(), v.Get("description").Text()
@@ -44,19 +45,26 @@ func readOther(v jsondoc.Value) *Content {
 	}
 	switch {
 	case !v.Is(jsondoc.Object):
-		c.Resembles = string(v.Kind()) + ", not an object"
+		c.extras.Edit().resembles = string(v.Kind()) + ", not an object"
 	case v.Has("mcpServers"):
-		c.Resembles = `an MCP client's configuration, with "mcpServers"`
+		c.extras.Edit().resembles = `an MCP client's configuration, with "mcpServers"`
 	case v.Has("dependencies", "devDependencies", "scripts"):
-		c.Resembles = "a package.json"
+		c.extras.Edit().resembles = "a package.json"
 	case v.Has("start_url", "short_name"):
-		c.Resembles = "a web app's manifest"
+		c.extras.Edit().resembles = "a web app's manifest"
 	case v.Has("name_for_model"):
-		c.Resembles = "a ChatGPT plugin's manifest"
+		c.extras.Edit().resembles = "a ChatGPT plugin's manifest"
 	case !v.Has("name") && v.Has("servers", "serverCards"):
-		c.Resembles = "a list of MCP servers"
-	case len(c.Members) > 0 && !slices.ContainsFunc(c.Members, func(name string) bool { return !slices.Contains(errorMembers, name) }):
-		c.Resembles = ErrorBody
+		c.extras.Edit().resembles = "a list of MCP servers"
+	case len(c.Members()) > 0 && !slices.ContainsFunc(c.Members(), func(name string) bool { return !slices.Contains(errorMembers, name) }):
+		c.extras.Edit().resembles = ErrorBody
 	}
+	return c
+}
+
+// resembling returns the content of a body that is certainly no card, and says what it is.
+func resembling(what string, format Format) *Content {
+	c := &Content{Kind: KindOther, Format: format}
+	c.extras.Edit().resembles = what
 	return c
 }

@@ -39,7 +39,7 @@ func ReadBlanked(raw []byte, whole bool, blank Blank) (*Content, []byte) {
 	}
 	if !whole {
 		c := assumed(readText(decoded, start), decoded)
-		if reading := c.readings[KindOpenAPI]; reading != nil {
+		if reading := c.readings()[KindOpenAPI]; reading != nil {
 			reading.Faults = nil // it was cut short here, and not by its author
 		}
 		return c, decoded
@@ -51,15 +51,15 @@ func ReadBlanked(raw []byte, whole bool, blank Blank) (*Content, []byte) {
 			if !bytes.Equal(decoded, served) {
 				e.At.Pointer = "" // it is made of names as they were served
 			}
-			c.Syntax = append(c.Syntax, syntaxFault(e))
+			c.extras.Edit().syntax = append(c.Syntax(), syntaxFault(e))
 		}
 		return c, decoded
 	}
 	tree.ShowAs(decoded)
 	c := readValue(tree.Root(), func(Kind) bool { return true })
 	c.addSpelling(tree, marked)
-	for _, reading := range c.readings {
-		reading.Spelling = c.Spelling
+	for _, reading := range c.readings() {
+		reading.extras.Edit().spelling = c.Spelling()
 	}
 	return c, decoded
 }
@@ -107,7 +107,7 @@ func readValue(v jsondoc.Value, mayBeDeclared func(Kind) bool) *Content {
 	}
 	c := readOther(v)
 	for i := range kinds {
-		if d := &kinds[i]; d.assume != nil && c.Resembles == "" && mayBeDeclared(d.kind) {
+		if d := &kinds[i]; d.assume != nil && c.Resembles() == "" && mayBeDeclared(d.kind) {
 			c.canBe(d.kind, d.assume(v))
 		}
 	}
@@ -128,13 +128,13 @@ func assumed(c *Content, text []byte) *Content {
 func readText(text, start []byte) *Content {
 	switch {
 	case len(bytes.TrimSpace(text)) == 0:
-		return &Content{Kind: KindOther, Format: Text, Resembles: "empty"}
+		return resembling("empty", Text)
 	case bytes.IndexByte(start, 0) >= 0:
 		return &Content{Kind: KindOther, Format: Binary}
 	case jsonStart.Match(start):
 		return &Content{Kind: KindOther, Format: JSON}
 	case bytes.HasPrefix(start, []byte("<")):
-		return &Content{Kind: KindOther, Format: XML, Resembles: "XML"}
+		return resembling("XML", XML)
 	}
 	for _, d := range kinds {
 		if d.readText == nil {

@@ -33,7 +33,7 @@ func ReadResults(root jsondoc.Value) (results []Result, pageToken string) {
 				continue
 			}
 			e := describeEntry(v)
-			if digest := v.Get("digest"); digest.Exists() && e.Digest == "" {
+			if digest := v.Get("digest"); digest.Exists() && e.Digest() == "" {
 				e.add(digestFault(digest))
 			}
 			if manifest := v.Get("trustManifest"); manifest.Is(anObject) {

@@ -196,7 +196,10 @@ func (c *card) readTools() {
 	if offered := c.root.Get("capabilities").Get("tools"); !tools.Exists() && offered.Is(jsondoc.Array) {
 		tools = offered
 	}
-	c.ListsItems, c.ItemsAt = tools.Is(jsondoc.Array), tools.Place()
+	c.ListsItems = tools.Is(jsondoc.Array)
+	if c.ListsItems {
+		c.ItemsAt = new(tools.Place())
+	}
 	check := toolChecker{names: map[string]bool{}, inCard: true}
 	for tool := range tools.Elements() {
 		for _, fault := range check.faults(tool) {

@@ -24,16 +24,16 @@ func syntaxFault(e *jsondoc.SyntaxError) rules.Fault {
 func (c *Content) addSpelling(tree *jsondoc.Tree, marked bool) {
 	for _, slip := range tree.Slips {
 		mend := jsondoc.Edit{Op: jsondoc.Mend, At: slip.At, Name: string(slip.Slip)}
-		c.Spelling = append(c.Spelling, syntaxFault(slip).Editing(mend).SafeIf(slip.Slip != jsondoc.Comment))
-		c.Keys = nil // no client gets a key out of it
+		c.extras.Edit().spelling = append(c.Spelling(), syntaxFault(slip).Editing(mend).SafeIf(slip.Slip != jsondoc.Comment))
+		c.extras.Edit().keys = nil // no client gets a key out of it
 	}
 	if marked {
-		c.Spelling = append(c.Spelling, rules.ByteOrderMark.At(jsondoc.Start, "byte-order mark").
+		c.extras.Edit().spelling = append(c.Spelling(), rules.ByteOrderMark.At(jsondoc.Start, "byte-order mark").
 			Sayf("The file starts with a byte-order mark, which many JSON parsers refuse.").Fixf("Save it as UTF-8 without a BOM.").
 			Splicing(jsondoc.Span{}).Safely()) // the decoded text is right as it is
 	}
 	if e := tree.BadEncoding(); e != nil {
-		c.Spelling = append(c.Spelling, syntaxFault(e).Of("encoding"))
+		c.extras.Edit().spelling = append(c.Spelling(), syntaxFault(e).Of("encoding"))
 	}
 	for _, repeat := range tree.Duplicates {
 		name := text.Quote(repeat.Name())
@@ -45,7 +45,7 @@ func (c *Content) addSpelling(tree *jsondoc.Tree, marked bool) {
 		if entry := c.Catalog.entryAround(fault.At.Offset); entry != nil {
 			entry.add(fault)
 		} else {
-			c.Spelling = append(c.Spelling, fault)
+			c.extras.Edit().spelling = append(c.Spelling(), fault)
 		}
 	}
 }
@@ -64,10 +64,10 @@ func saysTheSame(repeat jsondoc.Value) bool {
 // SyntaxError returns why a strict reader cannot parse the body as JSON. It is the zero Fault if one can.
 func (c *Content) SyntaxError() rules.Fault {
 	switch {
-	case c.Syntax != nil:
-		return c.Syntax[len(c.Syntax)-1]
-	case c.Spelling != nil && c.Spelling[0].Rule == rules.InvalidJSON:
-		return c.Spelling[0]
+	case c.Syntax() != nil:
+		return c.Syntax()[len(c.Syntax())-1]
+	case c.Spelling() != nil && c.Spelling()[0].Rule == rules.InvalidJSON:
+		return c.Spelling()[0]
 	}
 	return rules.Fault{}
 }

@@ -43,7 +43,9 @@ func (e *Entry) readData(data jsondoc.Value, room *room) {
 	if data.Is(aString) {
 		e.readInlineText(data)
 	}
-	e.Inline.readings = nil // no other entry can declare it as something else
+	if e.Inline.readings() != nil { // no other entry can declare it as something else
+		e.Inline.extras.Edit().readings = nil
+	}
 	declared := e.Type.Kind()
 	if !data.Is(anObject) {
 		fault := rules.WrongValue.On(data, "data is no object").As(rules.Silent).Breaking(ard).
@@ -58,7 +60,7 @@ func (e *Entry) readData(data jsondoc.Value, room *room) {
 	}
 	if hashes := e.Hashes(); hashes != 0 {
 		if canonical, err := data.Canonical(nil); err == nil {
-			e.InlineSums = trust.Sum(canonical, hashes)
+			e.extras.Edit().inlineSums = trust.Sum(canonical, hashes)
 		}
 	}
 }
@@ -72,11 +74,11 @@ func (e *Entry) readInlineText(data jsondoc.Value) {
 		if _, syntax := jsondoc.Parse(written); syntax != nil {
 			advice = advice.ByHand()
 		}
-		e.Misplaced = &advice
+		e.extras.Edit().misplaced = &advice
 		return
 	}
 	if address.IsWeb(string(written)) && !bytes.ContainsAny(written, " \n") {
-		e.Misplaced = new(rules.Fault{At: data.Place()}.Rename(data.Name(), "url").SafeIf(false))
+		e.extras.Edit().misplaced = new(rules.Fault{At: data.Place()}.Rename(data.Name(), "url").SafeIf(false))
 		return
 	}
 	inside, _ := Read(written, true)
@@ -84,7 +86,7 @@ func (e *Entry) readInlineText(data jsondoc.Value) {
 		return
 	}
 	e.Inline = inside.As(e.Type.Kind())
-	e.Inline.Syntax = nil
+	e.Inline.extras.Edit().syntax = nil
 	for i := range e.Inline.Faults {
 		e.Inline.Faults[i].At, e.Inline.Faults[i].Fix = data.Place(), nil
 	}

@@ -18,22 +18,22 @@ type DigestClaim struct {
 func sumsOf(n *model.Node) (trust.Sums, bool) {
 	switch {
 	case n.State != model.OK || n.Kind == doc.KindEndpoint:
-		return nil, false
+		return trust.Sums{}, false
 	case n.Fit == model.PageForJSON || n.Fit == model.PageForFile || n.Fit == model.RepositoryPage && n.Entry.Type.Format() != doc.HTML: // a page answered in its place, which has its own finding
-		return nil, false
+		return trust.Sums{}, false
 	case n.Document != nil:
 		return n.Document.Sums, !n.Document.Compressed()
 	}
-	return n.Entry.InlineSums, n.Entry.InlineSums != nil
+	return n.Entry.InlineSums(), n.Entry.InlineSums().Algorithms() != 0
 }
 
 // weighDigests compares the entry's digest or, if it has none, those in its manifests.
 func (t *Tree) weighDigests(n *model.Node) {
-	if e := n.Entry; e.Digest != "" {
-		t.weighDigest(n, e.Digest, e.Place("digest"))
+	if e := n.Entry; e.Digest() != "" {
+		t.weighDigest(n, e.Digest(), e.Place("digest"))
 		return
 	}
-	for _, m := range n.Entry.Manifests {
+	for _, m := range n.Entry.Manifests() {
 		if m.Digest != "" && !t.weighDigest(n, m.Digest, m.DigestAt) {
 			return
 		}

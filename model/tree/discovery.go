@@ -60,7 +60,7 @@ func (t *Tree) WhatCameBack(f model.Find) string {
 		return "an MCP endpoint, " + t.Endpoint.Endpoints()[0].Outcome()
 	case f.Content != nil && f.Content.Catalog != nil:
 		return "a catalog of " + text.Count(len(f.Content.Catalog.Entries), "entry") + viaRedirect(d)
-	case f.Content != nil && f.Content.Syntax != nil && !f.Content.Kind.IsDocument():
+	case f.Content != nil && f.Content.Syntax() != nil && !f.Content.Kind.IsDocument():
 		return "invalid JSON" + viaRedirect(d)
 	}
 	if m := t.Causes.Explain(d, nil); m != nil {

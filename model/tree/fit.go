@@ -58,7 +58,7 @@ func fitOf(n *model.Node) model.Fit {
 		return model.Unparsable
 	case declared.IsCore() && TooLarge(d, c):
 		return model.TooLarge
-	case c.Syntax != nil && c.Kind == doc.KindOther && promisesJSON && triesToBeJSON(n):
+	case c.Syntax() != nil && c.Kind == doc.KindOther && promisesJSON && triesToBeJSON(n):
 		return model.Unparsable
 	case declared.IsDocument() && c.Kind != declared && (declared.IsCore() || c.Kind != doc.KindOther || d == nil || !d.Cut):
 		return model.OtherKind

@@ -42,12 +42,12 @@ var signedOrder = []model.Signed{"", model.NotVerified, model.SignatureFailed, m
 
 func (t *Tree) weighTrust(n *model.Node, verified Verified) {
 	var outcomes []model.Signed
-	if e := n.Entry; e != nil && (e.Digest != "" || len(e.Manifests) > 0) {
+	if e := n.Entry; e != nil && (e.Digest() != "" || len(e.Manifests()) > 0) {
 		t.weighDigests(n)
 		isPublisher := func(domain string) bool { return domain == e.Publisher() }
-		outcomes = append(outcomes, t.weighManifests(signedIn{n, n.ListedIn, n.Listing(), isPublisher, verified}, e.Manifests))
+		outcomes = append(outcomes, t.weighManifests(signedIn{n, n.ListedIn, n.Listing(), isPublisher, verified}, e.Manifests()))
 	}
-	if c := n.Content; c != nil && n.SameAs == nil && (c.Signatures != nil || c.Catalog != nil) {
+	if c := n.Content; c != nil && n.SameAs == nil && (c.Signatures() != nil || c.Catalog != nil) {
 		host := t.publisherOf(n)
 		at := signedIn{n, n.Holder(), n.Listing(), func(domain string) bool { return address.Related(domain, host) }, verified}
 		if n.Expanded && c.Catalog != nil {
@@ -57,7 +57,7 @@ func (t *Tree) weighTrust(n *model.Node, verified Verified) {
 		if c.Catalog == nil {
 			outcomes = append(outcomes, t.weighCard(at))
 		} else if n.Entry == nil || model.Nests(n.Entry, c) {
-			outcomes = append(outcomes, t.weighSignatures(at, c.Signatures))
+			outcomes = append(outcomes, t.weighSignatures(at, c.Signatures()))
 		}
 	}
 	// These sign different things, so one that holds does not make up for one that fails.
@@ -84,11 +84,11 @@ type weighed struct {
 // weighCard weighs a card's signatures once, however many entries list it.
 func (t *Tree) weighCard(at signedIn) model.Signed {
 	n := at.Node
-	key := signedCard{n.Content, slices.IndexFunc(n.Content.Signatures, func(s *trust.Signature) bool { return at.isPublisher(s.Domain()) }), n.External}
+	key := signedCard{n.Content, slices.IndexFunc(n.Content.Signatures(), func(s *trust.Signature) bool { return at.isPublisher(s.Domain()) }), n.External}
 	known, done := t.cardSeals[key]
 	if !done {
 		own := len(n.Trust())
-		signed := t.weighSignatures(at, n.Content.Signatures)
+		signed := t.weighSignatures(at, n.Content.Signatures())
 		t.cardSeals[key] = weighed{n, signed, slices.Clip(n.Trust()[own:])}
 		return signed
 	}
@@ -197,7 +197,7 @@ func (t *Tree) verify(s *Seal) {
 		s.Reason, s.quiet = "needs the key at "+s.KeyURL+", and "+m.Cause, m.Rule == nil
 		return
 	}
-	key := verification{s.Signature, keys.Content.Keys}
+	key := verification{s.Signature, keys.Content.Keys()}
 	result, known := s.verified[key]
 	if !known {
 		result = s.Verify(key.keys, t.Started)

@@ -13,7 +13,7 @@ import (
 // so that the second could show nothing new.
 func equalCatalogs(a, b *Root) bool {
 	if a.Content.Catalog == nil || b.Content.Catalog == nil {
-		return !a.Document.Cut && slices.Equal(a.Document.Sums, b.Document.Sums)
+		return !a.Document.Cut && a.Document.Sums == b.Document.Sums
 	}
 	return len(a.Content.Catalog.Entries) == len(b.Content.Catalog.Entries) &&
 		slices.Equal(linksOf(a.Document, a.Content), linksOf(b.Document, b.Content))
@@ -30,7 +30,7 @@ func linksOf(d *model.Document, c *doc.Content) (all []string) {
 	if c.Catalog != nil {
 		for _, e := range c.Catalog.Entries {
 			target, _ := d.Target(e)
-			words := []string{e.Identifier, target.URL, e.Type.Meant(), e.Version, string(e.Digest)}
+			words := []string{e.Identifier, target.URL, e.Type.Meant(), e.Version, string(e.Digest())}
 			all = append(all, strings.Join(append(words, linksOf(d, e.Inline)...), " "))
 		}
 	}

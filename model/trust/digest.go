@@ -59,12 +59,40 @@ func (d Digest) Algorithm() Algorithms {
 	return 0
 }
 
-// Sums are the digests of one document.
-type Sums []Digest
+// Sums are the digests of one document. The zero value has none.
+type Sums struct {
+	set Algorithms
+	raw string // each sum's bytes, in the order of the algorithms
+}
+
+// SumsOf gathers the digests that are well formed.
+func SumsOf(digests []Digest) (s Sums) {
+	for _, a := range algorithms {
+		for _, d := range digests {
+			raw, err := hex.DecodeString(strings.TrimPrefix(string(d), a.name+":"))
+			if err == nil && len(raw) == a.size && s.set&a.bit == 0 {
+				s = Sums{s.set | a.bit, s.raw + string(raw)}
+			}
+		}
+	}
+	return s
+}
+
+// Digests returns them all, spelt out.
+func (s Sums) Digests() (all []Digest) {
+	rest := s.raw
+	for _, a := range algorithms {
+		if s.set&a.bit != 0 {
+			all = append(all, Digest(a.name+":"+hex.EncodeToString([]byte(rest[:a.size]))))
+			rest = rest[a.size:]
+		}
+	}
+	return all
+}
 
 // Of returns the digest made with the given algorithm, or "".
 func (s Sums) Of(algorithm Algorithms) Digest {
-	for _, d := range s {
+	for _, d := range s.Digests() {
 		if d.Algorithm() == algorithm {
 			return d
 		}
@@ -73,12 +101,7 @@ func (s Sums) Of(algorithm Algorithms) Digest {
 }
 
 // Algorithms returns which digests there are.
-func (s Sums) Algorithms() (set Algorithms) {
-	for _, d := range s {
-		set |= d.Algorithm()
-	}
-	return set
-}
+func (s Sums) Algorithms() Algorithms { return s.set }
 
 // Hasher computes several digests of one stream.
 type Hasher struct{ hashes [3]hash.Hash }
@@ -104,13 +127,15 @@ func (h *Hasher) Write(p []byte) (int, error) {
 }
 
 // Sums returns the digests of what was written.
-func (h *Hasher) Sums() (sums Sums) {
+func (h *Hasher) Sums() Sums {
+	var set Algorithms
+	var raw []byte
 	for i, running := range h.hashes {
 		if running != nil {
-			sums = append(sums, Digest(algorithms[i].name+":"+hex.EncodeToString(running.Sum(nil))))
+			set, raw = set|algorithms[i].bit, running.Sum(raw)
 		}
 	}
-	return sums
+	return Sums{set, string(raw)}
 }
 
 // Sum hashes data with each algorithm of the set.

@@ -117,7 +117,7 @@ func signed(n *model.Node) Span {
 			return Faint.Of("signature " + string(n.Signed))
 		}
 	default:
-		if n.Entry != nil && slices.ContainsFunc(n.Entry.Manifests, func(m doc.Manifest) bool { return m.Identity != "" }) {
+		if n.Entry != nil && slices.ContainsFunc(n.Entry.Manifests(), func(m doc.Manifest) bool { return m.Identity != "" }) {
 			return Faint.Of("claims an identity")
 		}
 	}

@@ -27,7 +27,7 @@ func HTTP(n *model.Node, width int) []paint.Line {
 	}
 	s.document(n.Document)
 	// A body that is what it should be is under Source.
-	if d := n.Document; d != nil && len(d.Text) > 0 && (!d.OK() || n.Problem() != nil && (n.Kind != n.Declared() || d.Content.Syntax != nil)) {
+	if d := n.Document; d != nil && len(d.Text) > 0 && (!d.OK() || n.Problem() != nil && (n.Kind != n.Declared() || d.Content.Syntax() != nil)) {
 		s.start(d.Text)
 	}
 	return s.lines
