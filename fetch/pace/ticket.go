@@ -89,10 +89,19 @@ func (t *Ticket) admit() {
 	t.running = true
 	if then := t.release(); then != nil {
 		go func() {
+			growStack(0)
 			then()
 			t.End(Result{Outcome: Abandoned}) // in case it was never sent
 		}()
 	}
+}
+
+// growStack gives a new goroutine the stack that a request needs, while there is next to nothing on it to move.
+//
+//go:noinline
+func growStack(at int) byte {
+	var room [5 << 10]byte
+	return room[at]
 }
 
 // release ends a ticket's wait, and returns what is to be run for it if it has no goroutine.

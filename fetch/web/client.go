@@ -44,7 +44,7 @@ func New(settings Settings) *Client {
 
 // transport returns the layers through which a request goes, outermost first.
 func (c *Client) transport(credentials Credentials) http.RoundTripper {
-	return c.reveal(c.remap(c.guard(c.offline(credentials.attach(retry(c.paced(layer(send))))))))
+	return c.reveal(c.remap(c.guard(c.offline(credentials.attach(retry(layer(c.paced)))))))
 }
 
 // layer is a function that is an http.RoundTripper.

@@ -42,7 +42,7 @@ func (c *Client) classify(ctx context.Context, host string, err error) *model.Fa
 	switch {
 	case errors.Is(context.Cause(ctx), errSilent):
 		return failuref(model.TimedOut, "it timed out after %v", c.Timeout)
-	case ctx.Err() != nil || c.ctx.Err() != nil:
+	case ctx.Err() != nil && !errors.Is(context.Cause(ctx), errBounced) || c.ctx.Err() != nil:
 		return pace.Unfinished
 	case descriptors.Short(err):
 		return failuref(model.OurNetwork, "this machine says %q", syscall.EMFILE.Error())

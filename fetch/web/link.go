@@ -126,7 +126,7 @@ func (l *link) dial(ctx context.Context, hostPort string, isProxy bool) (net.Con
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(c.ctx, cancel)()
-	conn, err := c.Network.Dial(ctx, hostPort, func(ip netip.Addr) error {
+	dialled, err := c.Network.Dial(ctx, hostPort, func(ip netip.Addr) error {
 		scope := address.ScopeOf(ip)
 		switch refusal := c.permit(fmt.Sprintf("%s (%s)", address.Host(l.origin), ip), scope, l.reach); {
 		case isProxy:
@@ -140,18 +140,7 @@ func (l *link) dial(ctx context.Context, hostPort string, isProxy bool) (net.Con
 	if err != nil {
 		return nil, err
 	}
-	return &ownedConn{conn, context.AfterFunc(c.ctx, func() { _ = conn.Close() })}, nil
-}
-
-// ownedConn is closed with its client, at the latest.
-type ownedConn struct {
-	net.Conn
-	disown func() bool
-}
-
-func (c *ownedConn) Close() error {
-	c.disown()
-	return c.Conn.Close()
+	return own(c.ctx, dialled), nil
 }
 
 func (l *link) transports() []*http.Transport {

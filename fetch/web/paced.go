@@ -29,28 +29,26 @@ type attempt struct {
 }
 
 // paced makes one try when it is the request's turn, ends it after too long a silence, and tells the host how it went.
-func (c *Client) paced(next http.RoundTripper) http.RoundTripper {
-	return layer(func(request *http.Request) (*http.Response, error) {
-		call := callOf(request)
-		if call.ticket == nil {
-			call.Queued = time.Now()
-			call.link, call.ticket = c.enter(request.Context(), address.Origin(request.URL.String()), call.reach, call.urgent)
-		}
-		call.again, call.denied = false, call.ticket.Wait()
-		if call.denied != nil {
-			return nil, call.denied
-		}
-		call.Started = time.Now()
-		call.Connected = call.Started
-		ctx, cancel := context.WithCancelCause(request.Context())
-		t := &try{client: c, call: call, ctx: ctx, cancel: cancel, host: request.URL.Hostname()}
-		t.watch = call.ticket.Watch(t.expire)
-		response, err := next.RoundTrip(request.WithContext(ctx))
-		if err != nil {
-			return nil, t.fail(err)
-		}
-		return t.receive(response)
-	})
+func (c *Client) paced(request *http.Request) (*http.Response, error) {
+	call := callOf(request)
+	if call.ticket == nil {
+		call.Queued = time.Now()
+		call.link, call.ticket = c.enter(request.Context(), address.Origin(request.URL.String()), call.reach, call.urgent)
+	}
+	call.again, call.denied = false, call.ticket.Wait()
+	if call.denied != nil {
+		return nil, call.denied
+	}
+	call.Started = time.Now()
+	call.Connected = call.Started
+	ctx, cancel := context.WithCancelCause(request.Context())
+	t := &try{client: c, call: call, ctx: ctx, cancel: cancel, host: request.URL.Hostname()}
+	t.watch = call.ticket.Watch(t.expire)
+	response, err := send(t, request)
+	if err != nil {
+		return nil, t.fail(err)
+	}
+	return t.receive(response)
 }
 
 // try is one try under way. It is also the body of its response.

@@ -12,10 +12,9 @@ import (
 
 var errBounced = errors.New("the connection handed the request back")
 
-// send is the innermost layer: it puts a request on a connection, once.
-func send(request *http.Request) (*http.Response, error) {
-	c := callOf(request)
-	ctx, cancel := context.WithCancelCause(request.Context()) // ends with the try
+// send puts a request on a connection, once.
+func send(t *try, request *http.Request) (*http.Response, error) {
+	c, ctx, cancel := t.call, t.ctx, t.cancel
 	offerHTTP2 := !c.http1 && !c.link.plain.Load()
 	trace := &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
 		if c.multiplexed {
@@ -56,14 +55,17 @@ func (c *call) gotConn(got httptrace.GotConnInfo, offeredHTTP2 bool) {
 }
 
 // speaksHTTP2 remembers the latest connection that does, since a connection's state is costly to copy.
-func (l *link) speaksHTTP2(conn net.Conn) bool {
-	secure, isTLS := conn.(*tls.Conn)
+func (l *link) speaksHTTP2(got net.Conn) bool {
+	secure, isTLS := got.(*tls.Conn)
 	if !isTLS || l.shared.Load() == secure {
 		return isTLS
 	}
 	speaks := secure.ConnectionState().NegotiatedProtocol == "h2"
 	if speaks {
 		l.shared.Store(secure)
+		if below, direct := secure.NetConn().(*conn); direct { // and not inside a proxy's TLS
+			below.batched.Store(true)
+		}
 	}
 	return speaks
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/cardwalk/cardwalk/fetch/body"
@@ -20,6 +21,7 @@ type Source struct {
 	client      *Client
 	credentials Credentials
 	transport   http.RoundTripper
+	headers     sync.Map // an http.Header, which nothing changes, for each doc.MediaType
 }
 
 // Source returns a source for one target, whose credentials it carries.
@@ -35,7 +37,7 @@ func (s *Source) Get(ctx context.Context, asked *source.Request, done func(*mode
 	ticket.Go(func() {
 		c := &call{link: l, ticket: ticket}
 		c.Queued = queued
-		r := s.get(ctx, asked, c, headerFor(asked))
+		r := s.get(ctx, asked, c, s.headerFor(asked))
 		if r.Failure == nil && r.Status == http.StatusForbidden && !r.Challenge {
 			r = s.getWithoutOrigin(ctx, asked, r)
 		}
@@ -45,7 +47,7 @@ func (s *Source) Get(ctx context.Context, asked *source.Request, done func(*mode
 
 // getWithoutOrigin asks again as an agent outside a browser does, since many servers refuse any page but their own.
 func (s *Source) getWithoutOrigin(ctx context.Context, asked *source.Request, refused *model.Response) *model.Response {
-	header := headerFor(asked)
+	header := s.headerFor(asked).Clone()
 	header.Del("Origin")
 	r := s.get(ctx, asked, &call{}, header)
 	if r == asked.Stale {
@@ -133,13 +135,24 @@ func (s *Source) read(ctx context.Context, reader *body.Reader, r *model.Respons
 	return read, err
 }
 
-func headerFor(asked *source.Request) http.Header {
-	header := http.Header{"Accept": {accept(asked.Want.Type)}, "Origin": {model.BrowserOrigin}, "User-Agent": {UserAgent()}}
-	if asked.Want.Type.Kind() == doc.KindAgentCard {
-		header.Set("A2A-Version", "1.0")
+func (s *Source) headerFor(asked *source.Request) http.Header {
+	known, _ := s.headers.Load(asked.Want.Type)
+	header, _ := known.(http.Header)
+	if header == nil {
+		header = headerOfType(asked.Want.Type)
+		s.headers.Store(asked.Want.Type, header)
 	}
 	if asked.Stale != nil {
+		header = header.Clone()
 		header.Set("If-None-Match", asked.Stale.Exchange.ETag())
+	}
+	return header
+}
+
+func headerOfType(t doc.MediaType) http.Header {
+	header := http.Header{"Accept": {accept(t)}, "Origin": {model.BrowserOrigin}, "User-Agent": {UserAgent()}}
+	if t.Kind() == doc.KindAgentCard {
+		header.Set("A2A-Version", "1.0")
 	}
 	return header
 }
