@@ -6,6 +6,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/sparse"
 	"github.com/cardwalk/cardwalk/model/trust"
 )
 
@@ -18,22 +19,39 @@ type Ref struct {
 
 // Document is what came of following a URL to its end.
 type Document struct {
-	*Response             // the last
-	Asked     string      // the first URL
-	Hops      []*Response // the redirects on the way
-	Base      string      // what relative links are resolved against; "" if nothing
-	Local     bool        // the folder or development server answered
-	Lacked    *Response   // the folder's or development server's answer, if the live site was asked instead
-	MovedTo   string      // a local file of the same name
-	MovedURL  string      // where that will be once it is deployed
+	*Response        // the last
+	Asked     string // the first URL
+	Base      string // what relative links are resolved against; "" if nothing
+	Local     bool   // the folder or development server answered
+	Detour    sparse.Part[Detour]
 }
+
+// Detour is how a document came to be another than the one that was asked for.
+// Each field is read by the Document's method of its name.
+type Detour struct {
+	Hops              []*Response
+	Lacked            *Response
+	MovedTo, MovedURL string
+}
+
+// Hops returns the redirects on the way.
+func (d *Document) Hops() []*Response { return d.Detour.Get().Hops }
+
+// Lacked returns the folder's or development server's answer if the live site was asked instead, and else nil.
+func (d *Document) Lacked() *Response { return d.Detour.Get().Lacked }
+
+// MovedTo returns a local file of the same name as one that is missing, or "".
+func (d *Document) MovedTo() string { return d.Detour.Get().MovedTo }
+
+// MovedURL returns where that file will be once it is deployed.
+func (d *Document) MovedURL() string { return d.Detour.Get().MovedURL }
 
 // Name returns the file that one would edit: its path, or else its final URL.
 func (d *Document) Name() string { return cmp.Or(d.Path, d.URL) }
 
 // RefusesBrowsers reports whether the document, or a redirect to it, is forbidden to a page of another origin.
 func (d *Document) RefusesBrowsers() bool {
-	return d.RefusesOrigin || slices.ContainsFunc(d.Hops, func(hop *Response) bool { return hop.RefusesOrigin })
+	return d.RefusesOrigin || slices.ContainsFunc(d.Hops(), func(hop *Response) bool { return hop.RefusesOrigin })
 }
 
 // Link returns the reference that a link in the document makes.
@@ -69,10 +87,10 @@ func (d *Document) Responses() (all []*Response) {
 	if d == nil {
 		return nil
 	}
-	if d.Lacked != nil {
-		all = append(all, d.Lacked)
+	if d.Lacked() != nil {
+		all = append(all, d.Lacked())
 	}
-	return append(append(all, d.Hops...), d.Response)
+	return append(append(all, d.Hops()...), d.Response)
 }
 
 // MayNest reports whether an entry brings a catalog's entries into the tree.

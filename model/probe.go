@@ -126,7 +126,7 @@ func (s *Step) NamedMetadata() string {
 
 // FollowedByClients reports whether the official clients go where the step was redirected: only 307 and 308 within the origin.
 func (s *Step) FollowedByClients() bool {
-	return !slices.ContainsFunc(s.Hops, func(hop *Response) bool { return !hop.RedirectsSafely() })
+	return !slices.ContainsFunc(s.Hops(), func(hop *Response) bool { return !hop.RedirectsSafely() })
 }
 
 // RedirectsSafely reports whether a redirect keeps both the method and the origin.

@@ -105,8 +105,8 @@ func leftAlone(r *model.Report) (remarks []string) {
 		}
 	}
 	for _, n := range r.Nodes {
-		if d := n.Document; d != nil && d.MovedTo != "" {
-			remarks = append(remarks, fmt.Sprintf("Did not add %s: the entry %s, whose file is missing, may be meant for it. Correct or remove that entry.", d.MovedTo, text.Quote(n.Name)))
+		if d := n.Document; d != nil && d.MovedTo() != "" {
+			remarks = append(remarks, fmt.Sprintf("Did not add %s: the entry %s, whose file is missing, may be meant for it. Correct or remove that entry.", d.MovedTo(), text.Quote(n.Name)))
 		}
 	}
 	return remarks
@@ -118,7 +118,7 @@ func listedIn(r *model.Report) func(fetch.Gathered) bool {
 	add := func(d *model.Document) {
 		if d != nil {
 			link := address.Path(d.Asked)
-			known[d.MovedTo], known[string(d.Sums.Of(trust.SHA256))] = true, true
+			known[d.MovedTo()], known[string(d.Sums.Of(trust.SHA256))] = true, true
 			links[path.Base(link)] = append(links[path.Base(link)], link)
 		}
 	}

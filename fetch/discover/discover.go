@@ -91,7 +91,7 @@ func (d *Discovery) TargetMayBeEndpoint() bool {
 			}
 		}
 	}
-	return len(got.Hops) > 0
+	return len(got.Hops()) > 0
 }
 
 // Tried says that the target has been tried as an endpoint. If it is one, its card is looked for.

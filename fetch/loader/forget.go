@@ -6,7 +6,7 @@ package loader
 func (l *Loader) Forget(picks func(url string) bool) {
 	l.Deliver()
 	for key, f := range l.fetches {
-		if !f.running && picks(key.URL) {
+		if f.flight == nil && picks(key.URL) {
 			delete(l.fetches, key)
 		}
 	}
@@ -28,10 +28,10 @@ func (l *Loader) Revalidate(picks func(url string) bool) {
 	for key, f := range l.fetches {
 		r := f.response
 		switch {
-		case f.running || r == nil || !picks(key.URL):
+		case f.flight != nil || f.stale || !picks(key.URL):
 		case r.Exchange != nil && l.Now().Before(r.Exchange.NotBefore):
 		case r.OK() && r.Exchange.ETag() != "":
-			f.response, f.Stale = nil, r
+			f.stale = true
 		default:
 			delete(l.fetches, key)
 		}

@@ -39,19 +39,25 @@ type Loader struct {
 	fetches  map[source.Key]*fetch
 	starting []*fetch
 
-	walk   int // counts the walks, so that an earlier one's callbacks can be told
+	walk   int32 // counts the walks, so that an earlier one's callbacks can be told
 	graph  *model.Graph
 	reader *body.Reader
 	urls   int // that this walk has asked for
 }
 
-// fetch is the one request for a URL, and those who wait for it.
+// fetch is what is known of one URL.
 type fetch struct {
-	source.Request
-	response          *model.Response
-	running, retrying bool
-	walk              int // the latest that asked for it
-	waiters           []waiter
+	response *model.Response
+	flight   *flight // nil unless it is being asked for
+	walk     int32   // the latest that asked for it
+	stale    bool    // the response has to be confirmed
+}
+
+// flight is the request for a URL, and those who wait for it.
+type flight struct {
+	source.Request // the source's, once it is sent
+	sent, retrying bool
+	waiters        []waiter
 }
 
 type waiter struct {
@@ -84,34 +90,47 @@ func (l *Loader) get(key source.Key, w waiter) {
 			w.then(&model.Response{URL: key.URL, Failure: errDocuments})
 			return
 		}
-		f = l.adopt(key, f, want)
+		f = l.adopt(key, f)
 	}
-	if !f.running && f.response != nil && f.response.Satisfies(want) {
+	if f.flight == nil && f.response != nil && !f.stale && f.response.Satisfies(want) {
 		w.then(f.response)
 		return
 	}
-	f.Want, f.Urgent = f.Want.With(want), f.Urgent || w.chain.urgent
-	f.waiters = append(f.waiters, w)
-	if f.retrying {
-		l.graph.Apply(model.Retried{URL: w.chain.document.Asked})
-	}
-	if !f.running {
-		f.running = true
+	if f.flight == nil {
+		f.flight = f.newFlight(key)
 		l.starting = append(l.starting, f)
+	}
+	flight := f.flight
+	flight.waiters = append(flight.waiters, w)
+	if !flight.sent {
+		flight.Want, flight.Urgent = flight.Want.With(want), flight.Urgent || w.chain.urgent
+	}
+	if flight.retrying {
+		l.graph.Apply(model.Retried{URL: w.chain.document.Asked})
 	}
 }
 
+func (f *fetch) newFlight(key source.Key) *flight {
+	request := source.Request{Key: key}
+	if f.stale {
+		request.Stale = f.response
+	} else if f.response != nil {
+		request.Want = f.response.Want // the next response serves the earlier askers too
+	}
+	return &flight{Request: request}
+}
+
 // adopt makes a fetch, which may be nil, this walk's.
-func (l *Loader) adopt(key source.Key, f *fetch, want model.Want) *fetch {
+func (l *Loader) adopt(key source.Key, f *fetch) *fetch {
 	if f == nil {
-		f = &fetch{Request: source.Request{Key: key}}
+		f = &fetch{}
 		l.fetches[key] = f
 	}
 	l.urls++
-	f.walk, f.waiters = l.walk, nil
-	if f.response == nil {
-		f.Want = want
-	} else if !f.running {
+	f.walk = l.walk
+	if f.flight != nil {
+		f.flight.waiters = nil
+	} else if f.response != nil && !f.stale {
 		l.note(f.response)
 	}
 	return f
@@ -120,34 +139,35 @@ func (l *Loader) adopt(key source.Key, f *fetch, want model.Want) *fetch {
 // Send starts what has been asked for. Until then, entries that share a URL pool their wants.
 func (l *Loader) Send() {
 	for _, f := range l.starting {
-		request := f.Request
+		f.flight.sent = true
+		request := &f.flight.Request
 		request.Reader, request.Retrying = l.reader, func() { l.post(func() { l.retry(f) }) }
 		if request.Stale != nil && !request.Stale.Satisfies(request.Want) {
 			request.Stale = nil
 		}
-		l.Source.Get(l.ctx, &request, func(r *model.Response) { l.post(func() { l.settle(f, r) }) })
+		l.Source.Get(l.ctx, request, func(r *model.Response) { l.post(func() { l.settle(f, r) }) })
 	}
 	l.starting = nil
 }
 
 func (l *Loader) retry(f *fetch) {
-	if !f.retrying && f.walk == l.walk {
-		for _, w := range f.waiters {
+	if !f.flight.retrying && f.walk == l.walk {
+		for _, w := range f.flight.waiters {
 			l.graph.Apply(model.Retried{URL: w.chain.document.Asked})
 		}
 	}
-	f.retrying = true
+	f.flight.retrying = true
 }
 
 func (l *Loader) settle(f *fetch, r *model.Response) {
-	waiters := f.waiters
-	f.response, f.Stale, f.running, f.retrying, f.waiters = r, nil, false, false, nil
+	landed := f.flight
+	f.response, f.flight, f.stale = r, nil, false
 	if f.walk != l.walk {
 		return
 	}
 	l.note(r)
-	for _, waiting := range waiters {
-		l.get(f.Key, waiting)
+	for _, waiting := range landed.waiters {
+		l.get(landed.Key, waiting)
 	}
 }
 

@@ -53,8 +53,8 @@ func (c *chain) get(ref model.Ref, atHome bool) {
 func (c *chain) arrive(r *model.Response) {
 	d := c.document
 	if r.Redirects() {
-		d.Hops = append(d.Hops, r)
-		next, failed := source.Follow(d.Hops)
+		d.Detour.Edit().Hops = append(d.Hops(), r)
+		next, failed := source.Follow(d.Hops())
 		if failed == nil {
 			c.get(model.Ref{URL: next, Private: r.Private}, r.Credentials)
 			return

@@ -16,7 +16,7 @@ type Tasks[K comparable, V any] struct {
 type task[V any] struct {
 	result  V
 	done    bool
-	walk    int // that the waiters belong to
+	walk    int32 // that the waiters belong to
 	waiters []func(V)
 }
 

@@ -176,7 +176,7 @@ func (r *run) challenged(p *Peer, pass *signin.Pass, step *model.Step) {
 	switch trouble := pass.Trouble(); {
 	case step.Stage == model.Invoke && step.Status == http.StatusUnauthorized && pass.Renewed():
 		ending, problem = call.NotRun, "the token had lapsed, so nothing was run; it has been renewed, and the call can be sent again"
-	case step.Hops != nil && !ladder.IsResource(p.Ref.URL, step.URL):
+	case step.Hops() != nil && !ladder.IsResource(p.Ref.URL, step.URL):
 		ending, problem = call.NotRun, p.URL+" redirects to "+step.URL+", which asks for a sign-in of its own; make that the target"
 	case trouble != nil:
 		problem += ", and " + trouble.Error()
@@ -203,7 +203,7 @@ func (r *run) blame(p *Peer, pass *signin.Pass, step *model.Step, mayHave string
 			o.Ending, o.Results = call.Failed, append(o.Results, said.Raw())
 			o.Problem = fmt.Sprintf("%s answers with the error %d: %s", p.Host(), step.Reply.Code, text.Clip(cmp.Or(said.Get("message").Text(), step.Reply.Said), 2000))
 		})
-	case first && (step.Failure != nil && len(step.Hops) == 0 && !step.Exchange.Written || step.Status/100 == 4):
+	case first && (step.Failure != nil && len(step.Hops()) == 0 && !step.Exchange.Written || step.Status/100 == 4):
 		r.end(call.NotRun, "nothing was run at "+p.Host()+": "+answers)
 	case step.Size >= limits.DocumentBytes:
 		r.end(call.Lost, "the answer is over the limit of "+text.Size(limits.DocumentBytes)+"; "+mayHave)

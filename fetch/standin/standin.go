@@ -79,7 +79,8 @@ func (s *StandIn) Load(ref model.Ref, want model.Want, then func(*model.Document
 				then(here)
 				return
 			}
-			live.Lacked, live.MovedTo, live.MovedURL = here.Response, here.MovedTo, here.MovedURL
+			detour := live.Detour.Edit()
+			detour.Lacked, detour.MovedTo, detour.MovedURL = here.Response, here.MovedTo(), here.MovedURL()
 			then(live)
 		})
 	})
@@ -102,7 +103,9 @@ func (s *StandIn) Place(d *model.Document) {
 	}
 	if d.Absent() && s.Folder != nil && d.Asked != s.URL && !isDiscoveryPath(d.Asked) {
 		if name := s.Folder.Moved(d.URL); name != "" {
-			d.MovedTo, d.MovedURL = s.Folder.Path(name), s.public+strings.TrimPrefix(folder.URL(name), folder.Base)
+			detour := d.Detour.Get()
+			detour.MovedTo, detour.MovedURL = s.Folder.Path(name), s.public+strings.TrimPrefix(folder.URL(name), folder.Base)
+			d.Detour.Set(detour)
 		}
 	}
 }

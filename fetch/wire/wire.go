@@ -91,8 +91,8 @@ func (l *Line) Send(ctx context.Context, step *model.Step, request Request) *Ans
 			return a
 		}
 		_ = response.Body.Close()
-		step.Hops, via = append(step.Hops, step.Response), response
-		url, step.Response = source.Follow(step.Hops)
+		step.Detour.Edit().Hops, via = append(step.Hops(), step.Response), response
+		url, step.Response = source.Follow(step.Hops())
 		if step.Response != nil {
 			return a
 		}

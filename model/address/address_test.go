@@ -49,3 +49,21 @@ func TestOfIdentity(t *testing.T) {
 		Equal(t, identity, address.OfIdentity(identity), want)
 	}
 }
+
+func FuzzAPlainLinkIsSpeltAsParseSpellsIt(f *testing.F) {
+	for _, link := range []string{
+		"https://a.example/b/C_d-1.json", "https://A.example/b", "https://a.example", "https://a.example:443/", "https:///a",
+		"https://a.example/b/../c", "https://a.example/b/.", "https://a.example/b/..", "https://a.example/./", "https://a.example//b",
+		"https://a.example./b", "https://a.example/b#c", "https://u@a.example/", "https://a.example/b c", "https://a.example/%7e",
+	} {
+		f.Add(link)
+	}
+	f.Fuzz(func(t *testing.T, link string) {
+		if !address.IsPlain(link) {
+			return
+		}
+		if u, err := address.Parse(link); err != nil || u.String() != link {
+			t.Errorf("%q is parsed as %v, %v", link, u, err)
+		}
+	})
+}

@@ -65,6 +65,24 @@ func Parse(link string) (*url.URL, error) {
 	return u, nil
 }
 
+// IsPlain reports whether a link is so simple that it plainly has the spelling that Parse would give it.
+// Most are, and that spares taking them apart.
+func IsPlain(link string) bool {
+	rest, secure := strings.CutPrefix(link, "https://")
+	pathAt := strings.IndexByte(rest, '/')
+	if !secure || pathAt <= 0 || len(link) > limits.URLBytes || strings.Contains(rest[pathAt:], "./") {
+		return false
+	}
+	for i := range len(rest) {
+		c := rest[i]
+		anywhere := 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '.' || c == '-' || c == '_' || c == '/'
+		if !anywhere && (i < pathAt || c < 'A' || c > 'Z') {
+			return false
+		}
+	}
+	return true
+}
+
 // DefaultPort returns the port of an http or https URL that names none.
 func DefaultPort(scheme string) string {
 	if scheme == "http" {
@@ -76,6 +94,9 @@ func DefaultPort(scheme string) string {
 // Resolve returns the absolute URL that link means in the document at base.
 // Only a relative link can inherit a scheme other than http or https.
 func Resolve(base, link string) (string, error) {
+	if IsPlain(link) {
+		return link, nil
+	}
 	u, err := Parse(link)
 	if err != nil {
 		return "", err

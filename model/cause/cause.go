@@ -79,18 +79,18 @@ func (x *Explainer) Explain(d *model.Document, e *doc.Entry) (m *Miss) {
 	if m.State == model.Dead && d.MayBeLoad() && (d.HostRecovered || x.traffic().recovered[address.Origin(d.URL)]) {
 		m = KeptOut(m.Label+", perhaps from load", m.Cause+", on a host where other requests failed and then worked", underLoad)
 	}
-	if len(d.Hops) > 0 && !d.Failed(model.RedirectLoop) && !d.Failed(model.BadRedirect) {
+	if len(d.Hops()) > 0 && !d.Failed(model.RedirectLoop) && !d.Failed(model.BadRedirect) {
 		m.Cause = "it redirects to " + d.URL + ", and " + m.Cause
 	}
-	if d.Lacked != nil && m.Rule != rules.MissingFile {
+	if d.Lacked() != nil && m.Rule != rules.MissingFile {
 		m.Cause = Lacks(d) + "; on the live site, " + m.Cause
 		m.Label = absence(d) // which is what there is to mend, whatever became of the live site
 	}
 	if m.State == model.Dead {
 		m.Hint = cmp.Or(x.Likely(d, e), m.Hint)
 	}
-	if address.IsWeb(d.MovedURL) && strings.HasPrefix(m.Hint, AddLocally(d)) {
-		m.Moved = d.MovedURL
+	if address.IsWeb(d.MovedURL()) && strings.HasPrefix(m.Hint, AddLocally(d)) {
+		m.Moved = d.MovedURL()
 	}
 	return m
 }
@@ -134,7 +134,7 @@ func (x *Explainer) unanswered(d *model.Document) *Miss {
 	case model.OverLimit:
 		return &Miss{State: model.Skipped, Label: "over the limit", Cause: "the walk is past its limit of " + cause}
 	case model.Offline:
-		if d.Lacked != nil {
+		if d.Lacked() != nil {
 			hint := AddLocally(d) + " If something else serves it, pass --ignore " + rules.MissingFile.ID + "."
 			return &Miss{State: model.Skipped, Rule: rules.MissingFile, Label: absence(d), Cause: Lacks(d), Hint: hint}
 		}
@@ -166,7 +166,7 @@ func (x *Explainer) refusal(d *model.Document, e *doc.Entry) *Miss {
 	case d.Challenge || isPage && !d.OK() && challengeTitle.MatchString(d.Content.Name):
 		return KeptOut("bot challenge", answers+" with a bot challenge"+platformSuffix(d), "Exempt the catalog and its cards from the bot protection: agents are bots.")
 	case d.OK():
-		if isPage && len(d.Hops) > 0 && signInPage.MatchString(d.URL) && !signInPage.MatchString(d.Asked) && (e == nil || e.Type.Format() != doc.HTML) {
+		if isPage && len(d.Hops()) > 0 && signInPage.MatchString(d.URL) && !signInPage.MatchString(d.Asked) && (e == nil || e.Type.Format() != doc.HTML) {
 			return KeptOut("sign-in needed", "that is a sign-in page", x.signInAdvice(d))
 		}
 		return nil

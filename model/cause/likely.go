@@ -17,18 +17,18 @@ import (
 func (x *Explainer) Likely(d *model.Document, e *doc.Entry) string {
 	host, path := address.Host(d.Asked), address.Path(d.URL)
 	switch {
-	case d.Failed(model.RedirectLoop) && slices.ContainsFunc(d.Hops, func(hop *model.Response) bool { return hop.SetsCookie }):
+	case d.Failed(model.RedirectLoop) && slices.ContainsFunc(d.Hops(), func(hop *model.Response) bool { return hop.SetsCookie }):
 		return "The redirect sets a cookie and wants it back, and agents keep no cookies. Exempt this path from the consent or session redirect."
 	case LocaleRedirect(d):
 		return LocaleAdvice(d)
-	case d.MovedTo != "":
+	case d.MovedTo() != "":
 		return AddLocally(d)
-	case d.Lacked == nil && x.isPlaceholder(host):
+	case d.Lacked() == nil && x.isPlaceholder(host):
 		return host + " is a placeholder: put the real host in its place."
 	case e != nil && e.Relative && d.Absent() && !strings.HasPrefix(e.URL, "/"):
 		return fmt.Sprintf("The base is probably wrong: a relative URL is resolved against the catalog's own folder. If the file is at the site's root, write %q.",
 			strings.TrimPrefix(address.Origin(d.Asked), "file://")+"/"+strings.TrimLeft(e.URL, "./"))
-	case d.Lacked != nil:
+	case d.Lacked() != nil:
 		return AddLocally(d)
 	case x.IsStaging(host) && !x.IsStaging(address.Host(x.graph.URL)):
 		return "The host looks like a staging or preview one. Name the production host instead."
@@ -48,7 +48,7 @@ var localePrefix = regexp.MustCompile(`^/[a-z]{2}([-_][A-Za-z]{2,4})?$`)
 // LocaleRedirect reports whether a document was sent to the same path under a language.
 func LocaleRedirect(d *model.Document) bool {
 	prefix, moved := strings.CutSuffix(address.Path(d.URL), address.Path(d.Asked))
-	return len(d.Hops) > 0 && moved && localePrefix.MatchString(prefix)
+	return len(d.Hops()) > 0 && moved && localePrefix.MatchString(prefix)
 }
 
 // LocaleAdvice is the hint for a LocaleRedirect.
@@ -57,7 +57,7 @@ func LocaleAdvice(d *model.Document) string {
 }
 
 func absence(d *model.Document) string {
-	if d.Lacked.Path != "" {
+	if d.Lacked().Path != "" {
 		return "no such file"
 	}
 	return "not served locally"
@@ -65,19 +65,19 @@ func absence(d *model.Document) string {
 
 // Lacks says in a clause that the stand-in does not have a document.
 func Lacks(d *model.Document) string {
-	if d.Lacked.Path != "" {
-		return "there is no file " + d.Lacked.Path
+	if d.Lacked().Path != "" {
+		return "there is no file " + d.Lacked().Path
 	}
-	return "the development server lacks " + address.Path(d.Lacked.URL)
+	return "the development server lacks " + address.Path(d.Lacked().URL)
 }
 
 // AddLocally is the hint for a document that the stand-in lacks.
 func AddLocally(d *model.Document) string {
-	if address.IsWeb(d.MovedURL) {
-		return fmt.Sprintf("A file of that name is now at %s: write %q. Or move the file back.", d.MovedTo, d.MovedURL)
+	if address.IsWeb(d.MovedURL()) {
+		return fmt.Sprintf("A file of that name is now at %s: write %q. Or move the file back.", d.MovedTo(), d.MovedURL())
 	}
-	if d.MovedTo != "" {
-		return "A file of that name is now at " + d.MovedTo + ". Correct the URL, or move the file back."
+	if d.MovedTo() != "" {
+		return "A file of that name is now at " + d.MovedTo() + ". Correct the URL, or move the file back."
 	}
 	return "Add the file, or correct its path."
 }

@@ -29,7 +29,7 @@ func addresses(t *tree.Tree, out *Findings) {
 func relativeURL(n *model.Node) rules.Fault {
 	fault := rules.RelativeURL.At(n.Entry.Place("url"), "relative URL").
 		Sayf("The URL %q is relative; cardwalk resolved it to %s.", n.Entry.URL, n.URL)
-	lacked := n.State != model.OK && n.Document != nil && n.Document.Lacked != nil
+	lacked := n.State != model.OK && n.Document != nil && n.Document.Lacked() != nil
 	nothingThere := n.State == model.Dead || lacked || n.Fit == model.PageForJSON || n.Fit == model.PageForFile
 	if address.IsWeb(n.URL) && !nothingThere {
 		full := n.URL

@@ -145,7 +145,7 @@ func htmlResponse(n *model.Node) rules.Fault {
 		return fault.Sayf(`The entry promises JSON, and its "data" is an HTML page.`).Fixf(`Put the document itself into "data".`)
 	case cause.LocaleRedirect(d):
 		return fault.Fixf("%s", cause.LocaleAdvice(d))
-	case len(d.Hops) > 0:
+	case len(d.Hops()) > 0:
 		return fault.Fixf("It redirects to the page %s. Serve the file at this URL, or correct the URL.", d.URL)
 	case model.LooksLikeDocument(n.URL):
 		return fault.Fixf("A catch-all route probably answers for a file that is not there. Deploy the file, or exempt its path from the route.")

@@ -104,8 +104,8 @@ const (
 
 // once runs check for the first node that has a part of a content. Later ones show its worst findings, which count once.
 func (out *Findings) once(n *model.Node, p part, check func()) {
-	if n.Document == nil {
-		check() // what is inline is shared with nothing
+	if !out.tree.IsRepeated(n) {
+		check()
 		return
 	}
 	key := sharedKey{n.Content, p, n.External}

@@ -77,7 +77,7 @@ func deadPointers(t *tree.Tree, out *Findings) (reported bool) {
 func obstructed(t *tree.Tree, f model.Find, url string, m *cause.Miss) rules.Fault {
 	hint := cmp.Or(m.Hint, cause.CheckOurNetwork)
 	switch {
-	case m.Rule == rules.PrivateAddress && len(f.Document.Hops) > 0:
+	case m.Rule == rules.PrivateAddress && len(f.Document.Hops()) > 0:
 		return m.Fault(f.At, url)
 	case !t.Unreachable():
 		return cause.KeptOut(m.Label, m.Cause, hint).Fault(f.At, url)
@@ -96,7 +96,7 @@ func noCatalog(t *tree.Tree) rules.Fault {
 		likely := t.Causes.Likely(d, nil)
 		switch {
 		case !strings.HasSuffix(d.Asked, model.AICatalogPath) || f.Lookup.Below:
-		case likely != "" && (d.Platform == model.GitHubPages || len(d.Hops) > 0):
+		case likely != "" && (d.Platform == model.GitHubPages || len(d.Hops()) > 0):
 			hint += " If you have: " + likely
 		case d.OK() && d.Content.Kind == doc.KindHTML:
 			hint += " If you have, a catch-all route answers in its place: check that the hidden folder .well-known was deployed."

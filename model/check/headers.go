@@ -118,7 +118,7 @@ func isFair(served, declared doc.MediaType, c *doc.Content) bool {
 func missingCORS(d *model.Document, s hosting.Serving, needed bool) []rules.Fault {
 	const header = "Access-Control-Allow-Origin"
 	allows := func(r *model.Response) bool { return r.AllowOrigin == "*" || r.AllowOrigin == model.BrowserOrigin }
-	hop := slices.IndexFunc(d.Hops, func(r *model.Response) bool { return !allows(r) })
+	hop := slices.IndexFunc(d.Hops(), func(r *model.Response) bool { return !allows(r) })
 	if !d.RefusesBrowsers() && (!needed || d.AllowOrigin == "*" && hop < 0) {
 		return nil
 	}
@@ -137,7 +137,7 @@ func missingCORS(d *model.Document, s hosting.Serving, needed bool) []rules.Faul
 	case !allows(d.Response):
 		fault = fault.Sayf("%s is served with %s: %s, not *, so agents in a browser may be refused.", d.URL, header, d.AllowOrigin)
 	case hop >= 0:
-		fault = fault.Of("redirect").Sayf("The redirect at %s has no %s: *, so agents in a browser cannot follow it.", d.Hops[hop].URL, header).
+		fault = fault.Of("redirect").Sayf("The redirect at %s has no %s: *, so agents in a browser cannot follow it.", d.Hops()[hop].URL, header).
 			Fixf("Send that header with the redirect too, or serve the document there without one.")
 		if d.AllowOrigin == "*" {
 			fault.Breaks = 0 // a scanner looks at the last answer only
@@ -150,7 +150,7 @@ func missingCORS(d *model.Document, s hosting.Serving, needed bool) []rules.Faul
 			Fixf("Send %s: * for this public file.", header)}
 	}
 	if hop >= 0 && !d.RefusesBrowsers() {
-		fault = fault.Sayf("%s Nor has the redirect at %s the header.", fault.Message, d.Hops[hop].URL)
+		fault = fault.Sayf("%s Nor has the redirect at %s the header.", fault.Message, d.Hops()[hop].URL)
 	}
 	return []rules.Fault{fault}
 }

@@ -20,7 +20,7 @@ func links(t *tree.Tree, out *Findings) {
 			}
 			continue
 		}
-		if d.Lacked != nil {
+		if d.Lacked() != nil {
 			out.inEntry(n, rules.OnlyLive.At(n.Entry.Place("url"), "only on the live site").
 				Sayf("%s is served by the live site, and %s.", n.URL, cause.Lacks(d)).Fixf("%s", cause.AddLocally(d)))
 		}

@@ -145,7 +145,7 @@ func linked(n *notes, before, after *model.Document) {
 			n.prose("its text", was.Markdown(), is.Markdown())
 			n.prose("its file's description", was.Description, is.Description)
 		}
-	case after.Absent() || before.Local && after.Lacked != nil:
+	case after.Absent() || before.Local && after.Lacked() != nil:
 		n.add(Breaking, "the skill is newly dead", "", "")
 	case before.Absent():
 		n.add(Added, "the skill is no longer dead", "", "")

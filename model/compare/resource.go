@@ -102,7 +102,7 @@ func stateOf(n *model.Node) string {
 // obtained notes a change in whether a document is there, and reports whether both sides can be read.
 func obtained(n *notes, before, after *model.Node) bool {
 	seen := func(node *model.Node) bool { return node.State == model.OK || node.State == model.Dead }
-	lacked := func(node *model.Node) bool { return node.Document != nil && node.Document.Lacked != nil }
+	lacked := func(node *model.Node) bool { return node.Document != nil && node.Document.Lacked() != nil }
 	switch was, is := stateOf(before), stateOf(after); {
 	case before.State == model.OK && before.Document != nil && before.Document.Local && lacked(after):
 		n.add(Breaking, "its file is gone", "", "")

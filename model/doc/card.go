@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+	"unique"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/limits"
@@ -61,8 +62,11 @@ func (c *card) misnamed(object jsondoc.Value, prefix, name string, severity rule
 	}
 	compound := c.example(name) != ""
 	for v := range object.Members() {
+		if isBlank(v) || compound != (v.Is(anArray) || v.Is(anObject)) {
+			continue
+		}
 		written := v.Name()
-		if isBlank(v) || compound != (v.Is(anArray) || v.Is(anObject)) || !isNearMiss(written, name) && !slices.Contains(aliases, written) {
+		if !isNearMiss(written, name) && !slices.Contains(aliases, written) {
 			continue
 		}
 		c.fault(rules.InvalidCard.On(v, written+" should be "+name).Of("misnamed").As(severity).
@@ -145,7 +149,7 @@ func (c *card) addEndpoint(link jsondoc.Value, transport, version string) {
 		c.wrongf(link, "Shorten it.", "The endpoint's URL is longer than the limit of %d bytes.", limits.URLBytes)
 		return
 	}
-	transport, version = text.Clip(transport, 60), text.Clip(version, 60)
+	transport, version = shared(text.Clip(transport, 60)), shared(text.Clip(version, 60))
 	i := slices.IndexFunc(c.Endpoints, func(e Endpoint) bool {
 		return e.URL == url && (e.Transport == "" || transport == "" || TransportKey(e.Transport) == TransportKey(transport))
 	})
@@ -153,9 +157,16 @@ func (c *card) addEndpoint(link jsondoc.Value, transport, version string) {
 	case i >= 0:
 		c.Endpoints[i].Transport = cmp.Or(c.Endpoints[i].Transport, transport)
 	default:
-		c.Endpoints = append(c.Endpoints, Endpoint{URL: url, Transport: transport, Version: version, At: link.Place(),
+		c.Endpoints = append(c.Endpoints, Endpoint{URL: url, Transport: transport, Version: version, At: sharedPlace(link),
 			Filled: fill(url, link.Parent().Get("variables")), Tenant: text.Clip(link.Parent().Get("tenant").Text(), limits.NameBytes)})
 	}
+}
+
+// shared returns the one copy of a text that most cards of a site repeat.
+func shared(s string) string { return unique.Make(s).Value() }
+
+func sharedPlace(v jsondoc.Value) jsondoc.Place {
+	return jsondoc.Place{Pointer: shared(v.Pointer()), Position: v.Position()}
 }
 
 var variable = regexp.MustCompile(`\{[^{}]+\}`)
@@ -186,7 +197,7 @@ func TransportKey(transport string) string {
 	}
 }
 
-func (c *card) setVersion(v jsondoc.Value) { c.Version, c.VersionAt = v.Scalar(), v.Place() }
+func (c *card) setVersion(v jsondoc.Value) { c.Version, c.VersionAt = v.Scalar(), sharedPlace(v) }
 
 func (c *card) finish() *Content {
 	if len(c.absent) == 0 {

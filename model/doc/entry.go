@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unique"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/limits"
@@ -140,7 +139,7 @@ func describeEntry(v jsondoc.Value) *Entry {
 	}
 	e.Identifier, e.Version = v.Get("identifier").Scalar(), v.Get("version").Scalar()
 	e.Name, e.Description = v.Get("displayName").Scalar(), v.Get("description").Text()
-	e.Type = MediaType(unique.Make(v.First("type", "mediaType").Text()).Value())
+	e.Type = MediaType(shared(v.First("type", "mediaType").Text()))
 	e.Tags, e.Capabilities, e.Queries = v.Get("tags").Strings(), v.Get("capabilities").Strings(), v.Get("representativeQueries").Strings()
 	publisher := v.Get("publisher")
 	for _, fact := range []Fact{

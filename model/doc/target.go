@@ -94,6 +94,9 @@ func (e *Entry) readInlineText(data jsondoc.Value) {
 
 func (e *Entry) readURL(link jsondoc.Value) {
 	e.URL = strings.TrimSpace(link.Text())
+	if address.IsPlain(e.URL) && e.Type.Kind() != KindRegistry {
+		return
+	}
 	u, err := address.Parse(e.URL)
 	if e.URL == "" {
 		err = errors.New("it is empty")

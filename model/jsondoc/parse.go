@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"sync"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/cardwalk/cardwalk/model/limits"
@@ -38,6 +40,11 @@ const (
 	maxSearched   = 64
 )
 
+var (
+	decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+	lenient  = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+)
+
 // Root returns the top-level value.
 func (t *Tree) Root() Value { return Value{t, 0} }
 
@@ -65,7 +72,9 @@ func Parse(text []byte) (*Tree, *SyntaxError) {
 func (s *Source) Parse(from, to int) (*Tree, *SyntaxError) {
 	t := &Tree{source: s, text: s.Text, shown: s.Text, nodes: make([]node, 0, min((to-from)/20+4, limits.JSONValues))}
 	text := s.Text[:to]
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(text[from:]), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	decoder := decoders.Get().(*jsontext.Decoder)
+	defer decoders.Put(decoder)
+	decoder.Reset(bytes.NewBuffer(text[from:]), lenient)
 	scratch := make([]Value, 0, 16)
 	open, end := int32(-1), from
 	next := node{}

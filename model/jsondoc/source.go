@@ -3,6 +3,8 @@ package jsondoc
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -52,13 +54,26 @@ func (s *Source) Position(offset int) Position {
 }
 
 func (s *Source) advance(p Position, offset int) Position {
-	for _, c := range s.Text[p.Offset:offset] {
-		if c == '\n' {
-			p.Line, p.Column = p.Line+1, 1
-		} else if utf8.RuneStart(c) {
-			p.Column++
+	passed := s.Text[p.Offset:offset]
+	if breaks := bytes.Count(passed, []byte{'\n'}); breaks > 0 {
+		p.Line, p.Column = p.Line+breaks, 1
+		passed = passed[bytes.LastIndexByte(passed, '\n')+1:]
+	}
+	p.Offset, p.Column = offset, p.Column+characterStarts(passed)
+	return p
+}
+
+// characterStarts counts the bytes that continue no character, eight at a time.
+func characterStarts(text []byte) int {
+	count := len(text)
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64(text)
+		count -= bits.OnesCount64(word &^ (word << 1) & 0x8080808080808080)
+	}
+	for _, c := range text {
+		if !utf8.RuneStart(c) {
+			count--
 		}
 	}
-	p.Offset = offset
-	return p
+	return count
 }

@@ -129,7 +129,9 @@ func (v Value) Get(name string) (member Value) {
 	}
 	for i, beyond := v.index+1, t.nodes[v.index].beyond; i < beyond; i = t.nodes[i].beyond {
 		// Readers ask for dozens of members, and most names can be told apart by their length alone.
-		if n := &t.nodes[i]; (t.escapedNames || int(n.nameEnd-n.name) == len(name)+2) && string(Value{t, i}.name()) == name {
+		n := &t.nodes[i]
+		if t.escapedNames && (Value{t, i}).Named(name) ||
+			!t.escapedNames && int(n.nameEnd-n.name) == len(name)+2 && string(t.text[n.name+1:n.nameEnd-1]) == name {
 			member = Value{t, i}
 		}
 	}

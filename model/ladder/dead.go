@@ -58,10 +58,10 @@ func (c *climb) dead(s *model.Step) {
 
 // redirected blames a step's redirects, if it had any, and reports whether clients stop at them.
 func (c *climb) redirected(s *model.Step, reached bool) (stops bool) {
-	if len(s.Hops) == 0 {
+	if len(s.Hops()) == 0 {
 		return false
 	}
-	hop := s.Hops[0]
+	hop := s.Hops()[0]
 	location, _ := address.Resolve(hop.URL, hop.Location)
 	fault := rules.EndpointRedirect.Whole("endpoint redirects").Fixf("Name %s as the endpoint, or serve it at %s without a redirect.", s.URL, c.URL)
 	said := fmt.Sprintf("%s answers %d, and redirects to %s", c.URL, hop.Status, cmp.Or(location, text.Quote(hop.Location)))

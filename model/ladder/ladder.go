@@ -61,7 +61,7 @@ var stageNames = map[model.Stage]string{
 func (c *climb) layRungs() {
 	first := c.probe.Steps[0]
 	connect := model.Rung{Name: "connect", Status: address.Host(first.Asked), Took: first.ToConnect, Step: first}
-	if first.Failure != nil && len(first.Hops) == 0 && !first.Failed(model.TimedOut) && !first.Failed(model.Dropped) {
+	if first.Failure != nil && len(first.Hops()) == 0 && !first.Failed(model.TimedOut) && !first.Failed(model.Dropped) {
 		connect.Status, connect.Took, connect.Aside = first.Failure.Detail, first.Took, true
 		c.Rungs = []model.Rung{connect}
 		return
@@ -88,7 +88,7 @@ func worked(s *model.Step) bool {
 
 // status says in a few words what a step got.
 func status(s *model.Step) (words string) {
-	for _, hop := range s.Hops {
+	for _, hop := range s.Hops() {
 		words += fmt.Sprint(hop.Status, " → ")
 	}
 	if s.Failure != nil {

@@ -19,3 +19,6 @@ func (p *Part[T]) Edit() *T {
 	}
 	return p.value
 }
+
+// Set replaces the value, and leaves that of any copy as it is.
+func (p *Part[T]) Set(value T) { p.value = &value }

@@ -70,7 +70,7 @@ func (t *Tree) WhatCameBack(f model.Find) string {
 }
 
 func viaRedirect(d *model.Document) string {
-	if len(d.Hops) == 0 {
+	if len(d.Hops()) == 0 {
 		return ""
 	}
 	return ", at " + d.URL
@@ -119,5 +119,5 @@ func (t *Tree) Obstacle() (model.Find, *cause.Miss) {
 // Unreachable reports whether nothing at all can be said about the target.
 func (t *Tree) Unreachable() bool {
 	f, m := t.Obstacle()
-	return m != nil && len(t.Roots) == 0 && (m.Rule != rules.PrivateAddress || len(f.Document.Hops) == 0)
+	return m != nil && len(t.Roots) == 0 && (m.Rule != rules.PrivateAddress || len(f.Document.Hops()) == 0)
 }

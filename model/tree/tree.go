@@ -32,6 +32,7 @@ type Tree struct {
 	firstWith map[*doc.Content]*model.Node // whose probes the later ones share
 	cardSeals map[signedCard]weighed
 	twins     []*model.Node
+	repeated  map[*model.Response]bool
 	shownAs   map[*model.Node]*model.Node
 	home      []string // the hosts whose catalogs are the publisher's own
 }
@@ -46,6 +47,7 @@ func Resolve(g *model.Graph, verified Verified) *Tree {
 	t.Platform = t.findPlatform()
 	t.grow()
 	t.markCycles()
+	t.findRepeated()
 	for _, n := range t.Nodes {
 		t.settle(n)
 		t.attachProbes(n)
@@ -65,4 +67,21 @@ func (t *Tree) Entries(yield func(*model.Node) bool) {
 			return
 		}
 	}
+}
+
+func (t *Tree) findRepeated() {
+	t.repeated = map[*model.Response]bool{}
+	seen := make(map[*model.Response]bool, len(t.Documents))
+	for _, n := range t.Nodes {
+		if d := n.Document; d != nil && seen[d.Response] {
+			t.repeated[d.Response] = true
+		} else if d != nil {
+			seen[d.Response] = true
+		}
+	}
+}
+
+// IsRepeated reports whether another node has the same document.
+func (t *Tree) IsRepeated(n *model.Node) bool {
+	return n.Document != nil && t.repeated[n.Document.Response]
 }
