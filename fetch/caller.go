@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cardwalk/cardwalk/fetch/body"
 	"github.com/cardwalk/cardwalk/fetch/peer"
 	"github.com/cardwalk/cardwalk/fetch/signin"
 	"github.com/cardwalk/cardwalk/fetch/standin"
@@ -45,7 +46,7 @@ func NewCaller(ctx context.Context, t Target, o Options) *Caller {
 	o = o.Entrusted(t)
 	client := web.New(o.Settings)
 	peers := o.peers(t, client)
-	return &Caller{site: openSite(ctx, t, o, client, siteTerms{keepBodies: true, ring: peers.Ring}), peers: peers}
+	return &Caller{site: openSite(ctx, t, o, client, siteTerms{keep: body.Bodies, ring: peers.Ring}), peers: peers}
 }
 
 // Close ends the sessions.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 
+	"github.com/cardwalk/cardwalk/fetch/body"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 )
@@ -17,7 +18,7 @@ func Check(ctx context.Context, t Target, o Options) *model.Report {
 
 // Read is Check for those who will show the documents, which it therefore keeps.
 func Read(ctx context.Context, t Target, o Options) *model.Report {
-	return checkAlone(ctx, t, o, siteTerms{keepBodies: true})
+	return checkAlone(ctx, t, o, siteTerms{keep: body.Bodies})
 }
 
 func checkAlone(ctx context.Context, t Target, o Options, terms siteTerms) *model.Report {
@@ -35,7 +36,7 @@ func check(ctx context.Context, t Target, o Options, client *web.Client, terms s
 	return w.report()
 }
 
-// CheckAll walks targets side by side, and yields their reports in order.
+// CheckAll walks targets side by side, and yields their reports in order, without what only a search reads.
 // finished is called, from any goroutine, as each walk ends.
 func CheckAll(ctx context.Context, targets []Target, o Options, finished func()) iter.Seq[*model.Report] {
 	o = o.Entrusted(targets...)
@@ -53,7 +54,7 @@ func CheckAll(ctx context.Context, targets []Target, o Options, finished func())
 		for range min(len(targets), concurrentTargets) {
 			go func() {
 				for i := range queue {
-					report := check(ctx, targets[i], o, client, siteTerms{})
+					report := check(ctx, targets[i], o, client, siteTerms{keep: body.OnlyFindings})
 					finished()
 					reports[i] <- report
 				}

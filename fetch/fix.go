@@ -3,6 +3,7 @@ package fetch
 import (
 	"context"
 
+	"github.com/cardwalk/cardwalk/fetch/body"
 	"github.com/cardwalk/cardwalk/fetch/draft"
 	"github.com/cardwalk/cardwalk/fetch/folder"
 	"github.com/cardwalk/cardwalk/fetch/web"
@@ -27,7 +28,7 @@ func Fix(ctx context.Context, t Target, o Options, choose func(*model.Report) []
 	client := web.New(o.Settings)
 	defer client.Close()
 	fixed := Fixed{Drafts: &draft.Set{Remote: t.Path == "", Recorded: t.recording != nil}, Made: map[*rules.Rule]int{}}
-	s := openSite(ctx, t, o, client, siteTerms{keepBodies: true, drafts: fixed.Drafts})
+	s := openSite(ctx, t, o, client, siteTerms{keep: body.Bodies, drafts: fixed.Drafts})
 	defer s.close()
 	read := func(outdated func(string) bool) {
 		s.loader.Outdate(outdated)

@@ -3,6 +3,7 @@ package fetch
 import (
 	"context"
 
+	"github.com/cardwalk/cardwalk/fetch/body"
 	"github.com/cardwalk/cardwalk/fetch/probe"
 	"github.com/cardwalk/cardwalk/fetch/record"
 	"github.com/cardwalk/cardwalk/fetch/registry"
@@ -113,7 +114,7 @@ func (s *site) probe(ctx context.Context, ref model.ProbeRef) *model.Probe {
 	exchange, taped := s.web.Exchange(web.Caller{Endpoint: ref.Ref, ReadOnly: true}), s.tapes.Conversation(ref.Ref, record.Probe)
 	line := &wire.Line{
 		Exchange: taped(exchange), Signed: taped(s.ring.Pass(ref.URL).Sign(exchange, true)),
-		Secrets: s.options.Secrets, Keep: s.loader.KeepBodies, Patience: timeouts * s.options.Timeout,
+		Secrets: s.options.Secrets, Keep: s.loader.Keep == body.Bodies, Patience: timeouts * s.options.Timeout,
 	}
 	result := probe.Prober{Line: line, Streams: s.streams}.Run(ctx, ref)
 	result.Asked = s.ring.Asked(ref.URL)

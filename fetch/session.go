@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/cardwalk/cardwalk/fetch/body"
 	"github.com/cardwalk/cardwalk/fetch/folder"
 	"github.com/cardwalk/cardwalk/fetch/peer"
 	"github.com/cardwalk/cardwalk/fetch/record"
@@ -77,7 +78,7 @@ func (s *Session) Options() Options { return s.options }
 
 func (s *Session) run() {
 	defer close(s.Updates)
-	update, terms := Update{Watching: s.polls()}, siteTerms{keepBodies: true, ring: s.peers.Ring}
+	update, terms := Update{Watching: s.polls()}, siteTerms{keep: body.Bodies, ring: s.peers.Ring}
 	var saved <-chan struct{}
 	if s.target.IsOnDisk() {
 		watcher, err := folder.NewWatcher()

@@ -6,6 +6,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/cardwalk/cardwalk/fetch/body"
 	"github.com/cardwalk/cardwalk/fetch/draft"
 	"github.com/cardwalk/cardwalk/fetch/folder"
 	"github.com/cardwalk/cardwalk/fetch/loader"
@@ -39,10 +40,10 @@ type site struct {
 
 // siteTerms are what a session needs beyond a check.
 type siteTerms struct {
-	keepBodies bool
-	watcher    *folder.Watcher
-	drafts     *draft.Set   // that answer in place of their documents; may be nil
-	ring       *signin.Ring // that its calls use too; may be nil
+	keep    body.Keep
+	watcher *folder.Watcher
+	drafts  *draft.Set   // that answer in place of their documents; may be nil
+	ring    *signin.Ring // that its calls use too; may be nil
 }
 
 // openSite connects a target to its sources. The site must be closed.
@@ -66,9 +67,12 @@ func openSite(ctx context.Context, t Target, o Options, client *web.Client, term
 	if terms.drafts != nil {
 		terms.drafts.Inner, from = from, terms.drafts
 	}
+	if o.KeepTexts || o.Recorder != nil {
+		terms.keep = body.Bodies
+	}
 	s.loader = loader.New(ctx, loader.Config{
 		Source: from, Resolve: s.tapes.Resolver(o.resolve), Now: time.Now,
-		HeaderOrigin: credentials.Origin, KeepBodies: terms.keepBodies || o.KeepTexts || o.Recorder != nil, Secrets: o.Secrets,
+		HeaderOrigin: credentials.Origin, Keep: terms.keep, Secrets: o.Secrets,
 	})
 	s.probes = loader.NewTasks[model.ProbeRef, *model.Probe](s.loader, limits.Probes)
 	s.streams = make(chan struct{}, limits.Streams)

@@ -153,7 +153,7 @@ func TestAnyChangeBreaksEachKindOfSignature(t *testing.T) {
 				publishDID(s, Domain, c.published)
 				s.Put(CatalogURL, jsonType, strings.Replace(kind.catalog(s, key, c.alter).String(), "word-a", c.word, 1))
 				report := s.Check()
-				Equal(t, "the signature", report.Nodes[0].Signed+report.Nodes[1].Signed, c.want)
+				Equal(t, "the signature", report.Nodes[0].Signed()+report.Nodes[1].Signed(), c.want)
 				Equal(t, "errors", report.Counts.Errors, pick(c.want == model.SignatureFailed, 1, 0))
 			})
 		}
@@ -180,7 +180,7 @@ func TestWhatASignatureIsWorth(t *testing.T) {
 		"error bad-signature on versioned|subject", "error digest-mismatch on swapped", "error dead-url on dead", "note bad-signature on extra")
 	for name, want := range map[string]model.Signed{"own": model.ByPublisher, "subdomain": model.ByThirdParty, "profile": model.NotVerified,
 		"swapped": model.SignatureFailed, "dead": model.NotVerified, "extra": model.ByPublisher, "claim": ""} {
-		Equal(t, name, Node(t, report, name).Signed, want)
+		Equal(t, name, Node(t, report, name).Signed(), want)
 	}
 	Equal(t, "requests for the key", len(s.Requests(Home+"/.well-known/did.json")), 1)
 }
@@ -213,7 +213,7 @@ func TestEndpointOutsideTheSignatureIsNotVouchedFor(t *testing.T) {
 		s.Doc("more", a2aType, signed.Set("url", Home+"/a2a", "additionalInterfaces", []JSON{{"url": Home + "/other", "transport": "JSONRPC"}})))
 	report := s.Check()
 	Expect(t, report, "warning unverified-signature on added|thief.example|supportedInterfaces", "warning unverified-signature on more|/other")
-	Equal(t, "added", Node(t, report, "added").Signed, model.NotVerified)
+	Equal(t, "added", Node(t, report, "added").Signed(), model.NotVerified)
 	Equal(t, "not covered", Node(t, report, "merged").Trust()[2].Value, "/protocolVersion, /url, /a and /b")
 }
 
@@ -226,5 +226,5 @@ func TestExtraURLInANewerSubjectBindsNothing(t *testing.T) {
 	s.Put(CatalogURL, jsonType, Catalog(entry.Set("trustManifests", []JSON{manifest})).Set("specVersion", "0.9").String())
 	report := s.Check()
 	Expect(t, report)
-	Equal(t, "signature and verdicts", string(Node(t, report, "a").Signed)+" "+Verdicts(report), "publisher pass pass pass")
+	Equal(t, "signature and verdicts", string(Node(t, report, "a").Signed())+" "+Verdicts(report), "publisher pass pass pass")
 }

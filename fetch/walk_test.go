@@ -91,7 +91,7 @@ func TestTangledSite(t *testing.T) {
 	Expect(t, report, "warning cycle on north", "warning invalid-card on broken", "error dead-url on gone", "error dead-url on theirs (external)")
 	Equal(t, "where the shared catalog stands", Node(t, report, "a").Depth, 2)
 	Equal(t, "its first mention points there", Node(t, report, "deep").SameAs, Node(t, report, "a").Parent)
-	Equal(t, "what rolls up", report.Roots[0].Below.Problems(), 4)
+	Equal(t, "what rolls up", report.Roots[0].Below().Problems(), 4)
 	for _, url := range []string{CatalogURL, At("north"), At("deep"), At("a"), At("broken")} {
 		Equal(t, "requests for "+url, len(s.Requests(url)), 1)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/sparse"
 )
 
 // Platform is the server software or hosting service that a response gives away.
@@ -31,13 +32,34 @@ const BrowserOrigin = "https://cardwalk.invalid"
 type Headers struct {
 	Type        doc.MediaType
 	AllowOrigin string
-	Encoding    string // a Content-Encoding that is still on the body
-	Location    string
-	Links       []string
 	Platform    Platform
 	Challenge   bool // a bot wall answered, not the site
 	SetsCookie  bool
 	AllowsPost  bool
+	extras      sparse.Part[headerExtras]
+}
+
+// headerExtras is what few responses have.
+type headerExtras struct {
+	encoding, location string
+	links              []string
+}
+
+// Encoding returns a Content-Encoding that is still on the body, or "".
+func (h Headers) Encoding() string { return h.extras.Get().encoding }
+
+// Links returns the values of the Link header.
+func (h Headers) Links() []string { return h.extras.Get().links }
+
+// Location returns where a redirect leads, or "".
+func (h Headers) Location() string { return h.extras.Get().location }
+
+// SetLocation changes where a redirect leads.
+func (h *Headers) SetLocation(location string) {
+	if extras := h.extras.Get(); extras.location != location {
+		extras.location = location
+		h.extras.Set(extras)
+	}
 }
 
 // A service behind Cloudflare keeps its own header, so Cloudflare comes last.
@@ -61,12 +83,12 @@ func ReadHeaders(h http.Header) Headers {
 	read := Headers{
 		Type:        doc.MediaType(h.Get("Content-Type")),
 		AllowOrigin: strings.Join(h["Access-Control-Allow-Origin"], ", "),
-		Encoding:    h.Get("Content-Encoding"),
-		Location:    h.Get("Location"),
-		Links:       h["Link"],
 		Challenge:   h["Cf-Mitigated"] != nil || h["X-Vercel-Mitigated"] != nil || h["X-Amzn-Waf-Action"] != nil,
 		SetsCookie:  h["Set-Cookie"] != nil,
 		AllowsPost:  strings.Contains(strings.ToUpper(h.Get("Allow")), "POST"),
+	}
+	if h["Content-Encoding"] != nil || h["Location"] != nil || h["Link"] != nil {
+		read.extras.Set(headerExtras{h.Get("Content-Encoding"), h.Get("Location"), h["Link"]})
 	}
 	server := strings.ToLower(h.Get("Server"))
 	for _, sign := range platformSigns {

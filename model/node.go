@@ -64,7 +64,6 @@ type Node struct {
 	State     State
 	Why       string // it was not obtained
 	Kind      doc.Kind
-	Signed    Signed
 	Fit       Fit
 	Terms     Terms // for the entries below it, if it is Expanded
 	Expanded  bool  // its catalog's entries, or its registry's results, stand here
@@ -79,11 +78,12 @@ type Node struct {
 	Extras   sparse.Part[Extras]
 
 	Findings []*Finding // worst first
-	Below    Counts
 }
 
 // Extras is what few nodes have. Each field is read by the Node's method of its name.
 type Extras struct {
+	Below  Counts
+	Signed Signed
 	Twins  []*Document
 	Trust  []doc.Fact
 	Linked []*Document
@@ -97,6 +97,12 @@ type Live struct {
 	LiveItems []Item
 	Others    []doc.Item
 }
+
+// Below counts the findings of the node's descendants.
+func (n *Node) Below() Counts { return n.Extras.Get().Below }
+
+// Signed says how far the node's signatures hold.
+func (n *Node) Signed() Signed { return n.Extras.Get().Signed }
 
 // Twins returns the other root catalogs with the same entries.
 func (n *Node) Twins() []*Document { return n.Extras.Get().Twins }
@@ -193,10 +199,10 @@ func (n *Node) Label() string {
 
 // EntryText returns the node's entry as its catalog has it, if that text was kept.
 func (n *Node) EntryText() []byte {
-	if n.Entry == nil || n.Entry.End > len(n.ListedIn.Text) {
+	if n.Entry == nil || n.Entry.End() > len(n.ListedIn.Text) {
 		return nil
 	}
-	return n.ListedIn.Text[n.Entry.At.Offset:n.Entry.End]
+	return n.ListedIn.Text[n.Entry.At.Offset:n.Entry.End()]
 }
 
 // LinkedBy returns the document that one of the node's items links, or nil.

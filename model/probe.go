@@ -131,7 +131,7 @@ func (s *Step) FollowedByClients() bool {
 
 // RedirectsSafely reports whether a redirect keeps both the method and the origin.
 func (r *Response) RedirectsSafely() bool {
-	next, _ := address.Resolve(r.URL, r.Location)
+	next, _ := address.Resolve(r.URL, r.Location())
 	keepsMethod := r.Status == http.StatusTemporaryRedirect || r.Status == http.StatusPermanentRedirect
 	return keepsMethod && address.Origin(next) == address.Origin(r.URL)
 }

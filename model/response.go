@@ -71,7 +71,9 @@ type Timing struct{ Queued, Started, Connected, FirstByte, Ended time.Time }
 func (r *Response) OK() bool { return r.Failure == nil && r.Status/100 == 2 }
 
 // Redirects reports whether the response sends the client elsewhere.
-func (r *Response) Redirects() bool { return r.Failure == nil && r.Status/100 == 3 && r.Location != "" }
+func (r *Response) Redirects() bool {
+	return r.Failure == nil && r.Status/100 == 3 && r.Location() != ""
+}
 
 // Absent reports whether the server, or the folder, says that there is no such document.
 func (r *Response) Absent() bool {
@@ -99,7 +101,7 @@ var compression = regexp.MustCompile(`(?i)\b(br|zstd|deflate|compress|gzip|dcb|d
 // Compressed reports whether the body is unreadable for a Content-Encoding that was not asked for.
 func (r *Response) Compressed() bool {
 	c := r.Content
-	return r.Encoding != "" && c != nil && c.Kind == doc.KindOther && (c.Syntax() != nil || c.Format != doc.JSON) && compression.MatchString(r.Encoding)
+	return r.Encoding() != "" && c != nil && c.Kind == doc.KindOther && (c.Syntax() != nil || c.Format != doc.JSON) && compression.MatchString(r.Encoding())
 }
 
 // Unanswered reports whether the server was not reached, or put the request off.

@@ -53,10 +53,19 @@ func (b Body) Partial(want model.Want) (Body, bool) {
 	return b, len(b.raw) > 0 && want.Hashes == 0 && (want.Text || want.Bytes == limits.PreviewBytes)
 }
 
+// Keep is how much of each document outlives its reading.
+type Keep uint8
+
+// The values of Keep.
+const (
+	Summaries    Keep = iota // for those who list or search the site
+	Bodies                   // and their headers, for those who show, mend or record them
+	OnlyFindings             // and what a report says beside them
+)
+
 // Reader reads the bodies of one walk, from any goroutine.
 type Reader struct {
-	// Keep says that responses keep their text and headers, for those who will show them.
-	Keep    bool
+	keep    Keep
 	secrets *secret.Set
 
 	held, parsed, faults atomic.Int64 // bytes, entries, and the faults in those
@@ -64,9 +73,12 @@ type Reader struct {
 }
 
 // NewReader returns a reader with a walk's whole budget.
-func NewReader(keep bool, secrets *secret.Set) *Reader {
-	return &Reader{Keep: keep, secrets: secrets, transit: newTransit()}
+func NewReader(keep Keep, secrets *secret.Set) *Reader {
+	return &Reader{keep: keep, secrets: secrets, transit: newTransit()}
 }
+
+// KeepsBodies reports whether responses keep their text and headers.
+func (r *Reader) KeepsBodies() bool { return r.keep == Bodies }
 
 // Read reads what a want needs of a body whose length is given, or -1.
 func (r *Reader) Read(ctx context.Context, from io.Reader, length int64, want model.Want) (b Body, err error) {
@@ -196,17 +208,20 @@ func (r *Reader) Parse(response *model.Response, b Body) {
 	mayBeHomeMade := response.Want.Bytes == limits.CatalogBytes && content.MayBeHomeMadeCatalog()
 	switch {
 	case !response.OK() || b.cut || !content.MayBeEdited() && !mayBeHomeMade:
-	case r.Keep || len(decoded) < limits.PreviewBytes:
+	case r.KeepsBodies() || len(decoded) < limits.PreviewBytes:
 		response.Patcher = jsondoc.NewPatcher(decoded)
 	default:
 		response.Patcher = jsondoc.NewPackedPatcher(decoded)
 	}
-	if r.Keep {
+	if r.KeepsBodies() {
 		response.Body = r.kept(b, decoded)
 	} else {
 		content.DropRaw()
 	}
-	if r.Keep || response.Want.Text {
+	if r.keep == OnlyFindings {
+		content.DropKeywords()
+	}
+	if r.KeepsBodies() || response.Want.Text {
 		response.Text = decoded
 	}
 }

@@ -62,7 +62,7 @@ func (u *Updated) additions(ctx context.Context, t fetch.Target, o fetch.Options
 		return nil, &author.FieldError{Fields: []string{"origin"}, Problem: "required, since the catalog does not say where it is published"}
 	}
 	for _, n := range r.Nodes {
-		if n.Entry != nil && !n.External && n.Entry.URL == "" && n.Entry.Inline == nil {
+		if n.Entry != nil && !n.External && n.Entry.URL == "" && n.Entry.Inline() == nil {
 			return nil, fmt.Errorf("the entry %s has no \"url\", so what it lists cannot be told; `cardwalk fix` may mend that", text.Quote(n.Name))
 		}
 	}
@@ -133,8 +133,8 @@ func listedIn(r *model.Report) func(fetch.Gathered) bool {
 		for _, d := range n.Linked() {
 			add(d)
 		}
-		if n.Entry.Inline != nil {
-			known[string(n.Kind)+" "+n.Entry.Inline.Name] = true
+		if n.Entry.Inline() != nil {
+			known[string(n.Kind)+" "+n.Entry.Inline().Name] = true
 		}
 	}
 	delete(known, "")

@@ -104,7 +104,7 @@ func (c *Crawl) count(e *doc.Entry) (limit string) {
 	if c.entries > limits.Entries {
 		return entryLimit
 	}
-	if e.Inline == nil && e.Type.Kind() == doc.KindCatalog {
+	if e.Inline() == nil && e.Type.Kind() == doc.KindCatalog {
 		c.catalogs++
 		if c.catalogs > limits.Catalogs {
 			return catalogLimit
@@ -120,7 +120,7 @@ func (c *Crawl) visit(in *model.Document, e *doc.Entry, depth int) {
 	if ref, fetchable := in.Target(e); fetchable && e.Type.Kind() != doc.KindRegistry {
 		c.loadInto(ref, model.WantEntry(e), func(d *model.Document) { c.open(e, in, d, d.Read(e.Type.Reading()), depth) })
 	} else {
-		c.open(e, in, in, e.Inline, depth)
+		c.open(e, in, in, e.Inline(), depth)
 	}
 }
 

@@ -40,7 +40,7 @@ func (p *Plan) addPage(url string, below bool) {
 		if in.Path != "" {
 			noHeader = "a folder has no headers"
 		}
-		d.searched(header, in, noHeader, d.leads(pointers.InHeader(in.URL, in.Links), in.URL, in))
+		d.searched(header, in, noHeader, d.leads(pointers.InHeader(in.URL, in.Links()), in.URL, in))
 		d.searched(tags, in, "no such <link> tag", d.leads(page.Links, base, in))
 		d.searched(scripts, in, "no entries in the page", inPage(in, page))
 	}

@@ -88,7 +88,7 @@ func (s *Source) answer(ctx context.Context, request *source.Request) *model.Res
 		r.Failure = &model.Failure{Cause: model.Unreadable, Detail: strings.TrimPrefix(err.Error(), "open ")}
 	}
 	request.Reader.Parse(r, read)
-	if request.Reader.Keep {
+	if request.Reader.KeepsBodies() {
 		timing := model.Timing{Queued: started, Started: started, Connected: started, FirstByte: started, Ended: time.Now()}
 		r.Exchange = &model.Exchange{Tries: 1, Timing: timing}
 	}

@@ -24,7 +24,7 @@ type Config struct {
 	Resolve      func(context.Context, pointers.Question) pointers.Answer
 	Now          func() time.Time
 	HeaderOrigin string // where the user's headers go
-	KeepBodies   bool
+	Keep         body.Keep
 	Secrets      *secret.Set
 }
 
@@ -75,7 +75,7 @@ func New(ctx context.Context, config Config) *Loader {
 // Begin starts a walk, with a whole budget. Its requests, and a limit that it reaches, are noted in graph.
 func (l *Loader) Begin(graph *model.Graph) {
 	l.walk++
-	l.graph, l.reader, l.urls = graph, body.NewReader(l.KeepBodies, l.Secrets), 0
+	l.graph, l.reader, l.urls = graph, body.NewReader(l.Keep, l.Secrets), 0
 }
 
 // End ends a walk: none of its callbacks runs after this.

@@ -282,6 +282,7 @@ func (e *entry) response() *model.Response {
 			Protocol: e.Response.HTTPVersion, Sent: e.Request.header(), Received: received, Tries: own.Tries, Written: own.Written, Timing: e.timing(),
 		},
 	}
-	r.Type, r.Location = doc.MediaType(e.Response.Content.Type), e.Response.Redirect
+	r.Type = doc.MediaType(e.Response.Content.Type)
+	r.SetLocation(e.Response.Redirect)
 	return r
 }

@@ -48,7 +48,7 @@ func (p *Player) Get(ctx context.Context, request *source.Request, done func(*mo
 	if p.paced {
 		pause = min(r.Exchange.Ended.Sub(r.Exchange.Queued), limits.Timeout)
 	}
-	if !request.Reader.Keep {
+	if !request.Reader.KeepsBodies() {
 		r.Exchange = nil
 	}
 	time.AfterFunc(pause, func() {

@@ -144,7 +144,7 @@ func (rec *Recorder) entry(method string, r *model.Response) *entry {
 		Request: request{Method: method, URL: rec.text(r.URL), message: rec.message(x.Protocol, x.Sent)},
 		Response: response{
 			Status: r.Status, StatusText: http.StatusText(r.Status), message: rec.message(x.Protocol, x.Received),
-			Content: content{Type: string(r.Type)}, Redirect: rec.text(r.Location),
+			Content: content{Type: string(r.Type)}, Redirect: rec.text(r.Location()),
 		},
 		Own: ownEntry{
 			Path: r.Path, Failure: stored(r.Failure), Tries: x.Tries,

@@ -28,7 +28,7 @@ func Node(t testing.TB, r *model.Report, name string) *model.Node {
 func Describe(r *model.Report) string {
 	var b strings.Builder
 	for _, n := range r.Nodes {
-		fmt.Fprintf(&b, "%s%s %s %s %s\n", strings.Repeat("  ", n.Depth), n.Name, n.State, n.Kind, n.Signed)
+		fmt.Fprintf(&b, "%s%s %s %s %s\n", strings.Repeat("  ", n.Depth), n.Name, n.State, n.Kind, n.Signed())
 	}
 	for _, f := range r.Findings {
 		fmt.Fprintf(&b, "%s %s:%d:%d %s %s %s\n", label(f), f.Document, f.At.Line, f.At.Column, f.At.Pointer, f.Message, f.Hint)

@@ -39,7 +39,7 @@ type Source interface {
 // Follow returns where the last of a chain of redirects leads, or else the failure that ends the chain.
 func Follow(hops []*model.Response) (next string, failed *model.Response) {
 	last := hops[len(hops)-1]
-	next, err := address.Resolve(last.URL, last.Location)
+	next, err := address.Resolve(last.URL, last.Location())
 	switch {
 	case err != nil:
 		return "", Failed(last.URL, model.BadRedirect, "its redirect cannot be followed: "+err.Error())

@@ -110,8 +110,8 @@ func sample(catalog *doc.Catalog, entries []*doc.Entry) []*doc.Entry {
 		switch {
 		case len(entries) == sampledLinks:
 			return entries
-		case e.Inline != nil && e.Inline.Catalog != nil:
-			entries = sample(e.Inline.Catalog, entries)
+		case e.Inline() != nil && e.Inline().Catalog != nil:
+			entries = sample(e.Inline().Catalog, entries)
 		case !e.Unusable && mayStandIn(e.URL) && e.Type.Kind() != doc.KindRegistry:
 			entries = append(entries, e)
 		}

@@ -69,7 +69,7 @@ func newClient(t *testing.T, network web.Network) *web.Client {
 func getAll(t *testing.T, client *web.Client, base string, n int, unguarded bool) map[string]int {
 	var mu sync.Mutex
 	var all sync.WaitGroup
-	outcomes, from, reader := map[string]int{}, client.Source(web.Credentials{}), body.NewReader(false, nil)
+	outcomes, from, reader := map[string]int{}, client.Source(web.Credentials{}), body.NewReader(body.Summaries, nil)
 	for i := range n {
 		all.Add(1)
 		key := source.Key{URL: fmt.Sprint(base, "/", i), Unguarded: unguarded}

@@ -87,7 +87,7 @@ func (s *Source) get(ctx context.Context, asked *source.Request, c *call, header
 		return asked.Stale
 	}
 	r.Credentials = asked.Credentials && c.atHome
-	if asked.Reader.Keep {
+	if asked.Reader.KeepsBodies() {
 		r.Exchange = s.exchange(c, asked.URL, header, response)
 	}
 	r.HostRecovered = c.link != nil && c.link.host.Recovered()
@@ -95,7 +95,7 @@ func (s *Source) get(ctx context.Context, asked *source.Request, c *call, header
 		r.Failure = s.client.classify(ctx, request.URL.Hostname(), err)
 		return r
 	}
-	r.Location = secrets.Text(response.Header.Get("Location"), asked.URL) // a remap has had its say by now
+	r.SetLocation(secrets.Text(response.Header.Get("Location"), asked.URL)) // a remap has had its say by now
 	asked.Reader.Parse(r, read)
 	return r
 }

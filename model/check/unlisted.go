@@ -36,7 +36,7 @@ func hasUnreadRoot(t *tree.Tree) bool {
 // hasUnreadLink reports whether a node is meant to lead to files, and it is unknown to which.
 func hasUnreadLink(n *model.Node) bool {
 	switch e := n.Entry; {
-	case e != nil && e.Inline == nil && (e.URL == "" || e.Unusable):
+	case e != nil && e.Inline() == nil && (e.URL == "" || e.Unusable):
 		return true
 	case n.Kind == doc.KindSkillIndex:
 		return n.Content.Unfollowed
@@ -55,8 +55,8 @@ func strays(t *tree.Tree, out *Findings) {
 	}
 	inline, copies, links := map[identity]bool{}, map[trust.Digest]bool{}, map[string][]string{}
 	for _, n := range t.Nodes {
-		if n.Entry != nil && n.Entry.Inline != nil {
-			inline[identity{n.Kind, n.Entry.Inline.Name}] = true
+		if n.Entry != nil && n.Entry.Inline() != nil {
+			inline[identity{n.Kind, n.Entry.Inline().Name}] = true
 		}
 	}
 	for ref, d := range t.Documents {

@@ -126,16 +126,16 @@ func obtained(n *notes, before, after *model.Node) bool {
 
 func signature(n *notes, before, after *model.Node) {
 	rank := map[model.Signed]int{model.ByThirdParty: 1, model.ByPublisher: 2}
-	was, is := cmp.Or(string(before.Signed), "none"), cmp.Or(string(after.Signed), "none")
+	was, is := cmp.Or(string(before.Signed()), "none"), cmp.Or(string(after.Signed()), "none")
 	switch {
 	case was == is || before.State != model.OK || after.State != model.OK || (before.Entry == nil) != (after.Entry == nil):
-	case is == "none" && before.Signed != model.SignatureFailed:
+	case is == "none" && before.Signed() != model.SignatureFailed:
 		n.add(Breaking, "its signature is lost", was, is)
 	case was == "none":
 		n.add(Added, "it has a signature", was, is)
-	case before.Signed == model.NotVerified || after.Signed == model.NotVerified:
+	case before.Signed() == model.NotVerified || after.Signed() == model.NotVerified:
 		n.add(Unknown, "its signature could be checked on one side only", was, is)
-	case rank[after.Signed] < rank[before.Signed]:
+	case rank[after.Signed()] < rank[before.Signed()]:
 		n.add(Breaking, "its signature is lost", was, is)
 	default:
 		n.add(Changed, "its signature has changed", was, is)

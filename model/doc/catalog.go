@@ -172,9 +172,9 @@ func (c *Catalog) Size() (entries, faults int) {
 	}
 	for _, e := range c.Entries {
 		entries, faults = entries+1, faults+len(e.Faults)
-		if e.Inline != nil {
-			inner, innerFaults := e.Inline.Catalog.Size()
-			entries, faults = entries+inner, faults+innerFaults+len(e.Inline.Faults)
+		if e.Inline() != nil {
+			inner, innerFaults := e.Inline().Catalog.Size()
+			entries, faults = entries+inner, faults+innerFaults+len(e.Inline().Faults)
 		}
 	}
 	return entries, faults
@@ -189,8 +189,8 @@ func (c *Content) eachFault(yield func(rules.Fault) bool) bool {
 		return false
 	}
 	return c.Catalog == nil || !slices.ContainsFunc(c.Catalog.Entries, func(e *Entry) bool {
-		nests := e.Inline != nil && e.Inline.Catalog != nil && e.Type.Kind() == KindCatalog
-		return slices.ContainsFunc(e.Faults, stops) || nests && !e.Inline.eachFault(yield)
+		nests := e.Inline() != nil && e.Inline().Catalog != nil && e.Type.Kind() == KindCatalog
+		return slices.ContainsFunc(e.Faults, stops) || nests && !e.Inline().eachFault(yield)
 	})
 }
 
@@ -199,13 +199,13 @@ func (c *Catalog) entryAround(offset int) *Entry {
 	if c == nil {
 		return nil
 	}
-	i := sort.Search(len(c.Entries), func(i int) bool { return c.Entries[i].End > offset })
+	i := sort.Search(len(c.Entries), func(i int) bool { return c.Entries[i].End() > offset })
 	if i == len(c.Entries) || c.Entries[i].At.Offset > offset {
 		return nil
 	}
 	e := c.Entries[i]
-	if e.Inline != nil {
-		return cmp.Or(e.Inline.Catalog.entryAround(offset), e)
+	if e.Inline() != nil {
+		return cmp.Or(e.Inline().Catalog.entryAround(offset), e)
 	}
 	return e
 }

@@ -106,23 +106,38 @@ func (c *Content) As(declared Kind) *Content {
 
 // DropRaw lets go of the body and of the facts, for those who will not show it. It is part of reading.
 func (c *Content) DropRaw() {
-	if c.Raw == nil && c.Catalog == nil && c.readings() == nil {
-		return
-	}
-	c.Raw, c.Facts = nil, nil
-	for i := range c.Items {
-		c.Items[i].Raw = nil
-	}
+	c.forEach(func(c *Content) {
+		c.Raw, c.Facts = nil, nil
+		for i := range c.Items {
+			c.Items[i].Raw = nil
+		}
+	}, func(e *Entry) { e.Facts = nil })
+}
+
+// DropKeywords lets go of what only a search reads. It is part of reading.
+func (c *Content) DropKeywords() {
+	c.forEach(func(c *Content) {
+		for i := range c.Items {
+			c.Items[i].Description, c.Items[i].Examples = "", nil
+		}
+	}, func(e *Entry) { e.Queries, e.Capabilities = nil, nil })
+}
+
+// forEach visits the content, its other readings, its entries and what those hold inline.
+func (c *Content) forEach(content func(*Content), entry func(*Entry)) {
+	content(c)
 	for _, reading := range c.readings() {
 		if reading != c {
-			reading.DropRaw()
+			reading.forEach(content, entry)
 		}
 	}
-	if c.Catalog != nil {
-		for _, e := range c.Catalog.Entries {
-			if e.Facts = nil; e.Inline != nil {
-				e.Inline.DropRaw()
-			}
+	if c.Catalog == nil {
+		return
+	}
+	for _, e := range c.Catalog.Entries {
+		entry(e)
+		if e.Inline() != nil {
+			e.Inline().forEach(content, entry)
 		}
 	}
 }

@@ -102,7 +102,7 @@ func allFaults(c *doc.Content) []rules.Fault {
 	faults := slices.Concat(c.Faults, c.Syntax(), c.Spelling(), c.As(doc.KindServerCard).Faults, c.As(doc.KindAgentCard).Faults, c.As(doc.KindSkill).Faults)
 	if c.Catalog != nil {
 		for _, e := range c.Catalog.Entries {
-			faults = slices.Concat(faults, e.Faults, allFaults(e.Inline))
+			faults = slices.Concat(faults, e.Faults, allFaults(e.Inline()))
 		}
 	}
 	return faults

@@ -21,13 +21,13 @@ type Entry struct {
 	Facts                                  []Fact
 
 	URL    string // in one spelling if absolute; else as written
-	Inline *Content
 	extras sparse.Part[entryExtras]
 
 	Faults  []rules.Fault
 	At      jsondoc.Place
-	End     int
 	members [len(placedMembers)]struct{ offset, line, column int32 } // a catalog may have 100,000 entries
+
+	end int32
 
 	Relative bool
 	Unusable bool // URL is nothing that could be fetched
@@ -37,11 +37,19 @@ type Entry struct {
 
 // entryExtras is what few entries have.
 type entryExtras struct {
+	inline     *Content
 	misplaced  *rules.Fault
 	inlineSums trust.Sums
 	digest     trust.Digest
+	digestAt   jsondoc.Place
 	manifests  []Manifest
 }
+
+// Inline returns the document in "data", or nil.
+func (e *Entry) Inline() *Content { return e.extras.Get().inline }
+
+// End returns the offset just past the entry.
+func (e *Entry) End() int { return int(e.end) }
 
 // Misplaced returns what to do if "data" is a string that holds a link or JSON, and else nil.
 func (e *Entry) Misplaced() *rules.Fault { return e.extras.Get().misplaced }
@@ -52,11 +60,14 @@ func (e *Entry) InlineSums() trust.Sums { return e.extras.Get().inlineSums }
 // Digest returns the one that the entry gives of its document, or "".
 func (e *Entry) Digest() trust.Digest { return e.extras.Get().digest }
 
+// DigestAt returns where that stands.
+func (e *Entry) DigestAt() jsondoc.Place { return e.extras.Get().digestAt }
+
 // Manifests returns the entry's trust manifests.
 func (e *Entry) Manifests() []Manifest { return e.extras.Get().manifests }
 
 // The members that findings about an entry's link can point at.
-var placedMembers = [...]string{"identifier", "type", "url", "version", "digest"}
+var placedMembers = [...]string{"identifier", "type", "url", "version"}
 
 // Place returns where a member stands, or the entry's own place if it lacks it.
 func (e *Entry) Place(member string) jsondoc.Place {
@@ -81,7 +92,7 @@ func (e *Entry) Key() string {
 
 // Holds reports whether a place in the entry's document lies in the entry.
 func (e *Entry) Holds(at jsondoc.Place) bool {
-	return at.Line > 0 && e.At.Offset <= at.Offset && at.Offset < e.End
+	return at.Line > 0 && e.At.Offset <= at.Offset && at.Offset < e.End()
 }
 
 // Publisher returns the domain in a urn:air identifier, or "".
@@ -127,7 +138,7 @@ func (e *Entry) HasMalformedIdentifier() bool {
 
 // describeEntry reads what an entry says of itself, and judges nothing.
 func describeEntry(v jsondoc.Value) *Entry {
-	e := &Entry{At: v.Place(), End: v.End(), oldType: !v.Has("type")}
+	e := &Entry{At: v.Place(), end: int32(v.End()), oldType: !v.Has("type")}
 	for i, name := range placedMembers {
 		if name == "type" && e.oldType {
 			name = "mediaType"
@@ -152,7 +163,9 @@ func describeEntry(v jsondoc.Value) *Entry {
 	}
 	e.Facts = append(e.Facts, customData(v)...)
 	if digest := v.Get("digest"); digest.Exists() {
-		e.extras.Edit().digest, _ = trust.ParseDigest(digest.Text())
+		extras := e.extras.Edit()
+		extras.digest, _ = trust.ParseDigest(digest.Text())
+		extras.digestAt = digest.Place()
 	}
 	if manifests := readManifests(v, v, e.add); manifests != nil {
 		e.extras.Edit().manifests = manifests
@@ -169,8 +182,8 @@ func readEntry(v jsondoc.Value, revision rules.Readers, room *room) *Entry {
 	e.checkQueries(v)
 	e.readTarget(s, v, room)
 	room.faults -= len(e.Faults)
-	if e.Inline != nil {
-		room.faults -= len(e.Inline.Faults)
+	if e.Inline() != nil {
+		room.faults -= len(e.Inline().Faults)
 	}
 	return e
 }

@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"math/bits"
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
@@ -12,7 +13,7 @@ var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 
 // isNearMiss reports whether a member's name is a slip of the pen for a known one.
 func isNearMiss(written, known string) bool {
-	if len(written) > 2*len(known)+4 || len(written) < len(known)-2 {
+	if len(written) > 2*len(known)+4 || len(written) < len(known)-2 || bits.OnesCount32(letters(known)&^letters(written)) > 2 {
 		return false
 	}
 	written, known = strings.ToLower(separators.Replace(written)), strings.ToLower(known)
@@ -29,6 +30,14 @@ func isNearMiss(written, known string) bool {
 	}
 	_, near := text.Nearest(written, []string{known}, edits)
 	return near || isSwap(written, known)
+}
+
+// letters returns the set of a name's letters, in either case. Any other byte counts as some letter.
+func letters(name string) (set uint32) {
+	for i := range len(name) {
+		set |= 1 << (name[i] % 32)
+	}
+	return set
 }
 
 // isPlainSlip reports whether a near miss cannot be a member of the publisher's own: it is no plural, and one key off at most.

@@ -46,12 +46,18 @@ type MediaType string
 
 // Essence returns the type in lower case, without parameters.
 func (m MediaType) Essence() string {
+	if _, plain := knownTypes[string(m)]; plain {
+		return string(m)
+	}
 	essence, _, _ := strings.Cut(string(m), ";")
 	return strings.ToLower(strings.TrimSpace(essence))
 }
 
 // Kind returns the kind that the type promises, and "" if it leaves that open.
 func (m MediaType) Kind() Kind {
+	if kind, plain := knownTypes[string(m)]; plain {
+		return kind
+	}
 	if strings.Contains(string(m), "urn:air:agent-skills") {
 		return KindSkill
 	}

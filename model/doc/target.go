@@ -33,18 +33,18 @@ func (e *Entry) readTarget(s shape, v jsondoc.Value, room *room) {
 
 func (e *Entry) readData(data jsondoc.Value, room *room) {
 	if isCatalog(data) {
-		e.Inline = readCatalogWithin(data, room)
-		e.Inline.Format = JSON
-		e.Inline.bounded()
+		e.extras.Edit().inline = readCatalogWithin(data, room)
+		e.Inline().Format = JSON
+		e.Inline().bounded()
 	} else {
 		reading := e.Type.Reading()
-		e.Inline = readValue(data, func(k Kind) bool { return k == reading }).As(reading)
+		e.extras.Edit().inline = readValue(data, func(k Kind) bool { return k == reading }).As(reading)
 	}
 	if data.Is(aString) {
 		e.readInlineText(data)
 	}
-	if e.Inline.readings() != nil { // no other entry can declare it as something else
-		e.Inline.extras.Edit().readings = nil
+	if e.Inline().readings() != nil { // no other entry can declare it as something else
+		e.Inline().extras.Edit().readings = nil
 	}
 	declared := e.Type.Kind()
 	if !data.Is(anObject) {
@@ -55,7 +55,7 @@ func (e *Entry) readData(data jsondoc.Value, room *room) {
 		}
 		e.add(fault)
 	}
-	if declared == KindCatalog && e.Inline.Catalog == nil {
+	if declared == KindCatalog && e.Inline().Catalog == nil {
 		e.add(rules.NotACatalog.On(data, "").As(rules.Silent).Breaking(both).Sayf(`The inline catalog has no "entries" array.`))
 	}
 	if hashes := e.Hashes(); hashes != 0 {
@@ -85,10 +85,10 @@ func (e *Entry) readInlineText(data jsondoc.Value) {
 	if inside.Format == JSON {
 		return
 	}
-	e.Inline = inside.As(e.Type.Kind())
-	e.Inline.extras.Edit().syntax = nil
-	for i := range e.Inline.Faults {
-		e.Inline.Faults[i].At, e.Inline.Faults[i].Fix = data.Place(), nil
+	e.extras.Edit().inline = inside.As(e.Type.Kind())
+	e.Inline().extras.Edit().syntax = nil
+	for i := range e.Inline().Faults {
+		e.Inline().Faults[i].At, e.Inline().Faults[i].Fix = data.Place(), nil
 	}
 }
 

@@ -24,6 +24,7 @@ type Tree struct {
 	shown        []byte // the same, with any secrets overwritten
 	nodes        []node
 	escapedNames bool
+	names        nameFilter
 	indexes      map[int32]map[string]int32 // of the objects that have too many members to search
 }
 
@@ -98,6 +99,7 @@ func (s *Source) Parse(from, to int) (*Tree, *SyntaxError) {
 			open = t.nodes[open].parent
 		case container == '{' && count%2 == 0:
 			next = node{name: int32(start), nameEnd: int32(end)}
+			t.names.add(text[start+1 : end-1])
 			t.escapedNames = t.escapedNames || bytes.IndexByte(text[start:end], '\\') >= 0
 		default:
 			if container == '[' {

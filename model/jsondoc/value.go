@@ -117,10 +117,10 @@ func (v Value) Empty() bool {
 
 // Get returns an object's member. The last of a repeated name wins.
 func (v Value) Get(name string) (member Value) {
-	if v.first() != '{' {
+	t := v.tree
+	if t == nil || !t.escapedNames && !t.names.mayHave(name) || v.first() != '{' {
 		return Value{}
 	}
-	t := v.tree
 	if t.nodes[v.index].beyond-v.index > maxSearched && t.indexes[v.index] != nil {
 		if i, found := t.indexes[v.index][name]; found {
 			member = Value{t, i}
@@ -128,7 +128,6 @@ func (v Value) Get(name string) (member Value) {
 		return member
 	}
 	for i, beyond := v.index+1, t.nodes[v.index].beyond; i < beyond; i = t.nodes[i].beyond {
-		// Readers ask for dozens of members, and most names can be told apart by their length alone.
 		n := &t.nodes[i]
 		if t.escapedNames && (Value{t, i}).Named(name) ||
 			!t.escapedNames && int(n.nameEnd-n.name) == len(name)+2 && string(t.text[n.name+1:n.nameEnd-1]) == name {

@@ -129,10 +129,11 @@ func countBelow(r *model.Report) {
 		if n.Parent == nil {
 			continue
 		}
-		n.Parent.Below.Add(n.Below)
+		below := &n.Parent.Extras.Edit().Below
+		below.Add(n.Below())
 		for _, f := range n.Findings {
 			if f.Node == n {
-				n.Parent.Below.Count(f)
+				below.Count(f)
 			}
 		}
 	}

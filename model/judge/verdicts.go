@@ -157,9 +157,9 @@ func (t *tally) addEntries(c *doc.Catalog, reader rules.Readers) {
 	}
 	for _, e := range c.Entries {
 		t.add(e.Faults, reader)
-		if model.Nests(e, e.Inline) && reader != rules.AgentReady { // a scanner opens none
-			t.add(e.Inline.Faults, reader)
-			t.addEntries(e.Inline.Catalog, reader)
+		if model.Nests(e, e.Inline()) && reader != rules.AgentReady { // a scanner opens none
+			t.add(e.Inline().Faults, reader)
+			t.addEntries(e.Inline().Catalog, reader)
 		}
 	}
 }

@@ -62,9 +62,9 @@ func (c *climb) redirected(s *model.Step, reached bool) (stops bool) {
 		return false
 	}
 	hop := s.Hops()[0]
-	location, _ := address.Resolve(hop.URL, hop.Location)
+	location, _ := address.Resolve(hop.URL, hop.Location())
 	fault := rules.EndpointRedirect.Whole("endpoint redirects").Fixf("Name %s as the endpoint, or serve it at %s without a redirect.", s.URL, c.URL)
-	said := fmt.Sprintf("%s answers %d, and redirects to %s", c.URL, hop.Status, cmp.Or(location, text.Quote(hop.Location)))
+	said := fmt.Sprintf("%s answers %d, and redirects to %s", c.URL, hop.Status, cmp.Or(location, text.Quote(hop.Location())))
 	switch leaves := address.Origin(s.URL) != address.Origin(s.Asked); {
 	case reached && s.FollowedByClients():
 		c.blame(s, fault.As(rules.Warning).Sayf("%s. That costs every call a round trip, and some clients do not follow it.", said))
@@ -79,7 +79,7 @@ func (c *climb) redirected(s *model.Step, reached bool) (stops bool) {
 	if strings.HasPrefix(s.Asked, "https:") && strings.HasPrefix(location, "http:") {
 		fault = fault.Fixf("The server does not know that it is behind TLS: have it trust X-Forwarded-Proto. Or name https:%s as the endpoint.", location[len("http:"):])
 	}
-	c.Liveness, c.Detail = model.Unusable, "it redirects to "+cmp.Or(location, hop.Location)
+	c.Liveness, c.Detail = model.Unusable, "it redirects to "+cmp.Or(location, hop.Location())
 	c.blame(s, fault)
 	return true
 }

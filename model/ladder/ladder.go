@@ -147,7 +147,7 @@ func Answers(s *model.Step) string {
 	case s.Reply.Form == model.BrokeOff:
 		return clause + ", and breaks off before its reply"
 	case s.Redirects():
-		clause += " and leads to " + s.Location + ", where no client follows"
+		clause += " and leads to " + s.Location() + ", where no client follows"
 	case s.Status/100 == 3:
 		clause += " and names no Location"
 	case s.OK():

@@ -89,7 +89,7 @@ func (c *climb) failed(s *model.Step, severity rules.Severity) {
 	switch {
 	case s.Compressed():
 		fault = fault.Of("encoding").As(rules.Warning).
-			Sayf("The reply to %s has the Content-Encoding %s, which was not asked for. Clients that do not know it read only noise.", s.Call, text.Quote(s.Encoding)).
+			Sayf("The reply to %s has the Content-Encoding %s, which was not asked for. Clients that do not know it read only noise.", s.Call, text.Quote(s.Encoding())).
 			Fixf("Compress only as a request's Accept-Encoding allows.")
 	case s.Reply.Form == model.ForAnother:
 		fault = fault.Sayf("The reply to %s has the id %s, not the one that was sent, so clients wait on.", s.Call, s.Reply.Said).

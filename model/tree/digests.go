@@ -30,7 +30,7 @@ func sumsOf(n *model.Node) (trust.Sums, bool) {
 // weighDigests compares the entry's digest or, if it has none, those in its manifests.
 func (t *Tree) weighDigests(n *model.Node) {
 	if e := n.Entry; e.Digest() != "" {
-		t.weighDigest(n, e.Digest(), e.Place("digest"))
+		t.weighDigest(n, e.Digest(), e.DigestAt())
 		return
 	}
 	for _, m := range n.Entry.Manifests() {

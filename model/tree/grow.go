@@ -133,8 +133,8 @@ func (t *Tree) attach(n *model.Node) {
 	ref, fetchable := n.ListedIn.Target(e)
 	n.URL, n.State = cmp.Or(ref.URL, e.URL), model.Skipped
 	switch {
-	case e.Inline != nil:
-		n.State, n.Content = model.OK, e.Inline
+	case e.Inline() != nil:
+		n.State, n.Content = model.OK, e.Inline()
 	case !fetchable:
 		n.Why = "nothing to fetch"
 	case declared == doc.KindRegistry:

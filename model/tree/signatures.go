@@ -62,9 +62,9 @@ func (t *Tree) weighTrust(n *model.Node, verified Verified) {
 	}
 	// These sign different things, so one that holds does not make up for one that fails.
 	if slices.Contains(outcomes, model.SignatureFailed) {
-		n.Signed = model.SignatureFailed
-	} else {
-		n.Signed = bestOf(outcomes)
+		n.Extras.Edit().Signed = model.SignatureFailed
+	} else if best := bestOf(outcomes); best != "" {
+		n.Extras.Edit().Signed = best
 	}
 }
 

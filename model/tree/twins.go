@@ -31,7 +31,7 @@ func linksOf(d *model.Document, c *doc.Content) (all []string) {
 		for _, e := range c.Catalog.Entries {
 			target, _ := d.Target(e)
 			words := []string{e.Identifier, target.URL, e.Type.Meant(), e.Version, string(e.Digest())}
-			all = append(all, strings.Join(append(words, linksOf(d, e.Inline)...), " "))
+			all = append(all, strings.Join(append(words, linksOf(d, e.Inline())...), " "))
 		}
 	}
 	slices.Sort(all)

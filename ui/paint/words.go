@@ -35,7 +35,7 @@ func Glyph(n *model.Node) Span {
 	switch {
 	case own != nil && own.Severity == rules.Error:
 		return Sign(own.Severity, own.External)
-	case n.Below.Errors > 0:
+	case n.Below().Errors > 0:
 		return Sign(rules.Error, false)
 	case n.Cycle:
 		return Warning.Of("↺")
@@ -43,7 +43,7 @@ func Glyph(n *model.Node) Span {
 		return RoleOf(rules.Warning, n.External).Of("?")
 	case own != nil:
 		return Sign(own.Severity, own.External)
-	case n.Below.Warnings > 0:
+	case n.Below().Warnings > 0:
 		return Sign(rules.Warning, false)
 	case n.State == model.OK:
 		return Good.Of("✓")
@@ -78,7 +78,7 @@ func Status(n *model.Node) (status Line) {
 		add(Faint.Of(holdings(n)))
 	}
 	add(liveness(n))
-	add(Tally(n.Below, false)...)
+	add(Tally(n.Below(), false)...)
 	add(fault...)
 	add(signed(n))
 	return status
@@ -107,14 +107,14 @@ func holdings(n *model.Node) string {
 }
 
 func signed(n *model.Node) Span {
-	switch n.Signed {
+	switch n.Signed() {
 	case model.ByPublisher:
 		return Good.Of("signed by publisher")
 	case model.ByThirdParty:
 		return Accent.Of("signed by third party")
 	case model.NotVerified, model.SignatureFailed:
 		if own := n.Problem(); own == nil || own.Rule != rules.BadSignature && own.Rule != rules.UnverifiedSignature {
-			return Faint.Of("signature " + string(n.Signed))
+			return Faint.Of("signature " + string(n.Signed()))
 		}
 	default:
 		if n.Entry != nil && slices.ContainsFunc(n.Entry.Manifests(), func(m doc.Manifest) bool { return m.Identity != "" }) {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bufio"
 	"cmp"
 	"io"
 	"slices"
@@ -176,7 +177,7 @@ func (l *lister) nodeOf(n *model.Node) Node {
 	node := Node{
 		ID: n.ID + 1, Parent: idOf(n.Parent), SameAs: idOf(n.SameAs), Identifier: n.Identifier(), Name: n.Name, URL: n.URL,
 		Description: entry.Description, Version: cmp.Or(entry.Version, content.Version), Tags: append([]string{}, entry.Tags...),
-		Type: string(entry.Type), State: string(n.State), Kind: string(n.Kind), Dialect: content.Dialect, Signature: string(n.Signed), Items: []string{},
+		Type: string(entry.Type), State: string(n.State), Kind: string(n.Kind), Dialect: content.Dialect, Signature: string(n.Signed()), Items: []string{},
 	}
 	if first := l.earlier(n); first != nil {
 		node.SameAs = cmp.Or(node.SameAs, idOf(first))
@@ -250,11 +251,13 @@ func (jsonWriter) Close() error { return nil }
 
 // writeJSON writes a value on one line.
 func writeJSON[T any](out io.Writer, value T, options ...json.Options) error {
-	if err := json.MarshalWrite(escaper{out}, value, append(options, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))...); err != nil {
+	buffered := bufio.NewWriterSize(out, 64<<10)
+	options = append(options, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	if err := json.MarshalWrite(escaper{buffered}, value, options...); err != nil {
 		return err
 	}
-	_, err := io.WriteString(out, "\n")
-	return err
+	_ = buffered.WriteByte('\n') // Flush reports it
+	return buffered.Flush()
 }
 
 // escaper makes JSON safe for a terminal. The encoder hands it whole tokens.

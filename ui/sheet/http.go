@@ -65,7 +65,7 @@ func Status(r *model.Response) (paint.Role, string) {
 	case r.OK():
 		return paint.Good, words
 	case r.Redirects():
-		return paint.Accent, words + " → " + r.Location
+		return paint.Accent, words + " → " + r.Location()
 	}
 	return paint.Error, words
 }

@@ -37,9 +37,10 @@ func (t *tree) grouped(catalog *model.Node) []*model.Node {
 			groups, byName[name] = append(groups, g), g
 		}
 		g.Children = append(g.Children, n)
-		g.Below.Add(n.Below)
+		below := &g.Extras.Edit().Below
+		below.Add(n.Below())
 		for _, f := range n.Findings {
-			g.Below.Count(f)
+			below.Count(f)
 		}
 	}
 	slices.SortStableFunc(groups, func(a, b *model.Node) int { return len(b.Children) - len(a.Children) })

@@ -33,7 +33,7 @@ func (m *Model) spots() (spots []sourceSpot) {
 		spots = append(spots, sourceSpot{in: d})
 	}
 	if e := n.Entry; e != nil {
-		spots = append(spots, sourceSpot{n.ListedIn, e.At.Position, e.At.Offset, e.End})
+		spots = append(spots, sourceSpot{n.ListedIn, e.At.Position, e.At.Offset, e.End()})
 	}
 	f := m.finding()
 	if f == nil || f.In == nil || len(f.In.Text) == 0 || f.Severity == rules.Note && f != m.detail.shown {

@@ -103,7 +103,7 @@ func (m *Model) cellsOf(r *row) cells {
 	case r.isItem:
 		return itemCells(n, r.index)
 	case isGroup(n):
-		return cells{mark: paint.Glyph(n), status: paint.Join(paint.Faint.Line(text.Count(len(n.Children), "entry")+"  "), paint.Tally(n.Below, false))}
+		return cells{mark: paint.Glyph(n), status: paint.Join(paint.Faint.Line(text.Count(len(n.Children), "entry")+"  "), paint.Tally(n.Below(), false))}
 	case n.State == model.Pending:
 		return cells{m.Spinner(), n.Label(), paint.Status(n), n.Description()}
 	}
