@@ -111,7 +111,8 @@ var liveEndpoint = &doc.Content{Kind: doc.KindEndpoint}
 func (f Find) IsEndpoint() bool { return f.Content == liveEndpoint }
 
 // Finds says what each lead has led to so far.
-func (g *Graph) Finds() (finds []Find) {
+func (g *Graph) Finds() []Find {
+	finds := make([]Find, 0, len(g.Lookups))
 	for i := range g.Lookups {
 		for _, lead := range g.Lookups[i].Leads {
 			f := Find{Lead: lead, Lookup: &g.Lookups[i], Document: lead.InPage}

@@ -39,22 +39,25 @@ type Source struct {
 	marks []Position
 }
 
-const stride = 128
+const stride = 512
 
 // Position locates a byte offset, which is first moved inside the text.
 func (s *Source) Position(offset int) Position {
 	offset = max(0, min(offset, len(s.Text)))
+	if offset < stride {
+		return advance(s.Text, Start.Position, offset)
+	}
 	if s.marks == nil {
-		s.marks = append(make([]Position, 0, len(s.Text)/stride+1), Position{Line: 1, Column: 1})
+		s.marks = append(make([]Position, 0, len(s.Text)/stride+1), Start.Position)
 	}
 	for len(s.marks) <= offset/stride {
-		s.marks = append(s.marks, s.advance(s.marks[len(s.marks)-1], len(s.marks)*stride))
+		s.marks = append(s.marks, advance(s.Text, s.marks[len(s.marks)-1], len(s.marks)*stride))
 	}
-	return s.advance(s.marks[offset/stride], offset)
+	return advance(s.Text, s.marks[offset/stride], offset)
 }
 
-func (s *Source) advance(p Position, offset int) Position {
-	passed := s.Text[p.Offset:offset]
+func advance(text []byte, p Position, offset int) Position {
+	passed := text[p.Offset:offset]
 	if breaks := bytes.Count(passed, []byte{'\n'}); breaks > 0 {
 		p.Line, p.Column = p.Line+breaks, 1
 		passed = passed[bytes.LastIndexByte(passed, '\n')+1:]

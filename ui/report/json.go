@@ -228,15 +228,18 @@ func (l *lister) count(n *model.Node, node *Node) {
 	}
 }
 
-type jsonWriter struct{ out io.Writer }
+type jsonWriter struct{ out *bufio.Writer }
+
+func newJSONWriter(out io.Writer) jsonWriter { return jsonWriter{bufio.NewWriterSize(out, 64<<10)} }
 
 // Write converts each node and finding only as it is written, so a large report is not held twice.
 func (w jsonWriter) Write(r *model.Report) error {
-	return writeJSON(w.out, struct {
+	err := writeJSON(w.out, struct {
 		Data
 		Nodes    []*model.Node    `json:"nodes"`
 		Findings []*model.Finding `json:"findings"`
 	}{DataOf(r, nil, nil), r.Nodes, r.Findings}, converters())
+	return cmp.Or(err, w.out.Flush())
 }
 
 func converters() json.Options {
@@ -251,13 +254,12 @@ func (jsonWriter) Close() error { return nil }
 
 // writeJSON writes a value on one line.
 func writeJSON[T any](out io.Writer, value T, options ...json.Options) error {
-	buffered := bufio.NewWriterSize(out, 64<<10)
 	options = append(options, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-	if err := json.MarshalWrite(escaper{buffered}, value, options...); err != nil {
+	if err := json.MarshalWrite(escaper{out}, value, options...); err != nil {
 		return err
 	}
-	_ = buffered.WriteByte('\n') // Flush reports it
-	return buffered.Flush()
+	_, err := io.WriteString(out, "\n")
+	return err
 }
 
 // escaper makes JSON safe for a terminal. The encoder hands it whole tokens.

@@ -37,7 +37,7 @@ func New(o Options, out io.Writer) (Writer, error) {
 	case "text":
 		return &textWriter{out: out, theme: paint.NewTheme(out), all: o.All}, nil
 	case "json":
-		return jsonWriter{out}, nil
+		return newJSONWriter(out), nil
 	case "github":
 		return &githubWriter{out: out, all: o.All}, nil
 	case "sarif":
