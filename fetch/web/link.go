@@ -33,7 +33,6 @@ type linkKey struct {
 
 // link is the way to one origin.
 type link struct {
-	shared atomic.Pointer[tls.Conn] // the latest connection that speaks HTTP/2
 	linkKey
 	client *Client
 	host   *pace.Host

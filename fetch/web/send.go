@@ -42,7 +42,7 @@ func send(t *try, request *http.Request) (*http.Response, error) {
 }
 
 func (c *call) gotConn(got httptrace.GotConnInfo, offeredHTTP2 bool) {
-	c.connected, c.multiplexed = true, offeredHTTP2 && c.link.speaksHTTP2(got.Conn)
+	c.connected, c.multiplexed = true, offeredHTTP2 && speaksHTTP2(got.Conn)
 	if !got.Reused {
 		c.Connected = time.Now()
 	}
@@ -54,18 +54,19 @@ func (c *call) gotConn(got httptrace.GotConnInfo, offeredHTTP2 bool) {
 	l.host.Connected(l.multiplexed.Load())
 }
 
-// speaksHTTP2 remembers the latest connection that does, since a connection's state is costly to copy.
-func (l *link) speaksHTTP2(got net.Conn) bool {
+// speaksHTTP2 reports whether a connection does, and then has it batch its writes.
+func speaksHTTP2(got net.Conn) bool {
 	secure, isTLS := got.(*tls.Conn)
-	if !isTLS || l.shared.Load() == secure {
-		return isTLS
+	if !isTLS {
+		return false
+	}
+	below, direct := secure.NetConn().(*conn) // and not inside a proxy's TLS
+	if direct && below.batched.Load() {
+		return true // a connection's state is costly to copy
 	}
 	speaks := secure.ConnectionState().NegotiatedProtocol == "h2"
-	if speaks {
-		l.shared.Store(secure)
-		if below, direct := secure.NetConn().(*conn); direct { // and not inside a proxy's TLS
-			below.batched.Store(true)
-		}
+	if direct {
+		below.batched.Store(speaks)
 	}
 	return speaks
 }
