@@ -80,7 +80,9 @@ func TestTheConsole(t *testing.T) {
 	term.press(ctrlP+ctrlP, `Sends {"grain":"q?"}`)
 	term.press("\x19", "Sent the command")
 	command := "cardwalk call --json '{\"grain\":\"q?\"}' " + endpoint + " grind"
-	Equal(t, "the command", strings.Contains(term.output(), base64.StdEncoding.EncodeToString([]byte(command))), true)
+	term.until("the command", func() bool {
+		return strings.Contains(term.output(), base64.StdEncoding.EncodeToString([]byte(command)))
+	})
 	term.press("\t\t\tzG", "no grain*")
 
 	term.press(ctrlT, "Catalog")

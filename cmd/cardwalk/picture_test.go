@@ -39,6 +39,7 @@ func TestPicture(t *testing.T) {
 `, width*cellWidth+2*margin, (height+2)*cellHeight+2*margin, seconds*len(scenes), 100/float64(len(scenes)))
 	for i, scene := range scenes {
 		term.press(scene.keys, scene.words)
+		term.pose()
 		fmt.Fprintf(&svg, `<g style="animation-delay:%ds">`+"\n", i*seconds)
 		term.mu.Lock()
 		for y := range height {

@@ -45,6 +45,22 @@ func (term *terminal) snapshot(name string) string {
 	return "== " + name + "\n" + screen + "\n"
 }
 
+// awaitSnapshot waits until the screen is as it was stored, and returns it. With -update it takes what there is.
+func (term *terminal) awaitSnapshot(name, stored string) (snapshot string) {
+	term.t.Helper()
+	if *Updating {
+		term.pose()
+		return term.snapshot(name)
+	}
+	_, want, _ := strings.Cut(stored, "== "+name+"\n")
+	want, _, _ = strings.Cut(want, "\n== ")
+	term.until("this screen (go test -update rewrites it):\n"+want+"\nin place of", func() bool {
+		snapshot = term.snapshot(name)
+		return strings.Contains(stored, snapshot)
+	})
+	return snapshot
+}
+
 func TestEveryView(t *testing.T) {
 	for _, size := range [][2]int{{80, 24}, {140, 40}} {
 		name := fmt.Sprintf("%dx%d", size[0], size[1])
@@ -52,7 +68,9 @@ func TestEveryView(t *testing.T) {
 			t.Parallel()
 			term := launch(t, size[0], size[1], nil)
 			term.await("enter alone")
-			snapshots := term.snapshot("no target")
+			path := "../../testdata/screens/" + name + ".txt"
+			stored, _ := os.ReadFile(path) // one that is missing differs too
+			snapshots := term.awaitSnapshot("no target", string(stored))
 			for _, step := range []struct{ name, keys, words string }{
 				{"the demo", "\r", "done in"},
 				{"a tool", "jlj", "Tide tables › high_water"},
@@ -88,10 +106,10 @@ func TestEveryView(t *testing.T) {
 			} {
 				term.press(step.keys, step.words)
 				term.await("done in")
-				snapshots += term.snapshot(step.name)
+				snapshots += term.awaitSnapshot(step.name, string(stored))
 			}
 			term.press("[", "Coastal registry")
-			Golden(t, "../../testdata/screens/"+name+".txt", snapshots)
+			Golden(t, path, snapshots)
 		})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -15,15 +16,15 @@ import (
 
 // terminal runs the binary in a pty, and keeps the screen that a person would see. It answers no query.
 type terminal struct {
-	t      testing.TB
-	cmd    *exec.Cmd
-	pty    *os.File
-	closed chan struct{}
+	t               testing.TB
+	cmd             *exec.Cmd
+	pty             *os.File
+	closed, changed chan struct{}
 
-	mu        sync.Mutex
-	emulator  *vt.Emulator
-	written   strings.Builder
-	lastWrite time.Time
+	mu       sync.Mutex
+	emulator *vt.Emulator
+	written  strings.Builder
+	unshown  []byte // the start of a frame
 }
 
 func launch(t testing.TB, width, height int, env []string, args ...string) *terminal {
@@ -33,7 +34,7 @@ func launch(t testing.TB, width, height int, env []string, args ...string) *term
 	if err != nil {
 		t.Fatal(err)
 	}
-	term := &terminal{t: t, cmd: cmd, pty: file, closed: make(chan struct{}), emulator: vt.NewEmulator(width, height)}
+	term := &terminal{t: t, cmd: cmd, pty: file, closed: make(chan struct{}), changed: make(chan struct{}, 1), emulator: vt.NewEmulator(width, height)}
 	go func() { _, _ = io.Copy(io.Discard, term.emulator) }() // it blocks unless its replies are read
 	go func() {
 		_, _ = io.Copy(term, file)
@@ -46,12 +47,31 @@ func launch(t testing.TB, width, height int, env []string, args ...string) *term
 	return term
 }
 
+const enterScreen, leaveScreen = "\x1b[?1049h", "\x1b[?1049l"
+
+// Bubble Tea ends each frame by putting the cursor on the last line.
+var frameEnd = regexp.MustCompile(`\x1b\[\d+;H`)
+
+// Write shows the explorer's frames only once they are whole, so that no test sees half of one.
 func (term *terminal) Write(p []byte) (int, error) {
 	term.mu.Lock()
 	defer term.mu.Unlock()
 	term.written.Write(p)
-	term.lastWrite = time.Now()
-	return term.emulator.Write(p)
+	term.unshown = append(term.unshown, p...)
+	whole := len(term.unshown)
+	if all := term.written.String(); strings.LastIndex(all, enterScreen) > strings.LastIndex(all, leaveScreen) {
+		whole = 0
+		for _, end := range frameEnd.FindAllIndex(term.unshown, -1) {
+			whole = end[1]
+		}
+	}
+	_, err := term.emulator.Write(term.unshown[:whole])
+	term.unshown = term.unshown[whole:]
+	select {
+	case term.changed <- struct{}{}:
+	default:
+	}
+	return len(p), err
 }
 
 func (term *terminal) screen() string {
@@ -68,12 +88,18 @@ func (term *terminal) output() string {
 
 func (term *terminal) until(what string, holds func() bool) {
 	term.t.Helper()
-	for giveUp := time.Now().Add(30 * time.Second); !holds(); time.Sleep(time.Millisecond) {
-		if time.Now().After(giveUp) {
+	giveUp := time.After(30 * time.Second)
+	for !holds() {
+		select {
+		case <-term.changed:
+		case <-giveUp:
 			term.t.Fatalf("waited in vain for %s:\n%s", what, term.screen())
 		}
 	}
 }
+
+// pose gives the screen a moment to settle before -update stores it. No test decides by it.
+func (term *terminal) pose() { time.Sleep(150 * time.Millisecond) }
 
 func (term *terminal) await(words string) {
 	term.t.Helper()
@@ -86,7 +112,7 @@ func (term *terminal) send(keys string) {
 	}
 }
 
-// press sends keys, and waits for words to appear, or with "no " to go, and then for the drawing to end.
+// press sends keys, and waits for words to appear, or with "no " to go.
 func (term *terminal) press(keys, words string) {
 	term.t.Helper()
 	sought, gone := strings.CutPrefix(words, "no ")
@@ -96,11 +122,6 @@ func (term *terminal) press(keys, words string) {
 	}
 	term.send(keys)
 	term.until(words, holds)
-	term.until("quiet", func() bool {
-		term.mu.Lock()
-		defer term.mu.Unlock()
-		return time.Since(term.lastWrite) > 60*time.Millisecond
-	})
 }
 
 func (term *terminal) resize(width, height int) {
