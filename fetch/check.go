@@ -9,7 +9,7 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 )
 
-const concurrentTargets = 100
+const concurrentTargets = 128
 
 // Check walks a target to its end. If ctx ends first, the report holds what was known by then.
 func Check(ctx context.Context, t Target, o Options) *model.Report {
@@ -46,7 +46,9 @@ func CheckAll(ctx context.Context, targets []Target, o Options, finished func())
 		client := web.New(o.Settings) // one for all, so that a host that several targets share is paced once
 		defer client.Close()
 		reports, queue := make([]chan *model.Report, len(targets)), make(chan int, len(targets))
-		for i := range targets {
+		sharers := map[string]int{}
+		for i, t := range targets {
+			sharers[t.Origin()]++
 			reports[i] = make(chan *model.Report, 1)
 			queue <- i
 		}
@@ -55,6 +57,9 @@ func CheckAll(ctx context.Context, targets []Target, o Options, finished func())
 			go func() {
 				for i := range queue {
 					report := check(ctx, targets[i], o, client, siteTerms{keep: body.OnlyFindings})
+					if origin := targets[i].Origin(); sharers[origin] == 1 {
+						client.Leave(origin)
+					}
 					finished()
 					reports[i] <- report
 				}

@@ -10,8 +10,10 @@ import (
 	"net/netip"
 	"os"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
@@ -184,4 +186,23 @@ func TestUntrustedCertificateNamesItsIssuer(t *testing.T) {
 	o := NewSite(t).Start()
 	o.Network.Roots = x509.NewCertPool()
 	Expect(t, fetch.Check(t.Context(), fetch.ParseSite(Domain), o), `error site-unreachable|from "cardwalk sandbox"|SSL_CERT_FILE`)
+}
+
+func TestAFinishedTargetsConnectionIsClosed(t *testing.T) {
+	Simulate(t, func(t *testing.T, s *Site) {
+		var open atomic.Int32
+		s.Tune = func(server *http.Server) {
+			server.ConnState = func(_ net.Conn, state http.ConnState) {
+				open.Add(map[http.ConnState]int32{http.StateNew: 1, http.StateClosed: -1}[state])
+			}
+		}
+		s.List(s.Card("a"))
+		s.Handle("https://slow.example"+model.AICatalogPath, Slow(time.Second, http.NotFound))
+		targets := []fetch.Target{fetch.ParseTarget(Domain), fetch.ParseTarget("slow.example")}
+		for range fetch.CheckAll(t.Context(), targets, s.Start(), func() {}) {
+			synctest.Wait()
+			Equal(t, "connections beside the slow target", open.Load(), 1)
+			break
+		}
+	})
 }

@@ -95,6 +95,16 @@ func (c *Client) Rest() {
 	}
 }
 
+// Leave closes the idle connections to an origin that is not likely to be asked again.
+func (c *Client) Leave(origin string) {
+	c.mu.Lock()
+	l := c.links[linkKey{origin, publicOnly}]
+	c.mu.Unlock()
+	if l != nil {
+		l.closeIdle()
+	}
+}
+
 // Close ends every request and closes every connection.
 func (c *Client) Close() {
 	c.cancel()
