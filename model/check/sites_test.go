@@ -13,9 +13,11 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/cardwalk/cardwalk/fetch"
 	. "github.com/cardwalk/cardwalk/fetch/sitetest"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/ui/report"
 )
 
 // fixture is a small site beside the findings that it must give. testdata/checks/README.md has the format.
@@ -63,7 +65,9 @@ func (f fixture) setting(name string) string {
 	return value
 }
 
-func (f fixture) check(t *testing.T) *model.Report {
+func (f fixture) check(t *testing.T) *model.Report { return f.site(t).Check() }
+
+func (f fixture) site(t *testing.T) *Site {
 	s := NewSite(t)
 	s.Target, s.Options.Offline = cmp.Or(f.setting("target"), Domain), f.setting("offline") == "yes"
 	t.Chdir(t.TempDir())
@@ -75,7 +79,7 @@ func (f fixture) check(t *testing.T) *model.Report {
 			Write(t, at, body)
 		}
 	}
-	return s.Check()
+	return s
 }
 
 func answer(body, mediaType string, headers []string) http.HandlerFunc {
@@ -111,5 +115,21 @@ func TestSitesGiveTheirFindings(t *testing.T) {
 		path, _ := filepath.Abs(f.path)
 		f.Files = append(f.Files, txtar.File{Name: expected, Data: []byte(f.spell(f.check(t)))})
 		Golden(t, path, string(txtar.Format(f.Archive)))
+	})
+}
+
+// A check lets go of all that only the explorer shows or a search reads.
+func TestWhatIsKeptChangesNoReport(t *testing.T) {
+	asJSON := func(r *model.Report) string {
+		var b strings.Builder
+		writer, _ := report.New(report.Options{Format: "json"}, &b)
+		_ = writer.Write(r)
+		return b.String()
+	}
+	eachFixture(t, func(t *testing.T, f fixture) {
+		s := f.site(t)
+		target := fetch.ParseTarget(s.Target)
+		lean := slices.Collect(fetch.CheckAll(t.Context(), []fetch.Target{target}, s.Start(), func() {}))
+		Equal(t, "the report", asJSON(lean[0]), asJSON(fetch.Read(t.Context(), target, s.Start())))
 	})
 }
