@@ -99,8 +99,8 @@ func (t *Tree) weighCard(at signedIn) model.Signed {
 
 // addTrust adds to a node's facts. The first are shared, since many entries may list one card.
 func addTrust(n *model.Node, facts ...doc.Fact) {
-	if own := n.Trust(); own != nil {
-		n.Extras.Edit().Trust = append(own, facts...)
+	if n.Trust() != nil {
+		n.Extras.Edit().Trust = slices.Concat(n.Trust(), facts)
 	} else if len(facts) > 0 {
 		n.Extras.Edit().Trust = slices.Clip(facts)
 	}
