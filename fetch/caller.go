@@ -91,7 +91,8 @@ func (c *Caller) Peers(ctx context.Context, name string, kinds Kinds, sorts ...d
 	servers := kinds&Servers != 0
 	hasPath := address.Path(c.site.target.URL) != "/"
 	if servers && hasPath && name == "" {
-		if p, why = c.itself(ctx, sorts); p != nil {
+		p, why = c.itself(ctx, sorts)
+		if p != nil {
 			return []*peer.Peer{p}, nil
 		}
 	}
@@ -100,7 +101,8 @@ func (c *Caller) Peers(ctx context.Context, name string, kinds Kinds, sorts ...d
 		return nil, err
 	}
 	if len(r.Nodes) == 0 && servers && (!hasPath || name != "") {
-		if p, _ = c.itself(ctx, sorts); p != nil {
+		p, _ = c.itself(ctx, sorts)
+		if p != nil {
 			return []*peer.Peer{p}, nil
 		}
 	}
@@ -172,7 +174,8 @@ func (c *Caller) SignOut(ctx context.Context, name string) ([]signin.Grant, erro
 	listed, _ := c.own(Servers | Agents) // a site that is gone can still be signed out of
 	if name != "" {
 		var err error
-		if listed, err = c.named(name, Servers|Agents); err != nil {
+		listed, err = c.named(name, Servers|Agents)
+		if err != nil {
 			return nil, err
 		}
 	}

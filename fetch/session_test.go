@@ -28,7 +28,8 @@ func await(t testing.TB, session *fetch.Session, holds func(*model.Report) bool)
 	for giveUp := time.After(30 * time.Second); ; {
 		select {
 		case update := <-session.Updates:
-			if last = update.Report; last.Done && holds(last) {
+			last = update.Report
+			if last.Done && holds(last) {
 				return last
 			}
 		case <-giveUp:

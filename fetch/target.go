@@ -85,7 +85,8 @@ func ParseSite(given string) Target {
 		}
 		t.Given, _ = secret.InQuery(t.Given)
 		t.Form, t.Path, t.URL = model.File, strings.TrimSpace(t.Given), folder.Base
-		if t.problem = errors.New("it is not a domain, URL, file or folder"); t.Given == given {
+		t.problem = errors.New("it is not a domain, URL, file or folder")
+		if t.Given == given {
 			t.problem = fmt.Errorf("%w (%w)", t.problem, err) // the reason might quote a password
 		}
 		return t
@@ -159,7 +160,8 @@ func (t Target) Expecting(kind doc.Kind) Target {
 
 // In makes a text a draft for a folder or development server, which then answers for its links.
 func (t Target) In(site Target) Target {
-	if t.webRoot = site.webRoot; site.Form == model.DevServer {
+	t.webRoot = site.webRoot
+	if site.Form == model.DevServer {
 		t.server = site.Prefix()
 	}
 	return t

@@ -92,7 +92,8 @@ type Matches struct {
 // SearchEndpoint returns the URL at which the registry with the given base is searched.
 func SearchEndpoint(base string) string {
 	path, query, hasQuery := strings.Cut(base, "?")
-	if path = strings.TrimRight(path, "/"); !strings.HasSuffix(address.Path(path), "/search") {
+	path = strings.TrimRight(path, "/")
+	if !strings.HasSuffix(address.Path(path), "/search") {
 		path += "/search"
 	}
 	if hasQuery {

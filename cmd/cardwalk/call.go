@@ -101,7 +101,8 @@ func (f *callFlags) run(cmd *cobra.Command, args []string) error {
 		sorts = []doc.Sort{doc.Resource, doc.Template}
 	}
 	arguments, err := f.given(cmd)
-	if err = cmp.Or(f.check(), err); err != nil {
+	err = cmp.Or(f.check(), err)
+	if err != nil {
 		return err
 	}
 	caller, _, err := f.caller(cmd, args[0])
@@ -120,7 +121,8 @@ func (f *callFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if arguments == nil {
-		if arguments, err = form.FromWords(offer.Schema, args[2:]); err != nil {
+		arguments, err = form.FromWords(offer.Schema, args[2:])
+		if err != nil {
 			return err
 		}
 	}

@@ -136,7 +136,8 @@ func targetsIn(list []byte) (targets []string) {
 	for line := range strings.FieldsFuncSeq(string(list), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		// Only after a space is # a comment; in a URL it starts the fragment.
 		target, _, _ := strings.Cut(" "+strings.ReplaceAll(line, "\t", " "), " #")
-		if target = strings.TrimSpace(target); target != "" {
+		target = strings.TrimSpace(target)
+		if target != "" {
 			targets = append(targets, target)
 		}
 	}

@@ -63,7 +63,8 @@ func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
 	var sides [2]fetch.Side
 	for i, given := range args {
 		var err error
-		if sides[i].Target, sides[i].Options, err = f.open(cmd, given); err != nil {
+		sides[i].Target, sides[i].Options, err = f.open(cmd, given)
+		if err != nil {
 			return err
 		}
 	}

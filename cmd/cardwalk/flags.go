@@ -82,7 +82,8 @@ func (f *walkFlags) options(targets ...fetch.Target) (o fetch.Options, err error
 	}
 	o.Settings = web.Settings{Network: web.System(f.dns()), Timeout: f.timeout, AllowPrivate: f.allowPrivate, Offline: f.offline}
 	if f.origin != "" {
-		if o.Origin, err = fetch.ParseOrigin(f.origin); err != nil {
+		o.Origin, err = fetch.ParseOrigin(f.origin)
+		if err != nil {
 			return o, fmt.Errorf("--origin: %w", err)
 		}
 	}
@@ -93,10 +94,12 @@ func (f *walkFlags) options(targets ...fetch.Target) (o fetch.Options, err error
 		}
 		o.Remaps = append(o.Remaps, remap)
 	}
-	if o.Ignore, err = parseIgnores(f.ignore); err != nil {
+	o.Ignore, err = parseIgnores(f.ignore)
+	if err != nil {
 		return o, fmt.Errorf("--ignore: %w", err)
 	}
-	if o.Header, err = parseHeaders(f.headers); err != nil {
+	o.Header, err = parseHeaders(f.headers)
+	if err != nil {
 		return o, err
 	}
 	for _, t := range targets {

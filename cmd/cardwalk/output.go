@@ -33,7 +33,8 @@ func (f *outputFlags) deliver(cmd *cobra.Command, written compose.Written, err e
 		_, err = cmd.OutOrStdout().Write(written.JSON)
 		return err
 	}
-	if err = disk.Write(f.path, written.JSON, disk.Terms{Replace: f.force}); errors.Is(err, fs.ErrExist) && !f.force {
+	err = disk.Write(f.path, written.JSON, disk.Terms{Replace: f.force})
+	if errors.Is(err, fs.ErrExist) && !f.force {
 		return fmt.Errorf("%s exists; --force replaces it, and `new catalog --update` adds to a catalog", f.path)
 	}
 	return err

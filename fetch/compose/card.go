@@ -28,11 +28,13 @@ type Written struct {
 // Card writes a server card. If endpoint is given, what the running server says of itself fills the gaps in facts.
 func Card(ctx context.Context, facts author.Card, endpoint string, o fetch.Options) (written Written, err error) {
 	if endpoint != "" {
-		if written.Remarks, err = learn(ctx, &facts, fetch.ParseSite(endpoint), o); err != nil {
+		written.Remarks, err = learn(ctx, &facts, fetch.ParseSite(endpoint), o)
+		if err != nil {
 			return written, err
 		}
 	}
-	if written.JSON, err = facts.Write(); err != nil {
+	written.JSON, err = facts.Write()
+	if err != nil {
 		return written, err
 	}
 	o.Offline, o.Ignore = true, nil

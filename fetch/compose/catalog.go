@@ -28,7 +28,8 @@ func Catalog(ctx context.Context, t fetch.Target, name string, o fetch.Options) 
 	}
 	resources, remarks := gather(ctx, t, o, func(fetch.Gathered) bool { return false })
 	written.Remarks = remarks
-	if resources, err = soundOnes(ctx, t, name, resources, o, &written); err == nil && len(resources) == 0 {
+	resources, err = soundOnes(ctx, t, name, resources, o, &written)
+	if err == nil && len(resources) == 0 {
 		err = errors.New("there is no sound card, skill or API description to list in " + t.Given)
 	}
 	return written, err
@@ -37,7 +38,8 @@ func Catalog(ctx context.Context, t fetch.Target, name string, o fetch.Options) 
 // soundOnes returns the resources in which an agent would meet no error, and writes their catalog.
 func soundOnes(ctx context.Context, t fetch.Target, name string, resources []author.Resource, o fetch.Options, written *Written) (_ []author.Resource, err error) {
 	for ctx.Err() == nil && len(resources) > 0 {
-		if written.JSON, err = author.Catalog(o.Origin, name, resources); err != nil {
+		written.JSON, err = author.Catalog(o.Origin, name, resources)
+		if err != nil {
 			return nil, err
 		}
 		sound, remarks, err := review(ctx, t, written.JSON, resources, o)

@@ -32,7 +32,8 @@ func conforms(dialect string, document []byte) error {
 	text, err := author.Schema(dialect)
 	var schema jsonschema.Schema
 	var instance any
-	if err = errors.Join(err, json.Unmarshal(text, &schema), json.Unmarshal(document, &instance)); err != nil {
+	err = errors.Join(err, json.Unmarshal(text, &schema), json.Unmarshal(document, &instance))
+	if err != nil {
 		return err
 	}
 	resolved, err := schema.Resolve(nil)
@@ -82,7 +83,8 @@ func TestWhateverCardIsWrittenIsSound(t *testing.T) {
 			return
 		}
 		report := fetch.Check(t.Context(), fetch.TextTarget("-", bytes.NewReader(result.JSON)), o)
-		if err = errors.Join(err, conforms(card.Dialect, result.JSON)); err != nil || report.Counts.Problems() > 0 || report.Nodes[0].Kind != doc.KindServerCard {
+		err = errors.Join(err, conforms(card.Dialect, result.JSON))
+		if err != nil || report.Counts.Problems() > 0 || report.Nodes[0].Kind != doc.KindServerCard {
 			r.Fatalf("%v\n%s\n%s", err, result.JSON, Describe(report))
 		}
 		written++
@@ -108,7 +110,8 @@ func TestWhateverCatalogIsWrittenIsSound(t *testing.T) {
 			}).Draw(r, "file")...)
 		}
 		result, err := compose.Catalog(t.Context(), fetch.ParseTarget(Files(t, files...)), "", o)
-		if err = errors.Join(err, conforms("catalog", result.JSON)); err != nil {
+		err = errors.Join(err, conforms("catalog", result.JSON))
+		if err != nil {
 			r.Fatal(err, result.Remarks)
 		}
 		var catalog struct{ Entries []struct{ URL, Type string } }

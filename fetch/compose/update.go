@@ -58,7 +58,8 @@ func (u *Updated) additions(ctx context.Context, t fetch.Target, o fetch.Options
 		return nil, fmt.Errorf("%s has no catalog that can be read; `cardwalk fix` mends one, and `cardwalk new catalog` without --update writes one", t.Given)
 	}
 	root := r.Roots[0]
-	if o.Origin = r.Origin; o.Origin == "" {
+	o.Origin = r.Origin
+	if o.Origin == "" {
 		return nil, &author.FieldError{Fields: []string{"origin"}, Problem: "required, since the catalog does not say where it is published"}
 	}
 	for _, n := range r.Nodes {
@@ -70,7 +71,8 @@ func (u *Updated) additions(ctx context.Context, t fetch.Target, o fetch.Options
 	u.Remarks = slices.Concat(remarks, leftAlone(r))
 	if resources != nil {
 		var written Written
-		if resources, err = soundOnes(ctx, t, "", resources, o, &written); err != nil {
+		resources, err = soundOnes(ctx, t, "", resources, o, &written)
+		if err != nil {
 			return nil, err
 		}
 		u.Remarks = append(u.Remarks, written.Remarks...)

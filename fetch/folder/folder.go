@@ -129,7 +129,8 @@ var tooling = []string{"node_modules", "vendor", ".git", ".venv", ".cache"}
 func (f *Folder) visit(each func(string, fs.DirEntry)) {
 	visited := 0
 	_ = fs.WalkDir(os.DirFS(f.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch visited++; {
+		visited++
+		switch {
 		case visited > maxVisited:
 			return fs.SkipAll
 		case err != nil:

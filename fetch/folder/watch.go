@@ -73,7 +73,8 @@ func (w *Watcher) note(path string, eventsLost bool) {
 	for _, url := range w.urls[path] {
 		w.changed[url] = true
 	}
-	if w.all = w.all || isFolder || eventsLost; isFolder || eventsLost || w.urls[path] != nil {
+	w.all = w.all || isFolder || eventsLost
+	if isFolder || eventsLost || w.urls[path] != nil {
 		w.settle.Reset(settleTime)
 	}
 }
@@ -83,7 +84,8 @@ func (w *Watcher) Changes() (urls map[string]bool, all bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	urls, all = w.changed, w.all
-	if w.changed, w.all = map[string]bool{}, false; all {
+	w.changed, w.all = map[string]bool{}, false
+	if all {
 		for folder := range w.folders {
 			w.folders[folder] = false // it may have been replaced
 		}

@@ -49,7 +49,8 @@ func (s *Session) Invoke(ctx context.Context, l *wire.Line, r call.Request) (*mo
 			return step, result, fmt.Errorf("the server still asks for more after %d rounds", round)
 		}
 		var err error
-		if p.InputResponses, err = s.answers(ctx, result); err != nil {
+		p.InputResponses, err = s.answers(ctx, result)
+		if err != nil {
 			return step, result, err
 		}
 		p.RequestState = result.Get("requestState").Served()

@@ -146,7 +146,8 @@ func (s *Session) post(ctx context.Context, l *wire.Line, step *model.Step, head
 		if step.Reply.Form != model.BrokeOff || step.Stage != model.Invoke {
 			return result
 		}
-		if a = s.resume(ctx, l, a); a == nil {
+		a = s.resume(ctx, l, a)
+		if a == nil {
 			return result
 		}
 		step.Reply = model.Reply{}

@@ -151,7 +151,8 @@ func (c *connection) items() []doc.Item {
 
 func (p *Peer) invoke(r *run, request call.Request) {
 	uri, err := request.Expand(request.Arguments)
-	if err = cmp.Or(err, call.CheckArguments(request.Arguments)); err != nil {
+	err = cmp.Or(err, call.CheckArguments(request.Arguments))
+	if err != nil {
 		r.end(call.NotRun, "nothing was sent: "+err.Error())
 		return
 	}

@@ -85,7 +85,8 @@ func askTXT(ctx context.Context, resolver *net.Resolver, name string) (found []P
 }
 
 func appendOrigin(found []Pointer, target string, port uint16, written string) []Pointer {
-	if target = strings.TrimSuffix(target, "."); target == "" {
+	target = strings.TrimSuffix(target, ".")
+	if target == "" {
 		return found // "." says that there is no such service
 	}
 	return append(found, Pointer{URL: "https://" + net.JoinHostPort(target, strconv.Itoa(int(port))), Written: written})

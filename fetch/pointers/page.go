@@ -31,7 +31,8 @@ func InPage(text []byte) (page Page) {
 		if kind == html.TextToken && inData {
 			page.Scripts = append(page.Scripts, [2]int{start, offset})
 		}
-		if inData = false; kind != html.StartTagToken && kind != html.SelfClosingTagToken {
+		inData = false
+		if kind != html.StartTagToken && kind != html.SelfClosingTagToken {
 			continue
 		}
 		switch name, _ := tokens.TagName(); atom.Lookup(name) {

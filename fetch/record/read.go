@@ -80,7 +80,8 @@ func Read(from io.Reader) (*Recording, error) {
 			Entries entries `json:"entries"`
 		} `json:"log"`
 	}
-	if err = json.Unmarshal(raw, &file, jsontext.AllowInvalidUTF8(true)); err != nil || file.Log.Own == nil || file.Log.Own.Version != version {
+	err = json.Unmarshal(raw, &file, jsontext.AllowInvalidUTF8(true))
+	if err != nil || file.Log.Own == nil || file.Log.Own.Version != version {
 		return nil, cmp.Or(unfit(raw), fmt.Errorf("it is a damaged recording: %w", plain(err)))
 	}
 	return index(file.Log.Own, file.Log.Entries)

@@ -112,7 +112,8 @@ func Outside(detail string) error { return &model.Failure{Cause: model.OurNetwor
 func serveDNS(ctx context.Context, running *sync.WaitGroup, zone []string) (address string, err error) {
 	records := make([]dns.RR, len(zone))
 	for i, line := range zone {
-		if records[i], err = dns.NewRR(line); err != nil {
+		records[i], err = dns.NewRR(line)
+		if err != nil {
 			return "", err
 		}
 	}

@@ -93,7 +93,8 @@ func Rewrite(stream []byte, change func(data []byte) []byte) (rewritten []byte) 
 	a := kept(stream)
 	events, _ := a.Events()
 	for e := range events {
-		if e.Data = change(e.Data); e.Data != nil {
+		e.Data = change(e.Data)
+		if e.Data != nil {
 			rewritten = append(rewritten, e.Bytes()...)
 		}
 	}

@@ -46,14 +46,16 @@ func Parse(link string) (*url.URL, error) {
 		return nil, errors.New("it has no host")
 	}
 	if utf8.RuneCountInString(host) != len(host) || !utf8.ValidString(host) {
-		if host, err = hostProfile.ToASCII(host); err != nil {
+		host, err = hostProfile.ToASCII(host)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if strings.Contains(host, ":") {
 		host = "[" + host + "]"
 	}
-	if u.Host = host; port != "" && port != DefaultPort(u.Scheme) {
+	u.Host = host
+	if port != "" && port != DefaultPort(u.Scheme) {
 		u.Host += ":" + port
 	}
 	if u.Path == "" {
@@ -111,7 +113,8 @@ func Resolve(base, link string) (string, error) {
 	if u.Host == "" {
 		return from.ResolveReference(u).String(), nil
 	}
-	if u.Scheme = "https"; from.Scheme == "http" {
+	u.Scheme = "https"
+	if from.Scheme == "http" {
 		u.Scheme = "http"
 	}
 	return Resolve("", u.String())

@@ -67,7 +67,8 @@ func (s schemas) compare(path string, before, after jsondoc.Value) {
 	if s.open[pair] || *s.steps > maxSteps {
 		return
 	}
-	if *s.steps++; *s.steps > maxSteps {
+	*s.steps++
+	if *s.steps > maxSteps {
 		s.add(Unknown, "its schema is too large to be compared in full", "", "")
 		return
 	}

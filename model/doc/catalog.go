@@ -154,7 +154,8 @@ func (c *Catalog) findDuplicates() {
 		}
 		if e.Version != "" && earlier.Version != "" && e.Version != earlier.Version {
 			key := release{e.Identifier, e.Version}
-			if earlier = releases[key]; earlier == nil {
+			earlier = releases[key]
+			if earlier == nil {
 				releases[key] = e
 				continue
 			}

@@ -133,7 +133,8 @@ func TestAnyValueAnywhereIsSurvived(t *testing.T) {
 			v := rapid.SampledFrom(slices.Collect(tree.Root().All())).Draw(t, "value")
 			odd := rapid.SampledFrom([]string{"null", "7", `""`, "[]", "{}", "[null]", `[{}]`, `"\ud800"`, "true"}).Draw(t, "replacement")
 			changed := slices.Concat(text[:v.Position().Offset], []byte(odd), text[v.End():])
-			if checkFaults(t, changed, true); v.Pointer() != "" {
+			checkFaults(t, changed, true)
+			if v.Pointer() != "" {
 				text = changed
 			}
 		}

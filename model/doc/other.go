@@ -38,7 +38,8 @@ func readOther(v jsondoc.Value) *Content {
 	for value := range v.All() {
 		if link := value.Text(); address.IsWeb(link) && value.Name() != "$schema" && value.Name() != "@context" {
 			name := value.Parent().First("displayName", "title", "name").Text()
-			if c.Items = append(c.Items, Item{Name: text.Clip(link, limits.URLBytes), Description: cmp.Or(text.Clip(name, limits.NameBytes), value.Pointer())}); len(c.Items) == maxOfferedLinks {
+			c.Items = append(c.Items, Item{Name: text.Clip(link, limits.URLBytes), Description: cmp.Or(text.Clip(name, limits.NameBytes), value.Pointer())})
+			if len(c.Items) == maxOfferedLinks {
 				break
 			}
 		}

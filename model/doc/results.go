@@ -39,7 +39,8 @@ func ReadResults(root jsondoc.Value) (results []Result, pageToken string) {
 			if manifest := v.Get("trustManifest"); manifest.Is(anObject) {
 				checkManifest(newShape(e.faults(), v10), manifest)
 			}
-			if e.Referral = list == "referrals"; e.Referral {
+			e.Referral = list == "referrals"
+			if e.Referral {
 				e.Type = TypeRegistry
 			}
 			if v.Get("url").Is(jsondoc.String) {

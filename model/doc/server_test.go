@@ -39,7 +39,8 @@ func TestToolsAreJudgedByTheNegotiatedRevision(t *testing.T) {
 			server := doc.ReadServer(jsondoc.Value{}, revision)
 			server.AddTools(page.Root())
 			Equal(t, "tools that are seen", len(server.Items), 1)
-			if got = append(got, "-"); server.Faults != nil {
+			got = append(got, "-")
+			if server.Faults != nil {
 				got[len(got)-1] = server.Faults[0].Severity.String()
 			}
 		}

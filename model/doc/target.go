@@ -103,7 +103,8 @@ func (e *Entry) readURL(link jsondoc.Value) {
 	}
 	if err == nil {
 		_, fragment, found := strings.Cut(e.URL, "#")
-		if e.URL, e.Relative = u.String(), !u.IsAbs(); found && e.Relative {
+		e.URL, e.Relative = u.String(), !u.IsAbs()
+		if found && e.Relative {
 			e.URL += "#" + fragment // for the hint that makes it absolute
 		}
 		if base, routed := strings.CutSuffix(strings.TrimRight(e.URL, "/"), "/search"); routed && !e.Referral && e.Type.Kind() == KindRegistry {

@@ -113,7 +113,8 @@ func (f *Field) read(words []string) (string, error) {
 		for i := range words {
 			item := f.addItem()
 			var err error
-			if items[i], err = item.read(words[i : i+1]); err != nil {
+			items[i], err = item.read(words[i : i+1])
+			if err != nil {
 				return "", err
 			}
 		}

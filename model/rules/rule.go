@@ -41,7 +41,8 @@ func (r *Rule) Severities() string {
 func Find(id string) (*Rule, error) {
 	ids := make([]string, len(All))
 	for i, r := range All {
-		if ids[i] = r.ID; r.ID == id {
+		ids[i] = r.ID
+		if r.ID == id {
 			return r, nil
 		}
 	}

@@ -140,7 +140,8 @@ func (t *Tree) attach(n *model.Node) {
 	case declared == doc.KindRegistry:
 		n.Kind, n.Why = doc.KindRegistry, notSearched
 	default:
-		if n.Document = t.Fetched(ref, model.WantEntry(e)); n.Document != nil {
+		n.Document = t.Fetched(ref, model.WantEntry(e))
+		if n.Document != nil {
 			n.State, n.Content = model.OK, n.Document.Read(e.Type.Reading())
 			if !address.IsWeb(n.URL) {
 				n.URL = n.Document.Name()
@@ -149,8 +150,10 @@ func (t *Tree) attach(n *model.Node) {
 			n.State, n.Why = t.unasked(ref)
 		}
 	}
-	if n.Name = e.Name; n.Content != nil {
-		if n.Kind = n.Content.Kind; n.Kind != doc.KindHTML {
+	n.Name = e.Name
+	if n.Content != nil {
+		n.Kind = n.Content.Kind
+		if n.Kind != doc.KindHTML {
 			n.Name = cmp.Or(n.Name, n.Content.Name)
 		}
 	}

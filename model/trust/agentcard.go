@@ -22,7 +22,8 @@ func OfAgentCard(card jsondoc.Value) (all []*Signature) {
 		s := &Signature{At: item.Place(), payloads: forms.payloads, settled: forms.settled}
 		s.readJWS(item.Get("protected").Text() + ".." + item.Get("signature").Text())
 		s.locateKey(s.header.Get("jku").Text())
-		if all = append(all, s); len(all) == limits.Signatures {
+		all = append(all, s)
+		if len(all) == limits.Signatures {
 			break
 		}
 	}

@@ -64,7 +64,8 @@ func readSigned(signed jsondoc.Value, typ, identity, uncovered string) *Signatur
 	s.readJWS(field.Text())
 	s.readTimes(signed)
 	if identity == "" { // a catalog names no signer, so the key's own name has to
-		if identity, _, _ = strings.Cut(s.kid, "#"); !strings.HasPrefix(identity, "did:") {
+		identity, _, _ = strings.Cut(s.kid, "#")
+		if !strings.HasPrefix(identity, "did:") {
 			identity = signed.Get("host").Get("identifier").Text()
 		}
 	}
@@ -125,7 +126,8 @@ func (s *Signature) bind(subject, entry jsondoc.Value) {
 		}
 	}
 	digest, err := ParseDigest(subject.Get("digest").Text())
-	if s.Digest = digest; err != nil && (s.strict || subject.Has("digest")) {
+	s.Digest = digest
+	if err != nil && (s.strict || subject.Has("digest")) {
 		s.settlef(Failed, "has a subject without a usable digest: %v", err)
 	}
 }

@@ -181,7 +181,8 @@ func (s *Signature) Verify(keys *KeySet, now time.Time) Result {
 	}
 	result := resultf(Unverifiable, "names the key %s, which is not at %s", text.Quote(s.kid), s.KeyURL)
 	for _, k := range candidates {
-		if result = s.verifyWith(k); result.Outcome == Verified {
+		result = s.verifyWith(k)
+		if result.Outcome == Verified {
 			break
 		}
 	}

@@ -26,7 +26,8 @@ func bigSite(b *testing.B, n int) *Site {
 		if i%50 == 49 {
 			url = At(fmt.Sprint(i))
 		}
-		if entries = append(entries, Entry(fmt.Sprint("tree-", i), doc.TypeServerCard, url).Set("tags", []string{fmt.Sprint("sort-", i%9)})); len(entries) == 1000 || i == n-1 {
+		entries = append(entries, Entry(fmt.Sprint("tree-", i), doc.TypeServerCard, url).Set("tags", []string{fmt.Sprint("sort-", i%9)}))
+		if len(entries) == 1000 || i == n-1 {
 			shelves, entries = append(shelves, s.Doc(fmt.Sprint("row-", len(shelves)), doc.TypeCatalog, Catalog(entries...))), nil
 		}
 	}

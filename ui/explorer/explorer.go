@@ -195,7 +195,8 @@ func (m *Model) edited(msg screen.Edited) tea.Cmd {
 }
 
 func (m *Model) toggleMouse() tea.Cmd {
-	if m.NoMouse = !m.NoMouse; m.NoMouse {
+	m.NoMouse = !m.NoMouse
+	if m.NoMouse {
 		m.say(paint.Faint, "The mouse is off, so text can be selected.")
 	} else {
 		m.say(paint.Faint, "The mouse is on.")

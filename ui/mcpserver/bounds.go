@@ -60,7 +60,8 @@ func (t *trimmer) endpoint(e *report.Endpoint) {
 func within[T any](items []T, budget int) []T {
 	for i, item := range items {
 		encoded, _ := json.Marshal(item) // trimmed strings always encode
-		if budget -= len(encoded); budget < 0 {
+		budget -= len(encoded)
+		if budget < 0 {
 			return items[:i]
 		}
 	}
@@ -120,7 +121,8 @@ func bounded(r *model.Report, nodes []*model.Node, offset int) siteOutput {
 	if t.cut {
 		cuts = append(cuts, "long texts and lists are shortened")
 	}
-	if out.Truncated = cuts != nil; out.Truncated {
+	out.Truncated = cuts != nil
+	if out.Truncated {
 		out.Cut = strings.Join(cuts, "; ") + ". Go on at nextOffset, narrow it by a query or a kind, or use describe."
 	}
 	return out

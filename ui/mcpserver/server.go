@@ -78,13 +78,15 @@ func (t tools) validate(ctx context.Context, in validateInput, expect doc.Kind) 
 	if (in.JSON == "") == (in.URL == "") {
 		return out, errors.New("give either json or url")
 	} else if in.URL != "" {
-		if target, err = site(in.URL); err != nil {
+		target, err = site(in.URL)
+		if err != nil {
 			return out, err
 		}
 	}
 	t.options.Offline = t.options.Offline || in.Offline && in.URL == ""
 	report := fetch.Check(ctx, target, t.options)
-	if out.siteOutput = bounded(report, report.Nodes, 0); len(report.Roots) > 0 {
+	out.siteOutput = bounded(report, report.Nodes, 0)
+	if len(report.Roots) > 0 {
 		kind := report.Roots[0].Kind
 		out.Kind, out.Valid = string(kind), report.ExitStatus(false) == 0 && (kind == expect || kind.IsCard() && expect.IsCard())
 	}

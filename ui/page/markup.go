@@ -17,7 +17,8 @@ type node = *html.Node
 func el(name string, children ...node) node {
 	tag, classes, _ := strings.Cut(name, ".")
 	n := &html.Node{Type: html.ElementNode, Data: tag}
-	if classes = strings.TrimSpace(strings.ReplaceAll(classes, ".", " ")); classes != "" {
+	classes = strings.TrimSpace(strings.ReplaceAll(classes, ".", " "))
+	if classes != "" {
 		with(n, "class", classes)
 	}
 	return add(n, children...)

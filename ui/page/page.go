@@ -56,7 +56,8 @@ func (w *Writer) put(nodes ...node) {
 }
 
 func (w *Writer) begin(title string) {
-	if w.sites++; w.sites > 1 {
+	w.sites++
+	if w.sites > 1 {
 		return
 	}
 	css, cssSource := inline(style)

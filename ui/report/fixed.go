@@ -27,7 +27,8 @@ func Patch(drafts *draft.Set, exact bool) string {
 		if address.IsWeb(name) {
 			name = hostOf(name) + address.Path(name)
 		}
-		if name = text.Clean(name); f.Local && strings.Contains(name, " ") {
+		name = text.Clean(name)
+		if f.Local && strings.Contains(name, " ") {
 			name += "\t" // where patch would else take the name to end
 		}
 		old, fresh := "a/"+name, "b/"+name

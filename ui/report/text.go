@@ -21,7 +21,8 @@ type textWriter struct {
 
 func (w *textWriter) Write(r *model.Report) error {
 	var lines []paint.Line
-	if w.summaries = append(w.summaries, summarise(r)); len(w.summaries) > 1 {
+	w.summaries = append(w.summaries, summarise(r))
+	if len(w.summaries) > 1 {
 		lines = append(lines, nil)
 	}
 	lines = append(lines, paint.Line{paint.Faint.Of("cardwalk "), paint.Heading.Of(strings.TrimSpace(r.Target))})

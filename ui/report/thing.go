@@ -133,7 +133,8 @@ func thingAsMarkdown(t about.Thing) string {
 
 func bullet(indent, name string, traits []string, description string) string {
 	line := indent + "- **" + inWords(name) + "**"
-	if traits = slices.DeleteFunc(traits, func(trait string) bool { return trait == "" }); len(traits) > 0 {
+	traits = slices.DeleteFunc(traits, func(trait string) bool { return trait == "" })
+	if len(traits) > 0 {
 		line += " (" + inWords(strings.Join(traits, ", ")) + ")"
 	}
 	if description != "" {

@@ -16,7 +16,8 @@ func JSON(text []byte, respace bool) (out paint.Line) {
 		role, size := paint.Literal, bytes.IndexAny(text, punctuation+`"`)
 		switch {
 		case text[0] == '"':
-			if role, size = paint.Plain, StringEnd(text, 0); bytes.HasPrefix(bytes.TrimLeft(text[size:], " "), []byte(":")) {
+			role, size = paint.Plain, StringEnd(text, 0)
+			if bytes.HasPrefix(bytes.TrimLeft(text[size:], " "), []byte(":")) {
 				role = paint.Accent
 			}
 		case size == 0:

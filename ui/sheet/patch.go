@@ -42,7 +42,8 @@ func smallDiff(f *model.Finding, width int) (lines []paint.Line) {
 		side := func(role paint.Role, sign, words string) {
 			rows := strings.Split(strings.ToValidUTF8(string(before)+text.Clip(words, 1000)+string(after), ""), "\n")
 			for _, row := range rows[:min(len(rows), most)] {
-				if row = strings.TrimSpace(row); row != "" {
+				row = strings.TrimSpace(row)
+				if row != "" {
 					lines = append(lines, paint.Hang(role.Line("  "+sign), role.Wrap(row, width-4))...)
 				}
 			}

@@ -208,7 +208,8 @@ func (s *sheet) list(list about.List) {
 			words = append(words, paint.Space(2))
 		}
 		var lines []paint.Line
-		if words = append(words, paint.Plain.Of(oneLine(t.Description))); words.Width() > 0 {
+		words = append(words, paint.Plain.Of(oneLine(t.Description)))
+		if words.Width() > 0 {
 			lines = words.Wrap(s.width - column)
 		}
 		if len(lines) > most {

@@ -57,7 +57,8 @@ func (d *detailPane) setTab(t tab) { d.tab, d.scroll, d.pan, d.openedAt = t, 0, 
 func (d *detailPane) clickTab(x int) {
 	x -= len("+- ")
 	for i, name := range tabNames {
-		if x -= len("[" + name + "] "); x < 0 {
+		x -= len("[" + name + "] ")
+		if x < 0 {
 			d.setTab(tab(i))
 			return
 		}
@@ -68,7 +69,8 @@ func (m *Model) cyclePane(step int) {
 	switch next := m.detail.tab + tab(step); {
 	case m.node() == nil:
 	case !m.split.InDetail:
-		if m.split.InDetail = true; step < 0 {
+		m.split.InDetail = true
+		if step < 0 {
 			m.detail.setTab(httpTab)
 		}
 	case next < aboutTab || next > httpTab:

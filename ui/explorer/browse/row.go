@@ -46,7 +46,8 @@ func (t *tree) child(parent *row, index int) *row {
 	} else {
 		r.node, r.isItem, r.key = parent.node, true, uint64(index)+1
 	}
-	if r.path = r.key; parent != nil {
+	r.path = r.key
+	if parent != nil {
 		r.depth, r.path = parent.depth+1, parent.path*0x100000001b3+r.key
 	}
 	return r

@@ -33,7 +33,8 @@ type sourceLine struct{ start, end, indent int32 }
 func newSource(d *model.Document) *source {
 	s := &source{text: d.Text, isJSON: d.Content.Format == doc.JSON && !bytes.HasPrefix(bytes.TrimSpace(d.Text), []byte("<"))}
 	breaks := bytes.Count(bytes.TrimSpace(s.text), []byte("\n"))
-	if s.laidOut = s.isJSON && (len(s.text) > minifiedLine*(breaks+1) || breaks == 0 && len(s.text) > 60); s.laidOut {
+	s.laidOut = s.isJSON && (len(s.text) > minifiedLine*(breaks+1) || breaks == 0 && len(s.text) > 60)
+	if s.laidOut {
 		s.layOut()
 		return s
 	}

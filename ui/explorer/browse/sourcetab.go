@@ -70,7 +70,8 @@ func (m *Model) spot() (spot sourceSpot) {
 func (m *Model) openSource(height int) {
 	d, spot := &m.detail, m.spot()
 	before := d.openedAt
-	if d.openedAt = spot; spot.in == nil || len(spot.in.Text) == 0 {
+	d.openedAt = spot
+	if spot.in == nil || len(spot.in.Text) == 0 {
 		d.openedAt = sourceSpot{}
 		return
 	}

@@ -42,7 +42,8 @@ func (t *tree) relocate() {
 	t.cursor, _ = t.follow(t.wanted)
 	inFocus := t.focus == nil
 	for r := t.cursor; r != nil; r = r.parent {
-		if inFocus = inFocus || t.isFocus(r); t.isFocus(r) {
+		inFocus = inFocus || t.isFocus(r)
+		if t.isFocus(r) {
 			break
 		}
 		hidden := r.isItem && !t.filter.showsItem(r.node, r.index) || !r.isItem && !t.filter.shows(r.node, r.parent)
@@ -82,7 +83,8 @@ func (t *tree) jump(r *row) {
 	if r == nil {
 		return
 	}
-	if t.line = slices.IndexFunc(t.window, func(shown *row) bool { return shown.path == r.path }); t.line < 0 {
+	t.line = slices.IndexFunc(t.window, func(shown *row) bool { return shown.path == r.path })
+	if t.line < 0 {
 		t.line = len(t.window) / 2
 	}
 	t.moveTo(r)
@@ -95,7 +97,8 @@ func (t *tree) reveal(n *model.Node) {
 	}
 	r, inFocus := t.rowOf(n), false
 	for above := r; above != nil; above = above.parent {
-		if inFocus = inFocus || t.isFocus(above); above != r {
+		inFocus = inFocus || t.isFocus(above)
+		if above != r {
 			t.setOpen(above, true)
 		}
 	}
@@ -201,7 +204,8 @@ func (t *tree) setFilter(f filter) {
 
 // settle fills the window around the cursor, which keeps its line while rows come and go.
 func (t *tree) settle(height int) {
-	if t.window = t.window[:0]; t.cursor == nil || height <= 0 {
+	t.window = t.window[:0]
+	if t.cursor == nil || height <= 0 {
 		return
 	}
 	margin := min(2, (height-1)/2)

@@ -223,7 +223,8 @@ func (d *desk) answer(action string) {
 	answer := call.Answer{Action: action}
 	if e := d.question.editor; e != nil && action == call.Accept {
 		var err error
-		if answer.Content, err = e.arguments(); err != nil {
+		answer.Content, err = e.arguments()
+		if err != nil {
 			d.Say(paint.Error, "Nothing was sent: "+err.Error()+".")
 			return
 		}

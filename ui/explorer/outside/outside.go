@@ -60,7 +60,8 @@ func EditText(f screen.Frame, name string, content []byte, then func([]byte) tea
 	}
 	_, err = file.Write(content)
 	command, unset := editorCommand(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")), file.Name(), jsondoc.Position{})
-	if err = errors.Join(err, file.Close(), unset); err != nil {
+	err = errors.Join(err, file.Close(), unset)
+	if err != nil {
 		_ = os.Remove(file.Name())
 		f.Say(paint.Warning, strings.Replace(err.Error(), file.Name(), "it", 1))
 		return nil
@@ -91,7 +92,8 @@ func editorCommand(editor, path string, at jsondoc.Position) ([]string, error) {
 	if err != nil || len(command) == 0 {
 		return nil, fmt.Errorf("set $VISUAL or $EDITOR to your editor to open %s", path)
 	}
-	if path, err = filepath.Abs(path); err != nil { // so that no file name is taken for an option
+	path, err = filepath.Abs(path)
+	if err != nil { // so that no file name is taken for an option
 		return nil, err
 	}
 	line := max(at.Line, 1)
