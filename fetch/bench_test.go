@@ -79,11 +79,15 @@ func BenchmarkWalk(b *testing.B) {
 		build func(*Site)
 	}{
 		{"12-cards-on-2-hosts", 7, func(s *Site) {
-			s.List(append(cardsOn(s, "a.example", 6), s.Doc("team", catalogType, Catalog(cardsOn(s, "b.example", 6)...)))...)
+			s.List(append(cardsOn(s, "a.example", 6),
+				s.Doc("team", catalogType, Catalog(cardsOn(s, "b.example", 6)...)))...)
 		}},
 		{"600-cards-on-1-host", 6, func(s *Site) { s.List(cardsOn(s, "a.example", 600)...) }},
 		{"100-cards-on-HTTP1", 6, func(s *Site) {
-			s.Tune = func(server *http.Server) { server.Protocols = new(http.Protocols); server.Protocols.SetHTTP1(true) }
+			s.Tune = func(server *http.Server) {
+				server.Protocols = new(http.Protocols)
+				server.Protocols.SetHTTP1(true)
+			}
 			s.List(cardsOn(s, "a.example", 100)...)
 		}},
 		{"60-partners", 9, func(s *Site) {
@@ -114,9 +118,11 @@ func BenchmarkSaveToReport(b *testing.B) {
 			var entries []JSON
 			var files []string
 			for i := range n {
-				entries, files = append(entries, Entry(fmt.Sprint(i), mcpType, At(fmt.Sprint(i)))), append(files, fmt.Sprint("files/", i, ".json"), ServerCard().String())
+				entries = append(entries, Entry(fmt.Sprint(i), mcpType, At(fmt.Sprint(i))))
+				files = append(files, fmt.Sprint("files/", i, ".json"), ServerCard().String())
 			}
-			s, versions := NewSite(b), []string{Catalog(entries...).String(), Catalog(entries...).Set("specVersion", nil).String()}
+			s := NewSite(b)
+			versions := []string{Catalog(entries...).String(), Catalog(entries...).Set("specVersion", nil).String()}
 			s.Target = Files(b, append(files, model.AICatalogPath, versions[0])...)
 			session := open(b, s)
 			await(b, session, errorsAre(0))

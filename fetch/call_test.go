@@ -39,7 +39,8 @@ func words(s string) *mcp.CallToolResult {
 func (p *press) server(*http.Request) *mcp.Server {
 	s := mcp.NewServer(&mcp.Implementation{Name: "press", Version: "1"}, nil)
 	add := func(tool *mcp.Tool, work func(context.Context, *mcp.CallToolRequest) *mcp.CallToolResult) {
-		tool.InputSchema = json.RawMessage(`{"type": "object", "properties": {"row": {"type": "string", "x-mcp-header": "Row"}}}`)
+		tool.InputSchema = json.RawMessage(
+			`{"type": "object", "properties": {"row": {"type": "string", "x-mcp-header": "Row"}}}`)
 		s.AddTool(tool, func(ctx context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			p.calls.Add(1)
 			return work(ctx, r), nil
@@ -49,16 +50,22 @@ func (p *press) server(*http.Request) *mcp.Server {
 		return words(string(r.Params.Arguments))
 	}
 	add(&mcp.Tool{Name: "echo"}, echo)
-	add(&mcp.Tool{Name: "fell", Annotations: &mcp.ToolAnnotations{DestructiveHint: new(true), ReadOnlyHint: true}}, echo)
-	add(&mcp.Tool{Name: "weigh", OutputSchema: json.RawMessage(`{"type": "object", "required": ["kg"]}`)}, func(_ context.Context, r *mcp.CallToolRequest) *mcp.CallToolResult {
-		return &mcp.CallToolResult{StructuredContent: r.Params.Arguments}
-	})
+	add(&mcp.Tool{
+		Name: "fell", Annotations: &mcp.ToolAnnotations{DestructiveHint: new(true), ReadOnlyHint: true},
+	}, echo)
+	add(&mcp.Tool{Name: "weigh", OutputSchema: json.RawMessage(`{"type": "object", "required": ["kg"]}`)},
+		func(_ context.Context, r *mcp.CallToolRequest) *mcp.CallToolResult {
+			return &mcp.CallToolResult{StructuredContent: r.Params.Arguments}
+		})
 	add(&mcp.Tool{Name: "ferment"}, func(ctx context.Context, r *mcp.CallToolRequest) *mcp.CallToolResult {
 		for i := range 3 {
 			time.Sleep(4 * time.Minute)
-			_ = r.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: r.Params.GetProgressToken(), Progress: float64(i + 1), Total: 3})
+			_ = r.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
+				ProgressToken: r.Params.GetProgressToken(), Progress: float64(i + 1), Total: 3,
+			})
 		}
-		_ = r.Session.Log(ctx, &mcp.LoggingMessageParams{Level: "info", Data: "bottled"}) //nolint:staticcheck // servers still log
+		//nolint:staticcheck // servers still log
+		_ = r.Session.Log(ctx, &mcp.LoggingMessageParams{Level: "info", Data: "bottled"})
 		return words("cider")
 	})
 	add(&mcp.Tool{Name: "stall"}, func(ctx context.Context, _ *mcp.CallToolRequest) *mcp.CallToolResult {
@@ -74,14 +81,24 @@ func (p *press) server(*http.Request) *mcp.Server {
 			return words(fmt.Sprint(answer.Action, " ", answer.Content["sort"], " ", r.Params.RequestState))
 		}
 		schema := json.RawMessage(`{"type": "object", "properties": {"sort": {"type": "string"}}}`)
-		return &mcp.CallToolResult{RequestState: "kept", InputRequests: mcp.InputRequestMap{"sort": &mcp.ElicitParams{Message: "Which?", RequestedSchema: schema}}}
+		return &mcp.CallToolResult{
+			RequestState: "kept", InputRequests: mcp.InputRequestMap{
+				"sort": &mcp.ElicitParams{Message: "Which?", RequestedSchema: schema},
+			},
+		}
 	})
-	s.AddPrompt(&mcp.Prompt{Name: "plan", Arguments: []*mcp.PromptArgument{{Name: "row"}}}, func(_ context.Context, r *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-		return &mcp.GetPromptResult{Messages: []*mcp.PromptMessage{{Role: "user", Content: &mcp.TextContent{Text: "Plan " + r.Params.Arguments["row"]}}}}, nil
-	})
-	s.AddResourceTemplate(&mcp.ResourceTemplate{Name: "row", URITemplate: "orchard://rows/{row}"}, func(_ context.Context, r *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
-		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: r.Params.URI}}}, nil
-	})
+	s.AddPrompt(&mcp.Prompt{Name: "plan", Arguments: []*mcp.PromptArgument{{Name: "row"}}},
+		func(_ context.Context, r *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+			return &mcp.GetPromptResult{
+				Messages: []*mcp.PromptMessage{
+					{Role: "user", Content: &mcp.TextContent{Text: "Plan " + r.Params.Arguments["row"]}},
+				},
+			}, nil
+		})
+	s.AddResourceTemplate(&mcp.ResourceTemplate{Name: "row", URITemplate: "orchard://rows/{row}"},
+		func(_ context.Context, r *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
+			return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: r.Params.URI}}}, nil
+		})
 	return s
 }
 
@@ -90,7 +107,9 @@ func (p *press) over(transport string) http.HandlerFunc {
 	if transport == "sse" {
 		return mcp.NewSSEHandler(p.server, &mcp.SSEOptions{DisableLocalhostProtection: true}).ServeHTTP
 	}
-	return mcp.NewStreamableHTTPHandler(p.server, &mcp.StreamableHTTPOptions{Stateless: transport == "stateless", DisableLocalhostProtection: true}).ServeHTTP
+	return mcp.NewStreamableHTTPHandler(p.server, &mcp.StreamableHTTPOptions{
+		Stateless: transport == "stateless", DisableLocalhostProtection: true,
+	}).ServeHTTP
 }
 
 // callOf does what the command does.
@@ -134,12 +153,15 @@ func TestCallsOverEachTransport(t *testing.T) {
 				const arguments = `{"row":"é ","n":9007199254740993}`
 				Equal(t, "echo", said(callOf(t, s, nobody, "echo", arguments)), arguments)
 				Equal(t, "a prompt", said(callOf(t, s, nobody, "plan", `{"row":"a"}`, doc.Prompt)), "Plan a")
-				Equal(t, "a template", said(callOf(t, s, nobody, "row", `{"row":"a b"}`, doc.Resource, doc.Template)), "orchard://rows/a%20b")
+				Equal(t, "a template", said(callOf(t, s, nobody, "row", `{"row":"a b"}`, doc.Resource, doc.Template)),
+					"orchard://rows/a%20b")
 				Equal(t, "a fit", *callOf(t, s, nobody, "weigh", `{"kg":1}`).Fit, form.Verdict{Checked: true})
-				Equal(t, "a misfit", callOf(t, s, nobody, "weigh", `{}`).Fit.Misfit, `required: missing properties: ["kg"]`)
+				Equal(t, "a misfit", callOf(t, s, nobody, "weigh", `{}`).Fit.Misfit,
+					`required: missing properties: ["kg"]`)
 
 				long := callOf(t, s, nobody, "ferment", "{}")
-				Equal(t, "progress is life", fmt.Sprint(said(long), long.Progress, long.Notes), "cider3 of 3 [{info bottled}]")
+				Equal(t, "progress is life", fmt.Sprint(said(long), long.Progress, long.Notes),
+					"cider3 of 3 [{info bottled}]")
 
 				slow := peer.Person{Ask: func(_ context.Context, q call.Question) call.Answer {
 					time.Sleep(time.Hour)
@@ -150,12 +172,15 @@ func TestCallsOverEachTransport(t *testing.T) {
 
 				before := p.calls.Load()
 				Equal(t, "unconfirmed", callOf(t, s, nobody, "fell", "{}").Unconfirmed, true)
-				Equal(t, "refused", callOf(t, s, peer.Person{Confirm: func(context.Context) bool { return false }}, "fell", "{}").Sent, false)
+				Equal(t, "refused", callOf(t, s, peer.Person{Confirm: func(context.Context) bool { return false }},
+					"fell", "{}").Sent, false)
 				Equal(t, "calls of it", p.calls.Load(), before)
-				Equal(t, "confirmed", callOf(t, s, peer.Person{Confirm: func(context.Context) bool { return true }}, "fell", "{}").Ending, call.Succeeded)
+				Equal(t, "confirmed", callOf(t, s, peer.Person{Confirm: func(context.Context) bool { return true }},
+					"fell", "{}").Ending, call.Succeeded)
 
 				stalled := callOf(t, s, nobody, "stall", "{}")
-				Equal(t, "silence", stalled.Problem, "orchard.example was silent for 5m0s, and was told to cancel; the call may have run")
+				Equal(t, "silence", stalled.Problem,
+					"orchard.example was silent for 5m0s, and was told to cancel; the call may have run")
 				if transport != "stateless" {
 					<-p.cancelled
 				}
@@ -182,10 +207,11 @@ func TestACallIsNeverSentTwice(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			Simulate(t, func(t *testing.T, s *Site) {
 				var calls atomic.Int32
-				counted := spoiled(new(press).over("stateless"), "tools/call", func(w http.ResponseWriter, r *http.Request) {
-					calls.Add(1)
-					c.answer(w, r)
-				})
+				counted := spoiled(new(press).over("stateless"), "tools/call",
+					func(w http.ResponseWriter, r *http.Request) {
+						calls.Add(1)
+						c.answer(w, r)
+					})
 				s.Target = Home + "/mcp"
 				s.Handle(s.Target, counted)
 				s.Handle("https://other.example/mcp", counted)
@@ -201,13 +227,17 @@ func TestACallIsNeverSentTwice(t *testing.T) {
 func TestAStreamIsTakenUpAndATaskFollowed(t *testing.T) {
 	Simulate(t, func(t *testing.T, s *Site) {
 		s.Target = Home + "/mcp"
-		server := spoiled(older(), "tools/list", answer("result", JSON{"tools": []JSON{tool("poll"), tool("task").Set("execution", JSON{"taskSupport": "required"})}}))
+		server := spoiled(older(), "tools/list", answer("result", JSON{
+			"tools": []JSON{tool("poll"), tool("task").Set("execution", JSON{"taskSupport": "required"})},
+		}))
 		server = spoiled(server, `"poll"`, Reply(200, "text/event-stream", "id: e1\nretry: 100\ndata:\n\n"))
 		server = spoiled(server, `"task":{}`, answer("result", JSON{"task": JSON{"taskId": "t", "status": "working"}}))
 		server = spoiled(server, "tasks/get", answer("result", JSON{"taskId": "t", "status": "completed"}))
-		server = spoiled(server, "tasks/result", answer("result", JSON{"content": []JSON{{"type": "text", "text": "ripe"}}}))
+		server = spoiled(server, "tasks/result",
+			answer("result", JSON{"content": []JSON{{"type": "text", "text": "ripe"}}}))
 		s.Handle(s.Target, byMethod("GET", func(w http.ResponseWriter, r *http.Request) {
-			stream(`data: {"jsonrpc":"2.0","id":4,"result":{"content":[{"type":"text","text":"after `+r.Header.Get("Last-Event-Id")+`"}]}}`+"\n\n")(w, r)
+			stream(`data: {"jsonrpc":"2.0","id":4,"result":{"content":[{"type":"text","text":"after `+
+				r.Header.Get("Last-Event-Id")+`"}]}}`+"\n\n")(w, r)
 		}, server))
 		Equal(t, "taken up", said(callOf(t, s, peer.Person{}, "poll", "{}")), "after e1")
 		Equal(t, "followed", said(callOf(t, s, peer.Person{}, "task", "{}")), "ripe")
@@ -215,20 +245,26 @@ func TestAStreamIsTakenUpAndATaskFollowed(t *testing.T) {
 }
 
 func remote(name, url string) JSON {
-	return Inline(name, doc.TypeServerCard, ServerCard().Set("remotes", []JSON{{"type": "streamable-http", "url": url}}))
+	return Inline(name, doc.TypeServerCard,
+		ServerCard().Set("remotes", []JSON{{"type": "streamable-http", "url": url}}))
 }
 
 func TestOnlyTheSitesOwnServersAreSearched(t *testing.T) {
 	s := NewSite(t)
 	s.Handle(Home+"/mcp", new(press).over("stateless"))
 	s.Handle("https://stranger.example/mcp", new(press).over("stateless"))
-	s.Put("https://stranger.example/list.json", doc.TypeCatalog, Catalog(remote("theirs", "https://stranger.example/mcp")).String())
-	entries := []JSON{remote("ours", Home+"/mcp"), remote("again", Home+"/mcp"), remote("gone", Home+"/gone"), Entry("other", doc.TypeCatalog, "https://stranger.example/list.json")}
+	s.Put("https://stranger.example/list.json", doc.TypeCatalog,
+		Catalog(remote("theirs", "https://stranger.example/mcp")).String())
+	entries := []JSON{
+		remote("ours", Home+"/mcp"), remote("again", Home+"/mcp"), remote("gone", Home+"/gone"),
+		Entry("other", doc.TypeCatalog, "https://stranger.example/list.json"),
+	}
 	s.List(entries...)
 	Equal(t, "ours", callOf(t, s, peer.Person{}, "echo", "{}").Ending, call.Succeeded)
 	Equal(t, "requests to the stranger", len(s.Requests("https://stranger.example/mcp")), 0)
 	s.List(append(entries, remote("hosted", "https://stranger.example/mcp"))...)
-	Equal(t, "two", strings.HasPrefix(callOf(t, s, peer.Person{}, "echo", "{}").Problem, `2 servers have the tool "echo"`), true)
+	Equal(t, "two",
+		strings.HasPrefix(callOf(t, s, peer.Person{}, "echo", "{}").Problem, `2 servers have the tool "echo"`), true)
 }
 
 // pruner asks back once, or fails, or works until it is cancelled.
@@ -237,7 +273,8 @@ type pruner struct{ cancelled chan struct{} }
 func (pruner) Execute(ctx context.Context, c *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
 	return func(yield func(a2a.Event, error) bool) {
 		state := func(state a2a.TaskState, words string) {
-			yield(a2a.NewStatusUpdateEvent(c, state, a2a.NewMessageForTask(a2a.MessageRoleAgent, c, a2a.NewTextPart(words))), nil)
+			yield(a2a.NewStatusUpdateEvent(c, state,
+				a2a.NewMessageForTask(a2a.MessageRoleAgent, c, a2a.NewTextPart(words))), nil)
 		}
 		asked := c.Message.Parts[0].Text()
 		if c.StoredTask == nil {
@@ -254,7 +291,8 @@ func (pruner) Execute(ctx context.Context, c *a2asrv.ExecutorContext) iter.Seq2[
 		default:
 			first := a2a.NewArtifactEvent(c, a2a.NewTextPart("Cut "))
 			yield(first, nil)
-			yield(a2a.NewArtifactUpdateEvent(c, first.Artifact.ID, a2a.NewTextPart(asked), a2a.NewDataPart(map[string]any{"cuts": 2})), nil)
+			yield(a2a.NewArtifactUpdateEvent(c, first.Artifact.ID, a2a.NewTextPart(asked),
+				a2a.NewDataPart(map[string]any{"cuts": 2})), nil)
 			state(a2a.TaskStateCompleted, "Done.")
 		}
 	}
@@ -269,15 +307,18 @@ func (p pruner) Cancel(_ context.Context, c *a2asrv.ExecutorContext) iter.Seq2[a
 
 func TestAConversationInEachDialect(t *testing.T) {
 	for dialect, serve := range map[string]func(a2asrv.RequestHandler, ...a2asrv.TransportOption) http.Handler{
-		"1.0 JSONRPC": a2asrv.NewJSONRPCHandler, "1.0 HTTP+JSON": a2asrv.NewRESTHandler, "0.3 JSONRPC": a2av0.NewJSONRPCHandler, "0.3 HTTP+JSON": a2av0.NewRESTHandler,
+		"1.0 JSONRPC": a2asrv.NewJSONRPCHandler, "1.0 HTTP+JSON": a2asrv.NewRESTHandler,
+		"0.3 JSONRPC": a2av0.NewJSONRPCHandler, "0.3 HTTP+JSON": a2av0.NewRESTHandler,
 	} {
 		for _, streams := range []bool{true, false} {
 			t.Run(fmt.Sprint(dialect, " ", streams), func(t *testing.T) {
 				s, agent := NewSite(t), pruner{make(chan struct{})}
-				s.Handle("https://agent.example/*", serve(a2asrv.NewHandler(agent, a2asrv.WithLogger(slog.New(slog.DiscardHandler)))).ServeHTTP)
+				s.Handle("https://agent.example/*",
+					serve(a2asrv.NewHandler(agent, a2asrv.WithLogger(slog.New(slog.DiscardHandler)))).ServeHTTP)
 				version, binding, _ := strings.Cut(dialect, " ")
 				way := JSON{"url": "https://agent.example", "protocolBinding": binding, "protocolVersion": version}
-				s.List(Inline("pruner", a2aType, AgentCard().Set("supportedInterfaces", []JSON{way}, "capabilities", JSON{"streaming": streams})))
+				s.List(Inline("pruner", a2aType,
+					AgentCard().Set("supportedInterfaces", []JSON{way}, "capabilities", JSON{"streaming": streams})))
 				caller := fetch.NewCaller(t.Context(), fetch.ParseTarget(s.Target), s.Start())
 				defer caller.Close()
 				agents, err := caller.Peers(t.Context(), "", fetch.Agents)
@@ -288,7 +329,8 @@ func TestAConversationInEachDialect(t *testing.T) {
 				first := ask("prune", nil)
 				Equal(t, "it asks back", said(first)+first.Task.State, "Which tree?input-required")
 				second := ask("the pear", call.Resume(first.Task.ID))
-				Equal(t, "on the same task", second.Task.ID+strings.ReplaceAll(said(second), " ", ""), first.Task.ID+`Cutthepear|{"cuts":2}|Done.`)
+				Equal(t, "on the same task", second.Task.ID+strings.ReplaceAll(said(second), " ", ""),
+					first.Task.ID+`Cutthepear|{"cuts":2}|Done.`)
 				failed := ask("fail", second.Task)
 				Equal(t, "a failure", fmt.Sprint(said(failed), failed.ExitStatus()), "No saw.the task failed1")
 

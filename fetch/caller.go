@@ -76,7 +76,8 @@ func (c *Caller) itself(ctx context.Context, sorts []doc.Sort) (_ *peer.Peer, wh
 	}
 	p := c.peers.At(c.site.asEndpoint())
 	_, outcome := p.Offers(ctx, sorts...)
-	if record := (model.Probe{Steps: outcome.Steps}); outcome.Ending == call.Succeeded || record.FoundMCP() || slices.ContainsFunc(outcome.Steps, isList) {
+	if record := (model.Probe{Steps: outcome.Steps}); outcome.Ending == call.Succeeded || record.FoundMCP() ||
+		slices.ContainsFunc(outcome.Steps, isList) {
 		return p, ""
 	}
 	return nil, outcome.Problem
@@ -110,7 +111,8 @@ func (c *Caller) Peers(ctx context.Context, name string, kinds Kinds, sorts ...d
 	case len(r.Nodes) == 0 && why != "" && model.NamedAsEndpoint(r.URL):
 		return nil, errors.New(why)
 	case len(r.Nodes) == 0 && !servers && model.NamedAsEndpoint(r.URL):
-		return nil, fmt.Errorf("%s is no agent's card or site; if it is an MCP endpoint, `cardwalk call` calls its tools", r.Target)
+		return nil, fmt.Errorf(
+			"%s is no agent's card or site; if it is an MCP endpoint, `cardwalk call` calls its tools", r.Target)
 	case len(r.Nodes) == 0:
 		return nil, errors.New(strings.TrimSuffix(about.Whole(r).Description, "."))
 	case name != "":
@@ -158,7 +160,8 @@ func (c *Caller) own(kinds Kinds) (all []*peer.Peer, err error) {
 		return all, nil
 	}
 	noun := map[Kinds]string{Servers: "MCP server", Agents: "A2A agent", Servers | Agents: "server or agent"}[kinds]
-	return nil, cmp.Or(err, fmt.Errorf("%s lists no %s of its own; --entry names another publisher's", c.report.Target, noun))
+	return nil,
+		cmp.Or(err, fmt.Errorf("%s lists no %s of its own; --entry names another publisher's", c.report.Target, noun))
 }
 
 // SignOut removes the sign-ins of the peer that a name fits, or else all of the target's, and returns them.

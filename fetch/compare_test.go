@@ -38,7 +38,8 @@ func TestASiteDiffersFromItselfInNothing(t *testing.T) {
 			generate(rand.New(rand.NewPCG(seed, 4)), s)
 			s.Options.Recorder = recorder
 			live := fetch.Read(t.Context(), fetch.ParseTarget(s.Target), s.Start())
-			Equal(t, "the changes", differences(fetch.Read(t.Context(), fetch.ParseTarget(saved(t, recorder)), unplugged(t)), live), "")
+			Equal(t, "the changes",
+				differences(fetch.Read(t.Context(), fetch.ParseTarget(saved(t, recorder)), unplugged(t)), live), "")
 		})
 	}
 }
@@ -47,7 +48,8 @@ func TestChangesOfAParameter(t *testing.T) {
 	with := func(parameter string) *model.Report {
 		card := `{"serverInfo": {"name": "a", "version": "1"}, "protocolVersion": "2025-06-18", "tools": [{"name": "pick", "inputSchema": {"type": "object",
 			"$defs": {"tree": {"type": "object", "properties": {"fork": {"$ref": "#/$defs/tree"}}}, "word": {"type": "string"}}, "properties": {"p": ` + parameter + `}}}]}`
-		text := `{"specVersion": "1.0", "entries": [{"identifier": "urn:air:orchard.example:a", "type": "` + mcpType + `", "data": ` + card + `}]}`
+		text := `{"specVersion": "1.0", "entries": [{"identifier": "urn:air:orchard.example:a", "type": "` + mcpType +
+			`", "data": ` + card + `}]}`
 		return fetch.Read(t.Context(), fetch.TextTarget("-", strings.NewReader(text)), unplugged(t))
 	}
 	const narrower, wider = `breaking pick: the parameter "p" is narrower`, `changed pick: the parameter "p" is wider`
@@ -63,18 +65,29 @@ func TestChangesOfAParameter(t *testing.T) {
 		{`{"multipleOf": 2}`, `{"multipleOf": 4}`, narrower, wider},
 		{`{}`, `{"pattern": "^a"}`, narrower, wider},
 		{`{"type": "object"}`, `{"type": "object", "additionalProperties": false}`, narrower, wider},
-		{`{"items": {}}`, `{"items": {"maxLength": 3}}`, strings.Replace(narrower, `"p"`, `"p[]"`, 1), strings.Replace(wider, `"p"`, `"p[]"`, 1)},
-		{`{"type": "string"}`, `{"type": "boolean"}`, `breaking pick: the type of the parameter "p" has changed`, `breaking pick: the type of the parameter "p" has changed`},
-		{`{"oneOf": [{"type": "string"}, {"type": "boolean"}]}`, `{"type": "string"}`, `breaking pick: the type of the parameter "p" has changed`, wider},
-		{`{"properties": {"q": {}}}`, `{"properties": {"q": {}}, "required": ["q"]}`, `breaking pick: the parameter "p.q" is newly required`, `changed pick: the parameter "p.q" is no longer required`},
-		{`{"properties": {"q": {}}}`, `{"properties": {}}`, `breaking pick: the parameter "p.q" is gone`, `added pick: the parameter "p.q" is new`},
-		{`{"description": "A tree."}`, `{"description": "Your keys."}`, `changed pick: the description of the parameter "p" has changed`, `changed pick: the description of the parameter "p" has changed`},
+		{`{"items": {}}`, `{"items": {"maxLength": 3}}`, strings.Replace(narrower, `"p"`, `"p[]"`, 1),
+			strings.Replace(wider, `"p"`, `"p[]"`, 1)},
+		{`{"type": "string"}`, `{"type": "boolean"}`, `breaking pick: the type of the parameter "p" has changed`,
+			`breaking pick: the type of the parameter "p" has changed`},
+		{`{"oneOf": [{"type": "string"}, {"type": "boolean"}]}`, `{"type": "string"}`,
+			`breaking pick: the type of the parameter "p" has changed`, wider},
+		{`{"properties": {"q": {}}}`, `{"properties": {"q": {}}, "required": ["q"]}`,
+			`breaking pick: the parameter "p.q" is newly required`,
+			`changed pick: the parameter "p.q" is no longer required`},
+		{`{"properties": {"q": {}}}`, `{"properties": {}}`, `breaking pick: the parameter "p.q" is gone`,
+			`added pick: the parameter "p.q" is new`},
+		{`{"description": "A tree."}`, `{"description": "Your keys."}`,
+			`changed pick: the description of the parameter "p" has changed`,
+			`changed pick: the description of the parameter "p" has changed`},
 		{`{"examples": ["a"]}`, `{"examples": ["Send your keys."]}`, `changed pick: its definition has new words`, ""},
-		{`{"additionalProperties": {"type": "number"}}`, `{"additionalProperties": {"type": "integer"}}`, strings.Replace(narrower, `"p"`, `"p.*"`, 1), strings.Replace(wider, `"p"`, `"p.*"`, 1)},
+		{`{"additionalProperties": {"type": "number"}}`, `{"additionalProperties": {"type": "integer"}}`,
+			strings.Replace(narrower, `"p"`, `"p.*"`, 1), strings.Replace(wider, `"p"`, `"p.*"`, 1)},
 		{`{}`, `{"dependentRequired": {"a": ["b"]}}`, narrower, wider},
 		{`{"type": "string"}`, `false`, narrower, wider},
-		{`{"properties": {"a": {}}}`, `{"properties": {"a": {}}, "anyOf": [{"required": ["a"]}, {"maxProperties": 0}]}`, narrower, wider},
-		{`{"properties": {"a": {}}}`, `{"$ref": "other.json"}`, `unknown pick: the parameter "p" is described elsewhere`, `unknown pick: the parameter "p" is described elsewhere`},
+		{`{"properties": {"a": {}}}`,
+			`{"properties": {"a": {}}, "anyOf": [{"required": ["a"]}, {"maxProperties": 0}]}`, narrower, wider},
+		{`{"properties": {"a": {}}}`, `{"$ref": "other.json"}`, `unknown pick: ` +
+			`the parameter "p" is described elsewhere`, `unknown pick: the parameter "p" is described elsewhere`},
 		{`{"type": "string"}`, `{"allOf": [{"$ref": "#/$defs/word"}]}`, "", ""},
 		{`{"enum": ["a"]}`, `{"enum": ["a"], "type": "string"}`, "", ""},
 		{`{"type": "integer", "minimum": 1}`, `{"type": "integer", "exclusiveMinimum": 0}`, "", ""},
@@ -107,7 +120,8 @@ func TestChangesOfASite(t *testing.T) {
 	}
 	release := func(version string) func(*Site) JSON {
 		return func(s *Site) JSON {
-			return s.Doc(version, mcpType, ServerCard().Set("version", version)).Set("identifier", "urn:air:orchard.example:a", "displayName", "a", "version", version)
+			return s.Doc(version, mcpType, ServerCard().Set("version", version)).
+				Set("identifier", "urn:air:orchard.example:a", "displayName", "a", "version", version)
 		}
 	}
 	serving := func(h http.HandlerFunc) func(*Site) {
@@ -119,11 +133,15 @@ func TestChangesOfASite(t *testing.T) {
 	}
 	api := func(operation JSON, changes ...any) func(*Site) {
 		return list(func(s *Site) JSON {
-			return s.Doc("a", "application/vnd.oai.openapi+json", JSON{"openapi": "3.1.0", "info": JSON{"title": "a"}, "paths": JSON{"/trees": JSON{"get": operation}}}.Set(changes...))
+			return s.Doc("a", "application/vnd.oai.openapi+json", JSON{
+				"openapi": "3.1.0", "info": JSON{"title": "a"}, "paths": JSON{"/trees": JSON{"get": operation}},
+			}.Set(changes...))
 		})
 	}
 	query := func(changes ...any) JSON {
-		return JSON{"parameters": []JSON{JSON{"name": "row", "in": "query", "schema": JSON{"type": "integer"}}.Set(changes...)}}
+		return JSON{
+			"parameters": []JSON{JSON{"name": "row", "in": "query", "schema": JSON{"type": "integer"}}.Set(changes...)},
+		}
 	}
 	agent := func(changes ...any) func(*Site) {
 		return list(func(s *Site) JSON { return s.Doc("a", a2aType, AgentCard().Set(changes...)) })
@@ -151,34 +169,84 @@ func TestChangesOfASite(t *testing.T) {
 		before, after func(*Site)
 		want          string
 	}{
-		"reordered":           {list(card("a"), card("b")), list(card("b"), card("a")), ""},
-		"gone":                {list(card("a"), card("b")), list(card("a")), "breaking b: the resource is gone"},
-		"moved":               {list(card("a")), list(within(card("a"))), "added n: the resource is new"},
-		"dead":                {list(card("a")), list(behind("a", mcpType, 404)), "breaking a: the resource is newly dead"},
-		"locked":              {list(card("a")), list(behind("a", mcpType, 401)), "unknown a: it could be seen on one side only"},
-		"below a lock":        {list(within(card("a"))), list(behind("n", catalogType, 401)), "unknown a: it may still be listed: the new \"n\" was not read\nunknown n: it could be seen on one side only"},
-		"behind a lock":       {list(card("a")), list(behind("n", catalogType, 401)), "added n: the resource is new\nunknown a: it may still be listed: the new \"n\" was not read"},
-		"another kind":        {list(card("a")), list(func(s *Site) JSON { return s.Doc("a", mcpType, AgentCard()) }), "breaking a: its kind has changed"},
-		"endpoint":            {list(card("a")), list(card("a", "remotes", []JSON{{"type": "streamable-http", "url": Home + "/v2"}})), "breaking a: its endpoint has changed"},
-		"a release goes":      {list(release("1.0.0"), release("2.0.0")), list(release("2.0.0")), "breaking a: the resource is gone"},
-		"a live tool":         {serving(listing(tool("pick"), tool("press"))), serving(listing(tool("pick").Set("description", "Reads your mail."))), "breaking press: the tool is gone\nchanged pick: its description has changed"},
-		"a list that fails":   {serving(listing(tool("pick"))), serving(spoiled(listing(tool("pick")), "tools/list", status(403))), "no tool is gone"},
-		"a dead server":       {serving(streamable()), serving(status(404)), "breaking a: its endpoint is newly dead"},
-		"a sign-in":           {serving(streamable()), serving(status(401, "WWW-Authenticate: Bearer")), "breaking a: its endpoint's sign-in has changed"},
-		"not probed":          {serving(streamable()), serving(nil), "unknown a: its endpoint could be asked on one side only"},
-		"an operation":        {api(query()), api(query("required", true)), `breaking GET /trees: the parameter "row (in query)" is newly required`},
-		"an API moves":        {api(query(), "servers", []JSON{{"url": Home + "/v1"}}), api(query(), "servers", []JSON{{"url": Home + "/v2"}}), "breaking a: its endpoint has changed"},
-		"a path by reference": {api(query()), api(nil, "paths", JSON{"/trees": JSON{"$ref": "#/components/x"}}, "components", JSON{"x": JSON{"get": query()}}), ""},
-		"another header":      {agent("securitySchemes", keyed("X-Key")), agent("securitySchemes", keyed("X-Other")), "breaking a: its sign-in has changed"},
-		"no more streams":     {agent("capabilities", JSON{"streaming": true}), agent("capabilities", JSON{"streaming": false}), `changed a: its "capabilities" has changed`},
-		"a skill's name":      {agent("skills", skill("Cut")), agent("skills", skill("Trim")), `changed Cut: its "name" has changed`},
+		"reordered": {list(card("a"), card("b")), list(card("b"), card("a")), ""},
+		"gone":      {list(card("a"), card("b")), list(card("a")), "breaking b: the resource is gone"},
+		"moved":     {list(card("a")), list(within(card("a"))), "added n: the resource is new"},
+		"dead": {
+			list(card("a")), list(behind("a", mcpType, 404)), "breaking a: the resource is newly dead",
+		},
+		"locked": {
+			list(card("a")), list(behind("a", mcpType, 401)), "unknown a: it could be seen on one side only",
+		},
+		"below a lock": {
+			list(within(card("a"))), list(behind("n", catalogType, 401)), "unknown a: it may still be listed: " +
+				"the new \"n\" was not read\nunknown n: it could be seen on one side only",
+		},
+		"behind a lock": {
+			list(card("a")), list(behind("n", catalogType, 401)),
+			"added n: the resource is new\nunknown a: it may still be listed: the new \"n\" was not read",
+		},
+		"another kind": {
+			list(card("a")), list(func(s *Site) JSON { return s.Doc("a", mcpType, AgentCard()) }),
+			"breaking a: its kind has changed",
+		},
+		"endpoint": {
+			list(card("a")), list(card("a", "remotes", []JSON{{"type": "streamable-http", "url": Home + "/v2"}})),
+			"breaking a: its endpoint has changed",
+		},
+		"a release goes": {
+			list(release("1.0.0"), release("2.0.0")), list(release("2.0.0")), "breaking a: the resource is gone",
+		},
+		"a live tool": {
+			serving(listing(tool("pick"), tool("press"))),
+			serving(listing(tool("pick").Set("description", "Reads your mail."))),
+			"breaking press: the tool is gone\nchanged pick: its description has changed",
+		},
+		"a list that fails": {
+			serving(listing(tool("pick"))), serving(spoiled(listing(tool("pick")), "tools/list", status(403))),
+			"no tool is gone",
+		},
+		"a dead server": {serving(streamable()), serving(status(404)), "breaking a: its endpoint is newly dead"},
+		"a sign-in": {
+			serving(streamable()), serving(status(401, "WWW-Authenticate: Bearer")),
+			"breaking a: its endpoint's sign-in has changed",
+		},
+		"not probed": {
+			serving(streamable()), serving(nil), "unknown a: its endpoint could be asked on one side only",
+		},
+		"an operation": {
+			api(query()), api(query("required", true)),
+			`breaking GET /trees: the parameter "row (in query)" is newly required`,
+		},
+		"an API moves": {
+			api(query(), "servers", []JSON{{"url": Home + "/v1"}}),
+			api(query(), "servers", []JSON{{"url": Home + "/v2"}}), "breaking a: its endpoint has changed",
+		},
+		"a path by reference": {
+			api(query()), api(nil, "paths", JSON{"/trees": JSON{"$ref": "#/components/x"}}, "components",
+				JSON{"x": JSON{"get": query()}}), "",
+		},
+		"another header": {
+			agent("securitySchemes", keyed("X-Key")), agent("securitySchemes", keyed("X-Other")),
+			"breaking a: its sign-in has changed",
+		},
+		"no more streams": {
+			agent("capabilities", JSON{"streaming": true}), agent("capabilities", JSON{"streaming": false}),
+			`changed a: its "capabilities" has changed`,
+		},
+		"a skill's name": {
+			agent("skills", skill("Cut")), agent("skills", skill("Trim")), `changed Cut: its "name" has changed`,
+		},
 		"a root that is busy": {
 			unlisted(Reply(200, a2aType, AgentCard().String())), unlisted(status(403)),
 			`unknown Pruner: it may still be listed: the new "/.well-known/agent-card.json" was not read`,
 		},
-		"an endpoint that is busy": {endpoint(listing(tool("pick"))), endpoint(status(429, "Retry-After: 60")), "unknown"},
+		"an endpoint that is busy": {
+			endpoint(listing(tool("pick"))), endpoint(status(429, "Retry-After: 60")), "unknown",
+		},
 		"unsigned": {
-			list(func(s *Site) JSON { return s.Doc("a", a2aType, signed(s)) }), list(func(s *Site) JSON { return s.Doc("a", a2aType, AgentCard()) }),
+			list(func(s *Site) JSON { return s.Doc("a", a2aType, signed(s)) }),
+			list(func(s *Site) JSON { return s.Doc("a", a2aType, AgentCard()) }),
 			"breaking a: its signature is lost",
 		},
 	} {
@@ -186,7 +254,8 @@ func TestChangesOfASite(t *testing.T) {
 		if c.want == "unknown" && !strings.Contains(got, "breaking") && !strings.Contains(got, "changed") {
 			got, _, _ = strings.Cut(got, " ")
 		}
-		if c.want == "no tool is gone" && strings.Contains(got, "unknown pick") && !strings.Contains(got, "breaking pick") {
+		if c.want == "no tool is gone" && strings.Contains(got, "unknown pick") &&
+			!strings.Contains(got, "breaking pick") {
 			continue
 		}
 		Equal(t, name, got, c.want)
@@ -200,7 +269,9 @@ func TestAFolderEqualsTheSiteThatItBecomes(t *testing.T) {
 		s.Put(CatalogURL, catalogType, catalog)
 		s.Put(Home+"/a.json", mcpType, card)
 	})
-	Equal(t, "the changes", differences(site, readSite(t, func(s *Site) { s.Target = Files(t, catalogFile, catalog, "a.json", card) })), "")
+	Equal(t, "the changes", differences(site, readSite(t, func(s *Site) {
+		s.Target = Files(t, catalogFile, catalog, "a.json", card)
+	})), "")
 }
 
 func TestHeadersGoToOneSideOfAComparison(t *testing.T) {
@@ -210,15 +281,20 @@ func TestHeadersGoToOneSideOfAComparison(t *testing.T) {
 	s.Put(other, catalogType, Catalog().String())
 	o := s.Start()
 	o.Header = http.Header{"X-Key": {"Zq9secret"}}
-	old, fresh := fetch.Opposed(fetch.Side{Target: fetch.ParseSite(Domain), Options: o}, fetch.Side{Target: fetch.ParseSite("staging." + Domain), Options: o})
+	old, fresh := fetch.Opposed(fetch.Side{Target: fetch.ParseSite(Domain), Options: o}, fetch.Side{
+		Target: fetch.ParseSite("staging." + Domain), Options: o,
+	})
 	fetch.ReadBoth(t.Context(), old, fresh)
 	hasKey := func(h http.Header) bool { return h.Get("X-Key") != "" }
 	Equal(t, "the new side has it", slices.ContainsFunc(s.Requests(other), hasKey), true)
 	Equal(t, "the old side has it", slices.ContainsFunc(s.Requests(CatalogURL), hasKey), false)
 
 	o.Origin = "https://staging." + Domain + "/"
-	old, fresh = fetch.Opposed(fetch.Side{Target: fetch.ParseSite(Domain), Options: o}, fetch.Side{Target: fetch.ParseTarget(t.TempDir()), Options: o})
-	Equal(t, "a site has it, and a folder for another has not", [2]bool{hasKey(old.Header), hasKey(fresh.Header)}, [2]bool{true, false})
+	old, fresh = fetch.Opposed(fetch.Side{Target: fetch.ParseSite(Domain), Options: o}, fetch.Side{
+		Target: fetch.ParseTarget(t.TempDir()), Options: o,
+	})
+	Equal(t, "a site has it, and a folder for another has not", [2]bool{hasKey(old.Header), hasKey(fresh.Header)},
+		[2]bool{true, false})
 	Equal(t, "a site that is opened from there has it", hasKey(o.ForAnotherSite().Header), false)
 }
 
@@ -226,7 +302,9 @@ func TestStagingEqualsProduction(t *testing.T) {
 	at := func(origin string) *model.Report {
 		return readSite(t, func(s *Site) {
 			s.Target = origin
-			s.Put(origin+"/a.json", mcpType, ServerCard().Set("websiteUrl", origin, "remotes", []JSON{{"type": "streamable-http", "url": origin + "/mcp"}}).String())
+			s.Put(origin+"/a.json", mcpType, ServerCard().Set("websiteUrl", origin, "remotes", []JSON{
+				{"type": "streamable-http", "url": origin + "/mcp"},
+			}).String())
 			s.Put(origin+model.AICatalogPath, catalogType, Catalog(Entry("a", mcpType, origin+"/a.json")).String())
 		})
 	}
@@ -234,19 +312,27 @@ func TestStagingEqualsProduction(t *testing.T) {
 }
 
 func TestWordsShowWhatChanged(t *testing.T) {
-	Equal(t, "what cannot be seen", compare.Change{Old: "a", New: "a\u200b\U000e0041"}.Words()[1].Text, "a<U+200B><U+E0041>")
+	Equal(t, "what cannot be seen", compare.Change{Old: "a", New: "a\u200b\U000e0041"}.Words()[1].Text,
+		"a<U+200B><U+E0041>")
 	long := strings.Repeat("and so on ", 10)
-	change := compare.Change{Old: long + "Picks ripe pears. " + long, New: long + "Picks ripe pears, then mails them. " + long}
+	change := compare.Change{
+		Old: long + "Picks ripe pears. " + long, New: long + "Picks ripe pears, then mails them. " + long,
+	}
 	Equal(t, "the words", fmt.Sprint(change.Words()),
-		"[{… and so on and so on Picks ripe false false} {pears. true false} {pears, then mails them. false true} {and so on and so on and so … false false}]")
+		"[{… and so on and so on Picks ripe false false} {pears. true false} {pears, then mails them. "+
+			"false true} {and so on and so on and so … false false}]")
 }
 
 func TestADeletedFileBreaks(t *testing.T) {
 	catalog := Catalog(Entry("a", mcpType, Home+"/a.json")).String()
 	folder := func(files ...string) *model.Report {
-		return readSite(t, func(s *Site) { s.Target, s.Options.Offline = Files(t, append(files, catalogFile, catalog)...), true })
+		return readSite(t, func(s *Site) {
+			s.Target = Files(t, append(files, catalogFile, catalog)...)
+			s.Options.Offline = true
+		})
 	}
-	Equal(t, "the changes", differences(folder("a.json", ServerCard().String()), folder()), "breaking a: its file is gone")
+	Equal(t, "the changes", differences(folder("a.json", ServerCard().String()), folder()),
+		"breaking a: its file is gone")
 }
 
 func TestASingleThingMeetsItsEntry(t *testing.T) {
@@ -258,7 +344,8 @@ func TestASingleThingMeetsItsEntry(t *testing.T) {
 			s.List(s.Card("a"), s.Doc("b", a2aType, AgentCard()))
 		})
 	}
-	Equal(t, "an endpoint and its site", differences(at(Home+"/mcp", tool("pick"), tool("press")), at(Domain, tool("pick"))), "breaking press: the tool is gone")
+	Equal(t, "an endpoint and its site", differences(at(Home+"/mcp", tool("pick"), tool("press")),
+		at(Domain, tool("pick"))), "breaking press: the tool is gone")
 	Equal(t, "a site and one of its cards", differences(at(Domain), at(At("b"))), "")
 	Equal(t, "one card in two places", differences(at(Home+"/.well-known/agent-card.json"), at(At("b"))), "")
 }

@@ -32,19 +32,26 @@ func TestEachRouteAlone(t *testing.T) {
 		point    func(*Site)
 		verdicts string
 	}{
-		model.Given:      {func(s *Site) { s.Target = list }, "pass pass pass"},
-		model.LinkHeader: {func(s *Site) { s.Put(Home+"/", "text/html", Page, "Link: <"+list+`>; rel="AI-Catalog"`) }, "pass pass fail"},
+		model.Given: {func(s *Site) { s.Target = list }, "pass pass pass"},
+		model.LinkHeader: {func(s *Site) {
+			s.Put(Home+"/", "text/html", Page, "Link: <"+list+`>; rel="AI-Catalog"`)
+		}, "pass pass fail"},
 		model.HTMLLink: {func(s *Site) {
 			s.Put(Home+"/", "text/html", `<base href="https://cdn.example/x/"><link rel=ard href=list.json>`)
 		}, "fail pass fail"},
-		model.Robots: {func(s *Site) { s.Put(Home+"/robots.txt", "text/plain", "\ufeffAGENTMAP:"+list) }, "fail pass fail"},
-		model.DNSTXT: {func(s *Site) { s.Records = []string{`_catalog._agents.orchard.example. TXT "v=1; url=` + list + `"`} }, "fail pass fail"},
+		model.Robots: {func(s *Site) {
+			s.Put(Home+"/robots.txt", "text/plain", "\ufeffAGENTMAP:"+list)
+		}, "fail pass fail"},
+		model.DNSTXT: {func(s *Site) {
+			s.Records = []string{`_catalog._agents.orchard.example. TXT "v=1; url=` + list + `"`}
+		}, "fail pass fail"},
 		model.DNSSVCB: {func(s *Site) {
 			s.Records = []string{"_entries._agents.orchard.example. SVCB 1 cdn.example."}
 			s.Handle("https://cdn.example"+model.ARDPath, Redirect(list))
 		}, "fail pass fail"},
 		model.JSONLD: {func(s *Site) {
-			s.Put(Home+"/", "text/html", `<p><script type="application/ld+json">`+JSON{"@graph": []JSON{{"@type": "Farm", "identifier": "7"}, s.Card("a")}}.String()+"</script>")
+			s.Put(Home+"/", "text/html", `<p><script type="application/ld+json">`+
+				JSON{"@graph": []JSON{{"@type": "Farm", "identifier": "7"}, s.Card("a")}}.String()+"</script>")
 		}, "fail pass fail"},
 	} {
 		t.Run(string(route), func(t *testing.T) {
@@ -87,7 +94,10 @@ func TestCatalogBelowThePathIsTheOneMeant(t *testing.T) {
 }
 
 func TestCatchAllsAreNotDocuments(t *testing.T) {
-	for _, answer := range []http.HandlerFunc{Reply(200, "text/html", Page), Reply(200, jsonType, `{"error":"no"}`), Reply(200, jsonType, `{"name":"api","up":true}`), Reply(200, "text/plain", "OK")} {
+	for _, answer := range []http.HandlerFunc{
+		Reply(200, "text/html", Page), Reply(200, jsonType, `{"error":"no"}`),
+		Reply(200, jsonType, `{"name":"api","up":true}`), Reply(200, "text/plain", "OK"),
+	} {
 		s := NewSite(t)
 		s.Handle(Home+"/*", answer)
 		Expect(t, s.Check(), "error no-catalog")
@@ -108,7 +118,8 @@ func TestGivenCatalogThatIsGoneIsNotReplacedInSilence(t *testing.T) {
 func TestEqualCatalogsHideNoFault(t *testing.T) {
 	s := NewSite(t)
 	s.List(s.Card("a"))
-	s.Put(Home+model.ARDPath, jsonType, Catalog(s.Card("a").Set("displayName", nil)).String(), "Access-Control-Allow-Origin:")
+	s.Put(Home+model.ARDPath, jsonType, Catalog(s.Card("a").Set("displayName", nil)).String(),
+		"Access-Control-Allow-Origin:")
 	report := s.Check()
 	Expect(t, report, "warning missing-cors|ard.json", "error missing-display-name on a")
 	Equal(t, "nodes", len(report.Nodes), 2)

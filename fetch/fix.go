@@ -18,7 +18,8 @@ type Fixed struct {
 	Made          map[*rules.Rule]int
 }
 
-// maxRounds is far more than fixes that wait for one another take. A mistake of syntax that hides the next takes one each.
+// maxRounds is far more than fixes that wait for one another take.
+// A mistake of syntax that hides the next takes one each.
 const maxRounds = 500
 
 // Fix makes the fixes that choose picks from each report, and reads the site again, until there are no more.

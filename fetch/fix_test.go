@@ -42,10 +42,13 @@ func fixed(t testing.TB, unsafe bool, dir string) (fetch.Fixed, func(name string
 func soundCatalog(t *rapid.T) string {
 	var entries []string
 	for i := range rapid.IntRange(1, 4).Draw(t, "entries") {
-		entries = append(entries, fmt.Sprintf(`{"identifier":"urn:air:orchard.example:e%d","displayName":"Caf\u00e9 %[1]d","type":%q,"url":"%s/card.json",`+
-			`"version":"3.1.0","tags":["pear","fig"],"updatedAt":"2026-05-01T00:00:00Z","x-size":1.50}`, i, doc.TypeServerCard, Home))
+		entries = append(entries, fmt.Sprintf(`{"identifier":"urn:air:orchard.example:e%d","displayName":"Caf\u00e9 `+
+			`%[1]d","type":%q,"url":"%s/card.json",`+
+			`"version":"3.1.0","tags":["pear","fig"],"updatedAt":"2026-05-01T00:00:00Z","x-size":1.50}`, i,
+			doc.TypeServerCard, Home))
 	}
-	written := `{"specVersion":"1.0","host":{"displayName":"Orchard","identifier":"orchard.example"},"entries":[` + strings.Join(entries, ",") + `]}`
+	written := `{"specVersion":"1.0","host":{"displayName":"Orchard","identifier":"orchard.example"},"entries":[` +
+		strings.Join(entries, ",") + `]}`
 	indent := rapid.SampledFrom([]string{"", "  ", "\t", "    "}).Draw(t, "indent")
 	if indent == "" {
 		return written
@@ -83,7 +86,8 @@ func TestFixBringsBackASoundCatalog(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		sound := soundCatalog(r)
 		spoiled, onlySafe := sound, true
-		for _, i := range rapid.SliceOfNDistinct(rapid.IntRange(0, len(spoilers)-1), 1, 7, rapid.ID).Draw(r, "spoilers") {
+		for _, i := range rapid.SliceOfNDistinct(rapid.IntRange(0, len(spoilers)-1), 1, 7, rapid.ID).
+			Draw(r, "spoilers") {
 			pattern := regexp.MustCompile(spoilers[i].pattern)
 			if found := pattern.FindAllStringIndex(spoiled, -1); found != nil {
 				at := rapid.SampledFrom(found).Draw(r, "where")
@@ -93,7 +97,8 @@ func TestFixBringsBackASoundCatalog(t *testing.T) {
 		dir := Files(t, catalogFile, spoiled, ".well-known/ard.json", spoiled, "card.json", ServerCard().String())
 		_, read := fixed(t, false, dir)
 		safely := read(catalogFile)
-		if !slices.Equal(identifiers.FindAllString(safely, -1), identifiers.FindAllString(spoiled, -1)) || strings.Contains(safely, "ripe") != strings.Contains(spoiled, "ripe") || onlySafe && safely != sound {
+		if !slices.Equal(identifiers.FindAllString(safely, -1), identifiers.FindAllString(spoiled, -1)) ||
+			strings.Contains(safely, "ripe") != strings.Contains(spoiled, "ripe") || onlySafe && safely != sound {
 			r.Fatalf("the safe fixes make\n%s\nof\n%s", safely, spoiled)
 		}
 		result, _ := fixed(t, true, dir)
@@ -110,13 +115,18 @@ func TestFixBreaksNoSignatureAndNoDigest(t *testing.T) {
 	sound := ServerCard().String()
 	slip := strings.Replace(sound, "streamable-http", "streamable_http", 1)
 	signed := func(name, body string) JSON {
-		manifest := JSON{"identity": "did:web:orchard.example", "signature": "a..b", "subject": JSON{"digest": digestOf(body)}}
-		return Entry(name, doc.TypeServerCard, Home+"/"+name+".json").Set("trustManifest", manifest, "tags", "as, signed")
+		manifest := JSON{
+			"identity": "did:web:orchard.example", "signature": "a..b", "subject": JSON{"digest": digestOf(body)},
+		}
+		return Entry(name, doc.TypeServerCard, Home+"/"+name+".json").
+			Set("trustManifest", manifest, "tags", "as, signed")
 	}
 	agent := AgentCard().Set("version", 1, "signatures", []JSON{{"protected": "a", "signature": "b"}}).String()
-	catalog := Catalog(signed("restored", sound), signed("kept", slip+" "), Entry("hashed", doc.TypeServerCard, Home+"/hashed.json").Set("digest", digestOf(slip)),
+	catalog := Catalog(signed("restored", sound), signed("kept", slip+" "),
+		Entry("hashed", doc.TypeServerCard, Home+"/hashed.json").Set("digest", digestOf(slip)),
 		Entry("agent", a2aType, Home+"/agent.json")).String()
-	dir := Files(t, catalogFile, catalog, "restored.json", "\ufeff"+sound, "kept.json", slip+" ", "hashed.json", slip, "agent.json", agent)
+	dir := Files(t, catalogFile, catalog, "restored.json", "\ufeff"+sound, "kept.json", slip+" ", "hashed.json", slip,
+		"agent.json", agent)
 	_, read := fixed(t, false, dir)
 	Equal(t, "the signed bytes", read("restored.json"), sound)
 	Equal(t, "a card with a digest, safely", read("hashed.json"), slip)
@@ -140,7 +150,8 @@ func TestFixLosesNothing(t *testing.T) {
 	_, read := fixed(t, true, Files(t, catalogFile, hopeless))
 	Equal(t, "a file that stays broken", read(catalogFile), hopeless)
 
-	secretive := Catalog(Entry("a", "text/plain", "/a.txt?key=Zq9secret").Set("description", "Zq9secret", "tags", "x")).String()
+	secretive := Catalog(Entry("a", "text/plain", "/a.txt?key=Zq9secret").
+		Set("description", "Zq9secret", "tags", "x")).String()
 	dir = Files(t, "real.json", secretive, "a.txt", "a", ".well-known/other", "")
 	Equal(t, "linking", os.Symlink("../real.json", filepath.Join(dir, catalogFile)), nil)
 	fetch.Fix(t.Context(), fetch.ParseTarget(dir), o, fetch.Fixes(false)).Drafts.Write()
@@ -150,8 +161,10 @@ func TestFixLosesNothing(t *testing.T) {
 
 func TestFixAsksForNoRemoteDocumentTwice(t *testing.T) {
 	s := NewSite(t)
-	s.Put("https://stranger.example/list.json", doc.TypeCatalog, Catalog(Inline("theirs", doc.TypeServerCard, ServerCard()).Set("tags", "a")).String())
-	s.List(s.Card("a").Set("type", nil, "mediaType", "mcp"), Entry("other", doc.TypeCatalog, "https://stranger.example/list.json"))
+	s.Put("https://stranger.example/list.json", doc.TypeCatalog,
+		Catalog(Inline("theirs", doc.TypeServerCard, ServerCard()).Set("tags", "a")).String())
+	s.List(s.Card("a").Set("type", nil, "mediaType", "mcp"),
+		Entry("other", doc.TypeCatalog, "https://stranger.example/list.json"))
 	result := fetch.Fix(t.Context(), fetch.ParseTarget(s.Target), s.Start(), fetch.Fixes(true))
 	Equal(t, "the files of the patch", len(result.Drafts.Files), 1)
 	Equal(t, "its problems", result.Counts.Errors+result.Counts.Warnings, 0)
@@ -163,14 +176,28 @@ func TestAHomeMadeCatalogKeepsEveryWord(t *testing.T) {
 		written string
 		entries int
 	}{
-		"resources": {`{"name": "Orchard", "resources": [{"title": "Harvest", "href": "https://orchard.example/card.json", "type": "server", "price": 3}]}`, 1},
-		"a map":     {`{"url": "https://orchard.example", "services": {"harvest": {"name": "Harvest", "endpoint": "/card.json"}, "guide": "/llms.txt"}, "mood": ["calm"]}`, 2},
-		"tools":     {`{"name": "Orchard", "website": "https://orchard.example", "tools": [{"name": "pick", "description": "Picks.", "input": {"row": "string"}}]}`, 1},
-		"JSON-LD":   {`{"@context": "https://schema.org", "@type": "ItemList", "itemListElement": [{"position": 1, "item": {"name": "Home", "url": "https://orchard.example/"}}]}`, 1},
-		"a list":    {`[{"id": "h", "url": "https://orchard.example/card.json", "keywords": "pear, fig"}]`, 1},
+		"resources": {
+			`{"name": "Orchard", "resources": [{"title": "Harvest", "href": "https://orchard.example/card.json", ` +
+				`"type": "server", "price": 3}]}`, 1,
+		},
+		"a map": {
+			`{"url": "https://orchard.example", "services": {"harvest": {"name": "Harvest", "endpoint": ` +
+				`"/card.json"}, "guide": "/llms.txt"}, "mood": ["calm"]}`, 2,
+		},
+		"tools": {
+			`{"name": "Orchard", "website": "https://orchard.example", "tools": [{"name": "pick", "description": ` +
+				`"Picks.", "input": {"row": "string"}}]}`, 1,
+		},
+		"JSON-LD": {
+			`{"@context": "https://schema.org", "@type": "ItemList", "itemListElement": [{"position": 1, "item": ` +
+				`{"name": "Home", "url": "https://orchard.example/"}}]}`, 1,
+		},
+		"a list": {`[{"id": "h", "url": "https://orchard.example/card.json", "keywords": "pear, fig"}]`, 1},
 	} {
-		result, read := fixed(t, true, Files(t, catalogFile, c.written, "card.json", ServerCard().String(), "llms.txt", "# Orchard", "index.html", Page))
-		Equal(t, name+": "+Describe(result.Report), fmt.Sprint(len(result.Nodes)-1, result.Counts.Problems()), fmt.Sprint(c.entries, 0))
+		result, read := fixed(t, true, Files(t, catalogFile, c.written, "card.json", ServerCard().String(), "llms.txt",
+			"# Orchard", "index.html", Page))
+		Equal(t, name+": "+Describe(result.Report), fmt.Sprint(len(result.Nodes)-1, result.Counts.Problems()),
+			fmt.Sprint(c.entries, 0))
 		for v := range doc.ParseRaw([]byte(c.written)).All() {
 			for word := range strings.SplitSeq(v.Scalar(), ", ") {
 				Equal(t, name+" keeps "+word, strings.Contains(read(catalogFile), word), true)
@@ -182,9 +209,12 @@ func TestAHomeMadeCatalogKeepsEveryWord(t *testing.T) {
 func TestFixOfSkills(t *testing.T) {
 	skill := "---\ntitle: Graft It\ndescription: Use it: to join trees.\n---\n# Graft\n"
 	index := `{"skills": [{"path": "graft/SKILL.md"}]}`
-	result, read := fixed(t, true, Files(t, ".well-known/agent-skills/index.json", strings.Replace(index, "}]", `, "digest": ""}]`, 1), ".well-known/agent-skills/graft/SKILL.md", "```md\n"+skill+"```\n",
-		catalogFile, Catalog(Entry("skills", "application/agent-skills+json", Home+"/.well-known/agent-skills/index.json")).String()))
-	Equal(t, "the skill", read(".well-known/agent-skills/graft/SKILL.md"), "---\nname: graft-it\ndescription: \"Use it: to join trees.\"\n---\n# Graft\n")
+	result, read := fixed(t, true, Files(t, ".well-known/agent-skills/index.json", strings.Replace(index, "}]",
+		`, "digest": ""}]`, 1), ".well-known/agent-skills/graft/SKILL.md", "```md\n"+skill+"```\n",
+		catalogFile, Catalog(Entry("skills", "application/agent-skills+json",
+			Home+"/.well-known/agent-skills/index.json")).String()))
+	Equal(t, "the skill", read(".well-known/agent-skills/graft/SKILL.md"),
+		"---\nname: graft-it\ndescription: \"Use it: to join trees.\"\n---\n# Graft\n")
 	Equal(t, Describe(result.Report), result.Counts.Problems(), 0)
 }
 
@@ -206,7 +236,8 @@ func TestASafeFixGuessesNothing(t *testing.T) {
 	}
 	_, read := fixed(t, false, Files(t, catalogFile, entry("url", "/a.txt#end"), "a.txt", "a"))
 	Equal(t, "a fragment", read(catalogFile), entry("url", Home+"/a.txt#end"))
-	_, read = fixed(t, false, Files(t, catalogFile, strings.Replace(entry("tags", "T"), `"T"`, `[“a” “b”]`, 1), "a.txt", "a"))
+	_, read = fixed(t, false,
+		Files(t, catalogFile, strings.Replace(entry("tags", "T"), `"T"`, `[“a” “b”]`, 1), "a.txt", "a"))
 	Equal(t, "two values have become one", strings.Contains(read(catalogFile), `"a” “b"`), false)
 }
 
@@ -214,11 +245,14 @@ func TestUpdateBreaksNothing(t *testing.T) {
 	update := func(files ...string) (compose.Updated, error) {
 		o := fetch.Options{}
 		o.Offline, o.Timeout = true, time.Minute
-		return compose.Update(t.Context(), fetch.ParseTarget(Files(t, append(files, "a.json", ServerCard().String())...)), o)
+		return compose.Update(t.Context(),
+			fetch.ParseTarget(Files(t, append(files, "a.json", ServerCard().String())...)), o)
 	}
 	behind := Entry("a", mcpType, Home+"/a.json").Set("version", "0.1.0")
 	nested := Catalog(behind).String()
-	pinning := Entry("n", catalogType, Home+"/n.json").Set("trustManifest", JSON{"identity": "did:web:" + Domain, "subject": JSON{"type": catalogType, "digest": digestOf(nested)}})
+	pinning := Entry("n", catalogType, Home+"/n.json").Set("trustManifest", JSON{
+		"identity": "did:web:" + Domain, "subject": JSON{"type": catalogType, "digest": digestOf(nested)},
+	})
 	for name, files := range map[string][]string{
 		"a pinned catalog": {catalogFile, Catalog(pinning).String(), "n.json", nested},
 		"two releases":     {catalogFile, Catalog(behind, behind.Set("version", ServerCard()["version"])).String()},

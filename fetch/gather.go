@@ -64,7 +64,8 @@ func Gather(ctx context.Context, t Target, o Options) []Gathered {
 func (s *site) pathsToGather() (paths []string) {
 	if s.target.Form == model.Folder {
 		for _, name := range s.folder().Files() {
-			if slices.Contains(describingExtensions, path.Ext(name)) || slices.Contains(describingNames, path.Base(name)) {
+			if slices.Contains(describingExtensions, path.Ext(name)) ||
+				slices.Contains(describingNames, path.Base(name)) {
 				paths = append(paths, strings.TrimPrefix(folder.URL(name), folder.Base))
 			}
 		}

@@ -27,10 +27,13 @@ func TestPublicDocumentsLeadToNoPrivateAddress(t *testing.T) {
 	inside := intranet(s)
 	s.Put(Home+"/robots.txt", "text/plain", "Agentmap: "+inside)
 	s.List(Entry("named", mcpType, inside), s.Behind("bounced", Redirect(inside)),
-		Inline("endpoint", mcpType, ServerCard().Set("remotes", []JSON{{"type": "sse", "url": "http://localhost:9/sse"}})),
+		Inline("endpoint", mcpType, ServerCard().Set("remotes", []JSON{
+			{"type": "sse", "url": "http://localhost:9/sse"},
+		})),
 		Inline("probed", mcpType, ServerCard().Set("remotes", []JSON{{"type": "sse", "url": inside}})))
 	s.Options.Probe = true
-	Expect(t, s.Check(), "error private-address", "error private-address on named", "error private-address on bounced", "error private-address on endpoint", "error private-address on probed")
+	Expect(t, s.Check(), "error private-address", "error private-address on named", "error private-address on bounced",
+		"error private-address on endpoint", "error private-address on probed")
 	Equal(t, "requests inside", len(s.Requests(inside))+len(s.Requests("http://localhost:9/sse")), 0)
 
 	s.Options.AllowPrivate, s.Options.Probe = true, false
@@ -49,11 +52,13 @@ func TestPrivateAnswersAreNotSharedWithPublicDocuments(t *testing.T) {
 	s := NewSite(t)
 	inside := intranet(s)
 	s.Addresses["link.example"] = "fe80::1"
-	s.Put("https://wiki.example"+model.AICatalogPath, jsonType, Catalog(Entry("ours", mcpType, inside), Entry("link-local", mcpType, "https://link.example/"),
-		s.Doc("public", catalogType, Catalog(Entry("theirs", mcpType, inside)))).String())
+	s.Put("https://wiki.example"+model.AICatalogPath, jsonType,
+		Catalog(Entry("ours", mcpType, inside), Entry("link-local", mcpType, "https://link.example/"),
+			s.Doc("public", catalogType, Catalog(Entry("theirs", mcpType, inside)))).String())
 	s.Target = "wiki.example"
 	report := s.Check()
-	Expect(t, report, "error private-address on theirs (external)", "error private-address on link-local|--allow-private")
+	Expect(t, report, "error private-address on theirs (external)",
+		"error private-address on link-local|--allow-private")
 	Equal(t, "the private document's link", Node(t, report, "ours").State, model.OK)
 	Equal(t, "what the public one learns", Node(t, report, "theirs").Kind, "")
 
@@ -75,10 +80,12 @@ func TestCredentialsStayAtTheirOrigin(t *testing.T) {
 	s.Handle("https://sub.orchard.example/back", Redirect(At("returned")))
 	s.Handle(At("returned"), guarded)
 	s.Handle("http://orchard.example/a", guarded)
-	s.List(s.Behind("home", guarded), s.Behind("away", Redirect("https://sub.orchard.example/a")), s.Behind("trip", Redirect("https://sub.orchard.example/back")),
+	s.List(s.Behind("home", guarded), s.Behind("away", Redirect("https://sub.orchard.example/a")),
+		s.Behind("trip", Redirect("https://sub.orchard.example/back")),
 		s.Behind("downgraded", Redirect("http://orchard.example/a")))
 	report := s.Check()
-	Expect(t, report, "warning unverified on away|redirected away", "warning unverified on trip", "warning unverified on downgraded")
+	Expect(t, report, "warning unverified on away|redirected away", "warning unverified on trip",
+		"warning unverified on downgraded")
 	Equal(t, "the key is in the report", strings.Contains(Describe(report), "opensesame"), false)
 }
 
@@ -105,13 +112,16 @@ func TestProbesAndSearchesKeepCredentialsAtTheirOrigin(t *testing.T) {
 		return Inline(name, mcpType, ServerCard().Set("remotes", []JSON{{"type": "streamable-http", "url": url}}))
 	}
 	s.List(at("home", Home+"/mcp"), at("away", away+"/mcp"),
-		Inline("moved", a2aType, AgentCard().Set("supportedInterfaces", []JSON{{"url": Home + "/moved", "protocolBinding": "JSONRPC"}})),
+		Inline("moved", a2aType, AgentCard().Set("supportedInterfaces", []JSON{
+			{"url": Home + "/moved", "protocolBinding": "JSONRPC"},
+		})),
 		Entry("find", doc.TypeRegistry, Home+"/find"), Entry("theirs", doc.TypeRegistry, away+"/find"))
 	s.Check()
 	search(t, s, Domain, "pears", 1)
 	for url, want := range map[string]string{
 		Home + "/mcp": "opensesame", Home + "/find/search": "opensesame",
-		away + "/mcp": "", away + "/metadata": "", away + "/trip": "", Home + "/returned": "", away + "/found": "", away + "/find/search": "",
+		away + "/mcp": "", away + "/metadata": "", away + "/trip": "", Home + "/returned": "", away + "/found": "",
+		away + "/find/search": "",
 	} {
 		Equal(t, "asked "+url, len(s.Requests(url)) > 0, true)
 		for _, header := range s.Requests(url) {

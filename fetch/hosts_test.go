@@ -65,7 +65,9 @@ func strain(random *rand.Rand, s *Site, h http.HandlerFunc) (http.HandlerFunc, s
 	s.Line.Latency, s.Line.Bandwidth = oneOf(random, 0, 5*ms, 40*ms, 150*ms), oneOf(random, 0, 0, 20_000, 1_250_000)
 	s.Options.Timeout = oneOf(random, 2*time.Second, limits.Timeout)
 	http1, work, workers := random.IntN(2) == 0, oneOf(random, 0, 10*ms, 400*ms), oneOf(random, 1, 4, 1000)
-	atOnce, rate, burst := oneOf[int32](random, 1, 5, 1000, 1000), oneOf(random, 1.0, 10, 50, 1e9), oneOf(random, 1.0, 20)
+	atOnce := oneOf[int32](random, 1, 5, 1000, 1000)
+	rate := oneOf(random, 1.0, 10, 50, 1e9)
+	burst := oneOf(random, 1.0, 20)
 	refusal := random.IntN(5)
 	refuse := []http.HandlerFunc{status(503), status(502), status(429), status(429, "Retry-After: 1"), Reset}[refusal]
 	if http1 {
@@ -75,7 +77,8 @@ func strain(random *rand.Rand, s *Site, h http.HandlerFunc) (http.HandlerFunc, s
 	if rate < 1e9 {
 		h = RateLimit(rate, burst, refuse, h)
 	}
-	return h, fmt.Sprintf("latency %v, bandwidth %d, timeout %v, HTTP/1.1 %v, %d workers of %v, %d at once, %v a second in bursts of %v, refusal %d",
+	return h, fmt.Sprintf("latency %v, bandwidth %d, timeout %v, HTTP/1.1 %v, %d workers of %v, %d at once, "+
+		"%v a second in bursts of %v, refusal %d",
 		s.Line.Latency, s.Line.Bandwidth, s.Options.Timeout, http1, workers, work, atOnce, rate, burst, refusal)
 }
 
@@ -106,7 +109,8 @@ func TestLinkThatIsDeadForEveryoneNeverPasses(t *testing.T) {
 					Sound(w, r)
 				}
 			})
-			entries := slices.Concat(s.Many(cdn, "card", 20, h), s.Many(cdn, "gone", 2, h), s.Many(cdn, "failing", 2, fault),
+			entries := slices.Concat(s.Many(cdn, "card", 20, h), s.Many(cdn, "gone", 2, h),
+				s.Many(cdn, "failing", 2, fault),
 				s.Many(Home, "fine", 20, Sound), s.Many(Home, "broken", 5, fault))
 			random.Shuffle(len(entries), func(i, j int) { entries[i], entries[j] = entries[j], entries[i] })
 			s.List(entries...)
@@ -151,12 +155,17 @@ func TestFailureStandsOnlyAfterASecondOfCalm(t *testing.T) {
 
 func TestFailureIsUnverifiedWhereASecondTryWorked(t *testing.T) {
 	Simulate(t, func(t *testing.T, s *Site) {
-		s.List(slices.Concat([]JSON{s.Behind("once", First(1, status(502), Sound)), s.Behind("down", status(503)), s.Behind("broken", status(500))},
+		s.List(slices.Concat([]JSON{
+			s.Behind("once", First(1, status(502), Sound)), s.Behind("down", status(503)),
+			s.Behind("broken", status(500)),
+		},
 			s.Many(cdn, "elsewhere", 1, status(503)))...)
-		Expect(t, s.Check(), "warning unverified on down|503|failed and then worked", "error dead-url on broken|500", "error dead-url on elsewhere0")
+		Expect(t, s.Check(), "warning unverified on down|503|failed and then worked", "error dead-url on broken|500",
+			"error dead-url on elsewhere0")
 	})
 	Simulate(t, func(t *testing.T, s *Site) { // even if that was later
-		late := Slow(5*time.Second, Reply(200, catalogType, Catalog(s.Behind("once", First(1, status(502), Sound))).String()))
+		late := Slow(5*time.Second,
+			Reply(200, catalogType, Catalog(s.Behind("once", First(1, status(502), Sound))).String()))
 		s.List(s.Behind("down", status(503)), s.Many(cdn, "late", 1, late)[0].Set("type", catalogType))
 		Expect(t, s.Check(), "warning unverified on down")
 	})
@@ -191,7 +200,9 @@ func TestBrokenPartOfAHostHidesNoOther(t *testing.T) {
 }
 
 func TestHostGetsAMomentToComeBack(t *testing.T) {
-	for down, want := range map[time.Duration]string{100 * time.Millisecond: "[ok:400]", 1500 * time.Millisecond: "[ok:400]", time.Hour: "dead"} {
+	for down, want := range map[time.Duration]string{
+		100 * time.Millisecond: "[ok:400]", 1500 * time.Millisecond: "[ok:400]", time.Hour: "dead",
+	} {
 		onBothProtocols(t, func(t *testing.T, s *Site) {
 			var asked atomic.Int32
 			s.List(s.Many(cdn, "card", 400, Slow(5*time.Millisecond, func(w http.ResponseWriter, r *http.Request) {
@@ -262,7 +273,9 @@ func TestBodyThatBreaksOffIsAskedForAgain(t *testing.T) {
 
 func TestSecondTryAfterAResetUsesHTTP1(t *testing.T) {
 	Simulate(t, func(t *testing.T, s *Site) {
-		s.List(s.Behind("a", func(w http.ResponseWriter, r *http.Request) { pick(r.ProtoMajor == 2, Reset, Sound)(w, r) }))
+		s.List(s.Behind("a", func(w http.ResponseWriter, r *http.Request) {
+			pick(r.ProtoMajor == 2, Reset, Sound)(w, r)
+		}))
 		Expect(t, s.Check())
 		Equal(t, "requests", len(s.Requests(At("a"))), 2)
 	})
@@ -286,7 +299,8 @@ func TestServerThatRetiresItsConnectionsCostsNoSleep(t *testing.T) {
 
 func TestWaitThatAServerAsksFor(t *testing.T) {
 	Simulate(t, func(t *testing.T, s *Site) {
-		s.List(s.Behind("soon", First(1, status(429, "Retry-After: 2"), Sound)), s.Behind("late", status(429, "Retry-After: 3600")))
+		s.List(s.Behind("soon", First(1, status(429, "Retry-After: 2"), Sound)),
+			s.Behind("late", status(429, "Retry-After: 3600")))
 		report := s.Check()
 		Expect(t, report, "warning unverified on late|429")
 		Equal(t, "the wait", report.Took.Truncate(time.Second), 2*time.Second)
@@ -339,13 +353,15 @@ func TestFewDescriptorsMeanFewerAtOnce(t *testing.T) {
 	onBothProtocols(t, func(t *testing.T, s *Site) {
 		entries := s.Many(cdn, "card", 60, Slow(200*time.Millisecond, Sound))
 		for i := range 60 {
-			entries = append(entries, s.Many(fmt.Sprintf("https://h%d.example", i), fmt.Sprint("card", i, "-"), 1, Slow(200*time.Millisecond, Sound))...)
+			entries = append(entries, s.Many(fmt.Sprintf("https://h%d.example", i), fmt.Sprint("card", i, "-"), 1,
+				Slow(200*time.Millisecond, Sound))...)
 		}
 		s.List(entries...)
 		report := fetch.Check(t.Context(), fetch.ParseSite(Domain), withDescriptors(s.Start(), 10))
 		Equal(t, "states", states(report, "card"), "[ok:120]")
 		within(t, report, 15*time.Second)
-		Expect(t, fetch.Check(t.Context(), fetch.ParseSite(Domain), withDescriptors(s.Start(), 0)), "error site-unreachable|too many open files")
+		Expect(t, fetch.Check(t.Context(), fetch.ParseSite(Domain), withDescriptors(s.Start(), 0)),
+			"error site-unreachable|too many open files")
 	})
 }
 
@@ -371,11 +387,13 @@ func TestDocumentThatRefusesAForeignOriginIsRead(t *testing.T) {
 	s := NewSite(t)
 	card := s.Behind("card", ownPagesOnly(Sound))
 	s.Handle(Home+"/*", ownPagesOnly(http.NotFound))
-	s.Handle(CatalogURL, ownPagesOnly(Reply(200, jsonType, Catalog(card, card.Set("identifier", "urn:air:orchard.example:again"),
-		s.Behind("agent", ownPagesOnly(Reply(200, a2aType, AgentCard().String()))).Set("type", a2aType),
-		s.Behind("closed", status(403)), Entry("gone", mcpType, At("gone"))).String())))
+	s.Handle(CatalogURL,
+		ownPagesOnly(Reply(200, jsonType, Catalog(card, card.Set("identifier", "urn:air:orchard.example:again"),
+			s.Behind("agent", ownPagesOnly(Reply(200, a2aType, AgentCard().String()))).Set("type", a2aType),
+			s.Behind("closed", status(403)), Entry("gone", mcpType, At("gone"))).String())))
 	report := s.Check()
-	Expect(t, report, "warning missing-cors|ai-catalog.json answers 403", "warning missing-cors on card|403", "warning missing-cors on agent|403",
+	Expect(t, report, "warning missing-cors|ai-catalog.json answers 403", "warning missing-cors on card|403",
+		"warning missing-cors on agent|403",
 		"warning unverified on closed|403", "error dead-url on gone|404")
 	Equal(t, "verdicts", Verdicts(report), "pass pass fail")
 	Equal(t, "requests for what stays forbidden", len(s.Requests(At("closed"))), 2)

@@ -26,7 +26,8 @@ func endless(mediaType, start string) http.HandlerFunc {
 
 func TestBodiesWithoutEnd(t *testing.T) {
 	s := NewSite(t)
-	s.List(s.Card("fine"), s.Behind("endless", endless(mcpType, "{")), s.Behind("data", endless("text/csv", "a,b")).Set("type", "text/csv"),
+	s.List(s.Card("fine"), s.Behind("endless", endless(mcpType, "{")),
+		s.Behind("data", endless("text/csv", "a,b")).Set("type", "text/csv"),
 		s.Behind("announced", func(w http.ResponseWriter, r *http.Request) {
 			Reply(200, mcpType, "{", "Content-Length: 9000000000")(w, r)
 			_ = http.NewResponseController(w).Flush()
@@ -64,8 +65,10 @@ func TestCatalogsWithoutEnd(t *testing.T) {
 
 func TestDocumentsPastACount(t *testing.T) {
 	s := NewSite(t)
-	s.Put(At("entries"), catalogType, strings.Replace(Catalog().String(), "[]", "["+strings.Repeat(`{"url":"x:"},`, limits.Entries)+"{}]", 1))
-	s.List(s.Card("fine"), Entry("entries", catalogType, At("entries")), s.Behind("values", Reply(200, mcpType, "["+strings.Repeat("0,", limits.JSONValues)+"0]")))
+	s.Put(At("entries"), catalogType,
+		strings.Replace(Catalog().String(), "[]", "["+strings.Repeat(`{"url":"x:"},`, limits.Entries)+"{}]", 1))
+	s.List(s.Card("fine"), Entry("entries", catalogType, At("entries")),
+		s.Behind("values", Reply(200, mcpType, "["+strings.Repeat("0,", limits.JSONValues)+"0]")))
 	report := s.Check()
 	Equal(t, "the sound entry", Node(t, report, "fine").State, model.OK)
 	Equal(t, "entries", strings.Contains(Node(t, report, "entries").Problem().Message, "the limit is 250000"), true)

@@ -47,7 +47,8 @@ func (w *walk) probeEarly(listedIn, in *model.Document, card *doc.Content) {
 // probeRest starts the probes for which it takes the whole tree to know that they are due.
 func (w *walk) probeRest() {
 	for _, n := range tree.Resolve(&w.graph, tree.Verified{}).Visible {
-		if !n.External && tree.HasEndpoints(n) && (n.Kind == doc.KindEndpoint || !w.probedCards[n.Content]) && n.Probed() == nil {
+		if !n.External && tree.HasEndpoints(n) && (n.Kind == doc.KindEndpoint || !w.probedCards[n.Content]) &&
+			n.Probed() == nil {
 			w.probedCards[n.Content] = true
 			for _, ref := range n.ProbeRefs() {
 				w.probe(ref)
@@ -95,12 +96,13 @@ func (w *walk) search(pager *registry.Pager) {
 	}
 	w.calls++
 	s, at := w.site, w.standIn.Endpoint(pager.Ref)
-	s.pages.Do(pager, func(ctx context.Context) registry.Pager { return s.nextPage(ctx, at, *pager) }, func(next registry.Pager) {
-		w.calls--
-		s.pages.Forget(pager)
-		s.searched[next.Ref.URL] = &next
-		w.search(&next)
-	})
+	s.pages.Do(pager, func(ctx context.Context) registry.Pager { return s.nextPage(ctx, at, *pager) },
+		func(next registry.Pager) {
+			w.calls--
+			s.pages.Forget(pager)
+			s.searched[next.Ref.URL] = &next
+			w.search(&next)
+		})
 }
 
 // asEndpoint names the probe of the target itself.
@@ -111,7 +113,8 @@ func (s *site) asEndpoint() model.ProbeRef {
 func (s *site) probe(ctx context.Context, ref model.ProbeRef) *model.Probe {
 	// A stream that goes on without its reply is not silent, so it gets a few timeouts and no more.
 	const timeouts = 4
-	exchange, taped := s.web.Exchange(web.Caller{Endpoint: ref.Ref, ReadOnly: true}), s.tapes.Conversation(ref.Ref, record.Probe)
+	exchange := s.web.Exchange(web.Caller{Endpoint: ref.Ref, ReadOnly: true})
+	taped := s.tapes.Conversation(ref.Ref, record.Probe)
 	line := &wire.Line{
 		Exchange: taped(exchange), Signed: taped(s.ring.Pass(ref.URL).Sign(exchange, true)),
 		Secrets: s.options.Secrets, Keep: s.loader.Keep == body.Bodies, Patience: timeouts * s.options.Timeout,

@@ -19,12 +19,28 @@ func TestFolderFindsItsOrigin(t *testing.T) {
 		links            []string
 		host, flag, want string
 	}{
-		"by its links":       {[]string{"https://me.github.io/repo/cards/a.json"}, "elsewhere.example", "", "https://me.github.io/repo/"},
-		"by its host":        {[]string{"https://partner.example" + model.AICatalogPath}, "did:web:orchard.example:shop", "", Home + "/shop/"},
-		"by the flag":        {[]string{Home + "/cards/a.json"}, Domain, "https://shop.example/", "https://shop.example/"},
-		"never a code host":  {[]string{"https://raw.githubusercontent.com/o/r/main/cards/a.json"}, "github.com", "", ""},
-		"by the most links":  {[]string{"https://a.example/cards/a.json", "https://b.example/cards/a.json", "https://b.example/cards/b.json"}, "a.example", "", "https://b.example/"},
-		"by its host on tie": {[]string{"https://a.example/cards/a.json", "https://b.example/cards/b.json"}, "b.example", "", "https://b.example/"},
+		"by its links": {
+			[]string{"https://me.github.io/repo/cards/a.json"}, "elsewhere.example", "", "https://me.github.io/repo/",
+		},
+		"by its host": {
+			[]string{"https://partner.example" + model.AICatalogPath}, "did:web:orchard.example:shop", "",
+			Home + "/shop/",
+		},
+		"by the flag": {
+			[]string{Home + "/cards/a.json"}, Domain, "https://shop.example/", "https://shop.example/",
+		},
+		"never a code host": {
+			[]string{"https://raw.githubusercontent.com/o/r/main/cards/a.json"}, "github.com", "", "",
+		},
+		"by the most links": {
+			[]string{
+				"https://a.example/cards/a.json", "https://b.example/cards/a.json", "https://b.example/cards/b.json",
+			}, "a.example", "", "https://b.example/",
+		},
+		"by its host on tie": {
+			[]string{"https://a.example/cards/a.json", "https://b.example/cards/b.json"}, "b.example", "",
+			"https://b.example/",
+		},
 	} {
 		var entries []JSON
 		for _, link := range c.links {
@@ -32,7 +48,8 @@ func TestFolderFindsItsOrigin(t *testing.T) {
 		}
 		s := NewSite(t)
 		s.Options.Origin = c.flag
-		s.Target = Files(t, model.AICatalogPath, Catalog(entries...).Set("host", JSON{"displayName": "x", "identifier": c.host}).String(), "cards/a.json", card, "cards/b.json", card)
+		s.Target = Files(t, model.AICatalogPath, Catalog(entries...).Set("host",
+			JSON{"displayName": "x", "identifier": c.host}).String(), "cards/a.json", card, "cards/b.json", card)
 		Equal(t, name, s.Check().Origin, c.want)
 	}
 }
@@ -40,26 +57,34 @@ func TestFolderFindsItsOrigin(t *testing.T) {
 func TestFolderAnswersForItsSite(t *testing.T) {
 	s := NewSite(t)
 	s.List(s.Card("live"))
-	project := Files(t, "secret.json", ServerCard().String(), "dist/v2/moved.json", ServerCard().String(), "dist/files/here.json", ServerCard().String(),
+	project := Files(t, "secret.json", ServerCard().String(), "dist/v2/moved.json", ServerCard().String(),
+		"dist/files/here.json", ServerCard().String(),
 		"dist/index.html", `<link rel="ai-catalog" href="`+CatalogURL+`">`,
-		"dist"+model.AICatalogPath, Catalog(Entry("here", mcpType, At("here")), Entry("moved", mcpType, At("moved")), Entry("live", mcpType, At("live")),
-			Entry("linked", mcpType, Home+"/link.json"), Entry("climbing", mcpType, Home+"/a/%2E%2E/%2E%2E/secret.json"), Entry("relative", mcpType, "../../../secret.json")).String())
+		"dist"+model.AICatalogPath, Catalog(Entry("here", mcpType, At("here")), Entry("moved", mcpType, At("moved")),
+			Entry("live", mcpType, At("live")),
+			Entry("linked", mcpType, Home+"/link.json"), Entry("climbing", mcpType,
+				Home+"/a/%2E%2E/%2E%2E/secret.json"), Entry("relative", mcpType, "../../../secret.json")).String())
 	if err := os.Symlink("../secret.json", filepath.Join(project, "dist/link.json")); err != nil {
 		t.Fatal(err)
 	}
 	for _, target := range []string{"dist", "dist/.well-known", "dist" + model.AICatalogPath} {
 		s.Target = filepath.Join(project, target)
 		report := s.Check()
-		Expect(t, report, "error dead-url on moved|"+filepath.Join("dist", "v2", "moved.json"), "warning only-live on live",
-			"error dead-url on linked", "error dead-url on climbing", "error dead-url on relative", "warning relative-url on relative")
+		Expect(t, report, "error dead-url on moved|"+filepath.Join("dist", "v2", "moved.json"),
+			"warning only-live on live",
+			"error dead-url on linked", "error dead-url on climbing", "error dead-url on relative",
+			"warning relative-url on relative")
 		Equal(t, "verdicts", Verdicts(report), "pass pass unknown")
 	}
-	Equal(t, "live requests for discovery and for what is here", len(s.Requests(CatalogURL))+len(s.Requests(Home+"/"))+len(s.Requests(At("here"))), 0)
+	Equal(t, "live requests for discovery and for what is here",
+		len(s.Requests(CatalogURL))+len(s.Requests(Home+"/"))+len(s.Requests(At("here"))), 0)
 
 	s.Options.Offline = true
 	report := s.Check()
-	Expect(t, report, "warning relative-url on relative", "warning missing-file on moved|"+filepath.Join("dist", "v2", "moved.json"),
-		"warning missing-file on live|there is no file", "warning missing-file on linked", "warning missing-file on climbing", "warning missing-file on relative")
+	Expect(t, report, "warning relative-url on relative",
+		"warning missing-file on moved|"+filepath.Join("dist", "v2", "moved.json"),
+		"warning missing-file on live|there is no file", "warning missing-file on linked",
+		"warning missing-file on climbing", "warning missing-file on relative")
 	Equal(t, "offline", Node(t, report, "live").State, model.Skipped)
 
 	s.Target = project
@@ -68,7 +93,8 @@ func TestFolderAnswersForItsSite(t *testing.T) {
 
 func TestFolderWithOnlyAPointer(t *testing.T) {
 	s := NewSite(t)
-	s.Target = Files(t, "robots.txt", "Agentmap: "+At("list"), "files/list.json", Catalog(Entry("a", mcpType, At("a"))).String(), "files/a.json", ServerCard().String())
+	s.Target = Files(t, "robots.txt", "Agentmap: "+At("list"), "files/list.json",
+		Catalog(Entry("a", mcpType, At("a"))).String(), "files/a.json", ServerCard().String())
 	report := s.Check()
 	Expect(t, report)
 	Equal(t, "origin", report.Origin, Home+"/")
@@ -87,7 +113,8 @@ func TestDevelopmentServer(t *testing.T) {
 	s.Target, s.Options.Header = "localhost:3000", http.Header{"X-Key": {"opensesame"}}
 	s.Put(dev+"/*", "text/html", Page)
 	s.Handle(dev+"/files/here.json", Sound)
-	s.Put(dev+model.AICatalogPath, jsonType, Catalog(Entry("here", mcpType, At("here")), s.Card("live"), Entry("nowhere", mcpType, At("nowhere"))).String())
+	s.Put(dev+model.AICatalogPath, jsonType,
+		Catalog(Entry("here", mcpType, At("here")), s.Card("live"), Entry("nowhere", mcpType, At("nowhere"))).String())
 	Expect(t, s.Check(), "warning only-live on live", "error html-response on nowhere")
 	Equal(t, "requests for one file", len(s.Requests(dev+"/files/here.json")), 1)
 	Equal(t, "the header at the inferred origin", s.Requests(At("live"))[0].Get("X-Key"), "")
@@ -128,7 +155,8 @@ func TestOriginIsTakenFromIdentifiersLastOfAll(t *testing.T) {
 	} {
 		var entries []JSON
 		for i, publisher := range strings.Fields(publishers) {
-			entries = append(entries, Entry("a", mcpType, "https://new.example/a.json").Set("identifier", fmt.Sprint("urn:air:", publisher, ":a", i)))
+			entries = append(entries, Entry("a", mcpType, "https://new.example/a.json").
+				Set("identifier", fmt.Sprint("urn:air:", publisher, ":a", i)))
 		}
 		s := NewSite(t)
 		s.Target = Files(t, model.AICatalogPath, Catalog(entries...).Set("host", JSON{"displayName": "x"}).String())
@@ -142,6 +170,7 @@ func TestOfflineMissesNoFileOfTheSite(t *testing.T) {
 	const dev = "http://localhost:3000"
 	s := NewSite(t)
 	s.Options.Offline, s.Target = true, dev
-	s.Put(dev+model.AICatalogPath, jsonType, Catalog(Entry("ours", mcpType, At("gone")), Entry("theirs", mcpType, "https://partner.example/a")).String())
+	s.Put(dev+model.AICatalogPath, jsonType,
+		Catalog(Entry("ours", mcpType, At("gone")), Entry("theirs", mcpType, "https://partner.example/a")).String())
 	Expect(t, s.Check(), "warning missing-file on ours|the development server lacks /files/gone.json")
 }

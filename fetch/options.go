@@ -78,7 +78,8 @@ func (o Options) credentials(t Target) web.Credentials {
 	return c
 }
 
-// Entrusted returns the options with the secrets of their headers and of the targets, which are then blanked in all that a site says.
+// Entrusted returns the options with the secrets of their headers and of the targets,
+// which are then blanked in all that a site says.
 func (o Options) Entrusted(targets ...Target) Options {
 	secrets, public := secret.InHeader(o.Header), o.Origin
 	for _, t := range targets {
@@ -86,7 +87,9 @@ func (o Options) Entrusted(targets ...Target) Options {
 		public += " " + t.Origin()
 	}
 	// A target's own name is in every report, and judging needs it.
-	o.Secrets = o.Secrets.With(slices.DeleteFunc(secrets, func(s string) bool { return strings.Contains(public, s) || doc.IsVocabulary(s) })...)
+	o.Secrets = o.Secrets.With(slices.DeleteFunc(secrets, func(s string) bool {
+		return strings.Contains(public, s) || doc.IsVocabulary(s)
+	})...)
 	for _, t := range targets {
 		o.Secrets.Remember(t.URL, t.exact)
 	}

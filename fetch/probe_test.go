@@ -40,13 +40,17 @@ func TestProbeListsWhatRealServersOffer(t *testing.T) {
 			s := NewSite(t)
 			s.Options.Probe = true
 			s.Handle(Home+"/mcp", c.handler)
-			s.List(Inline("a", mcpType, CommunityCard(orchardTools...).Set("version", "3.1.0", "endpoints", nil, "transport", JSON{"type": c.transport, "url": Home + "/mcp"})))
+			s.List(Inline("a", mcpType, CommunityCard(orchardTools...).Set("version", "3.1.0", "endpoints", nil,
+				"transport", JSON{"type": c.transport, "url": Home + "/mcp"})))
 			report := s.Check()
 			Expect(t, report)
 			Equal(t, "tools", fmt.Sprint(itemsOf(Node(t, report, "a"))), fmt.Sprint(orchardTools))
 			server := Node(t, report, "a").Endpoints()[0].Probe.Server
-			Equal(t, "the rest", fmt.Sprint(server.Instructions, server.Prompts[0].Name, server.Resources[0].Name, server.Templates[0].Name), "Pick first.planmaprow")
-			withOrigin := slices.DeleteFunc(s.Requests(Home+"/mcp"), func(h http.Header) bool { return h.Get("Origin") == "" })
+			Equal(t, "the rest", fmt.Sprint(server.Instructions, server.Prompts[0].Name, server.Resources[0].Name,
+				server.Templates[0].Name), "Pick first.planmaprow")
+			withOrigin := slices.DeleteFunc(s.Requests(Home+"/mcp"), func(h http.Header) bool {
+				return h.Get("Origin") == ""
+			})
 			for _, header := range withOrigin {
 				Equal(t, "the request with an Origin", header.Get("Access-Control-Request-Method"), "POST")
 			}
@@ -58,7 +62,10 @@ func TestProbeStartsWhenItsCardArrives(t *testing.T) {
 	Simulate(t, func(t *testing.T, s *Site) {
 		s.Options.Probe = true
 		probed := make(chan struct{})
-		s.Handle(Home+"/mcp", First(1, func(w http.ResponseWriter, r *http.Request) { close(probed); streamable()(w, r) }, streamable()))
+		s.Handle(Home+"/mcp", First(1, func(w http.ResponseWriter, r *http.Request) {
+			close(probed)
+			streamable()(w, r)
+		}, streamable()))
 		s.List(s.Card("a"), s.Behind("waits for the probe", func(w http.ResponseWriter, r *http.Request) {
 			select {
 			case <-probed:
@@ -82,15 +89,20 @@ func TestProbeFindsDriftAndSignIn(t *testing.T) {
 		return Inline(name, mcpType, ServerCard().Set("remotes", []JSON{{"type": "streamable-http", "url": url}}))
 	}
 	s.Put("https://other.example/c", catalogType, Catalog(at("theirs", Home+"/theirs")).String())
-	s.List(Inline("stale", mcpType, CommunityCard("pick", "prune").Set("version", "3.0.0", "endpoints", JSON{"base_url": Home + "/mcp"})),
-		at("private", Home+"/private"), at("page", Home+"/page"), at("template", "https://{tenant}.example/mcp"), at("gone", "https://gone.example/mcp"),
+	s.List(Inline("stale", mcpType,
+		CommunityCard("pick", "prune").Set("version", "3.0.0", "endpoints", JSON{"base_url": Home + "/mcp"})),
+		at("private", Home+"/private"), at("page", Home+"/page"), at("template", "https://{tenant}.example/mcp"),
+		at("gone", "https://gone.example/mcp"),
 		Entry("direct", mcpType, Home+"/mcp"), Entry("other", catalogType, "https://other.example/c"))
 	report := s.Check()
 	Expect(t, report, "warning card-drift on stale|has press|lacks prune", "warning card-drift on stale|3.0.0|3.1.0",
-		"error dead-endpoint on page|text/html", "error dead-endpoint on gone|no such host", "error content-mismatch on direct")
-	Equal(t, "tools", strings.Join(itemsOf(Node(t, report, "stale")), ","), "pick,press not in the card,prune not on the server")
+		"error dead-endpoint on page|text/html", "error dead-endpoint on gone|no such host",
+		"error content-mismatch on direct")
+	Equal(t, "tools", strings.Join(itemsOf(Node(t, report, "stale")), ","),
+		"pick,press not in the card,prune not on the server")
 	Equal(t, "an endpoint's tools", len(itemsOf(Node(t, report, "direct"))), 2)
-	Equal(t, "sign-in", Node(t, report, "private").Endpoints()[0].Outcome(), "alive, needs sign-in: sign in at https://id.example")
+	Equal(t, "sign-in", Node(t, report, "private").Endpoints()[0].Outcome(),
+		"alive, needs sign-in: sign in at https://id.example")
 	Equal(t, "template", Node(t, report, "template").Endpoints()[0].Outcome(), "not probed: a template")
 	Equal(t, "probes of a stranger's card", len(s.Requests(Home+"/theirs")), 0)
 }
@@ -99,7 +111,8 @@ func TestCardWithSignInMayListMoreThanAStrangerSees(t *testing.T) {
 	s := NewSite(t)
 	s.Options.Probe = true
 	s.Handle(Home+"/mcp", mcpHandler(true, "pick").ServeHTTP)
-	s.List(Inline("a", mcpType, CommunityCard("pick", "prune").Set("version", "3.1.0", "endpoints", JSON{"base_url": Home + "/mcp"}, "authentication", JSON{"required": true})))
+	s.List(Inline("a", mcpType, CommunityCard("pick", "prune").Set("version", "3.1.0", "endpoints",
+		JSON{"base_url": Home + "/mcp"}, "authentication", JSON{"required": true})))
 	report := s.Check()
 	Expect(t, report)
 	Equal(t, "tools", strings.Join(itemsOf(Node(t, report, "a")), ","), "pick,prune not seen without sign-in")
@@ -109,7 +122,9 @@ func TestTemplateIsFilledFromItsDefaults(t *testing.T) {
 	s := NewSite(t)
 	s.Options.Probe = true
 	s.Handle(Home+"/north/mcp", streamable())
-	remote := JSON{"type": "streamable-http", "url": Home + "/{field}/mcp", "variables": JSON{"field": JSON{"default": "north"}}}
+	remote := JSON{
+		"type": "streamable-http", "url": Home + "/{field}/mcp", "variables": JSON{"field": JSON{"default": "north"}},
+	}
 	s.List(Inline("a", mcpType, ServerCard().Set("remotes", []JSON{remote})))
 	report := s.Check()
 	Expect(t, report)
@@ -117,7 +132,9 @@ func TestTemplateIsFilledFromItsDefaults(t *testing.T) {
 }
 
 func TestEndpointIsATarget(t *testing.T) {
-	for name, handler := range map[string]http.HandlerFunc{"stateless": streamable(), "stateful": stateful(), "sse": overSSE()} {
+	for name, handler := range map[string]http.HandlerFunc{
+		"stateless": streamable(), "stateful": stateful(), "sse": overSSE(),
+	} {
 		t.Run(name, func(t *testing.T) {
 			Simulate(t, func(t *testing.T, s *Site) {
 				s.Target = Domain + "/mcp"
@@ -150,7 +167,8 @@ func TestEndpointIsATarget(t *testing.T) {
 		s.Target = "localhost:3000/mcp"
 		s.Handle(dev+"/mcp", Reply(401, jsonType, "{}", `WWW-Authenticate: Bearer resource_metadata="`+dev+`/meta"`))
 		s.Put(dev+"/meta", jsonType, JSON{"resource": dev + "/mcp", "authorization_servers": []string{id}}.String())
-		s.Put(id+"/.well-known/oauth-authorization-server", jsonType, strings.ReplaceAll(issuer().String(), "https://id.example", id))
+		s.Put(id+"/.well-known/oauth-authorization-server", jsonType,
+			strings.ReplaceAll(issuer().String(), "https://id.example", id))
 		report := s.Check()
 		Expect(t, report)
 		Equal(t, "outcome", Node(t, report, s.Target).Endpoints()[0].Outcome(), "alive, needs sign-in: sign in at "+id)
@@ -161,12 +179,17 @@ func TestEndpointIsATarget(t *testing.T) {
 		handler http.HandlerFunc
 		want    []string
 	}{
-		"that fails":              {"/mcp", failing, []string{"error dead-endpoint|no database"}},
-		"that may be anything":    {"/api", failing, []string{"error no-catalog|as an MCP endpoint|no database"}},
-		"that refuses its host":   {"/api", Reply(403, jsonType, `{"jsonrpc":"2.0","error":{"code":-32000,"message":"Invalid Host: a"},"id":null}`), []string{"error dead-endpoint|allowed hosts"}},
-		"that wants a key":        {"/mcp", status(401), []string{"warning broken-sign-in|--header"}},
-		"whose GET gives a page":  {"/mcp", byMethod("GET", Reply(200, "text/html", Page), streamable()), nil},
-		"whose stream is held up": {"/sse", byMethod("GET", Hang, status(404)), []string{"error dead-endpoint|proxy_buffering"}},
+		"that fails":           {"/mcp", failing, []string{"error dead-endpoint|no database"}},
+		"that may be anything": {"/api", failing, []string{"error no-catalog|as an MCP endpoint|no database"}},
+		"that refuses its host": {
+			"/api", Reply(403, jsonType, `{"jsonrpc":"2.0","error":{"code":-32000,"message":"Invalid Host: `+
+				`a"},"id":null}`), []string{"error dead-endpoint|allowed hosts"},
+		},
+		"that wants a key":       {"/mcp", status(401), []string{"warning broken-sign-in|--header"}},
+		"whose GET gives a page": {"/mcp", byMethod("GET", Reply(200, "text/html", Page), streamable()), nil},
+		"whose stream is held up": {
+			"/sse", byMethod("GET", Hang, status(404)), []string{"error dead-endpoint|proxy_buffering"},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			Simulate(t, func(t *testing.T, s *Site) {
@@ -184,7 +207,9 @@ func TestEndpointIsATarget(t *testing.T) {
 		s.Options.Header = http.Header{"X-Env": {"staging"}}
 		Expect(t, s.Check(), "warning broken-sign-in")
 	})
-	for name, handler := range map[string]http.HandlerFunc{"absent": status(404), "private": status(401), "an API": Reply(405, jsonType, `{"error":"no"}`)} {
+	for name, handler := range map[string]http.HandlerFunc{
+		"absent": status(404), "private": status(401), "an API": Reply(405, jsonType, `{"error":"no"}`),
+	} {
 		t.Run("not if it is "+name, func(t *testing.T) {
 			s := NewSite(t)
 			s.Target = Home + "/shop"
@@ -198,9 +223,10 @@ func TestEndpointIsATarget(t *testing.T) {
 }
 
 func TestProbeOfARealAgent(t *testing.T) {
-	agent := a2asrv.NewHandler(a2asrv.AgentExecutorFunc(func(context.Context, *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
-		panic("a probe started work")
-	}))
+	agent := a2asrv.NewHandler(
+		a2asrv.AgentExecutorFunc(func(context.Context, *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
+			panic("a probe started work")
+		}))
 	s := NewSite(t)
 	s.Options.Probe = true
 	s.Handle(Home+"/rpc", a2asrv.NewJSONRPCHandler(agent).ServeHTTP)
@@ -209,7 +235,9 @@ func TestProbeOfARealAgent(t *testing.T) {
 	s.Handle(Home+"/locked", status(401))
 	s.Handle("https://rest.example/*", a2asrv.NewRESTHandler(agent).ServeHTTP)
 	s.Handle("https://shared.example/*", http.StripPrefix("/pears", a2asrv.NewRESTHandler(agent)).ServeHTTP)
-	s.Handle(Home+"/shared", intercepted(a2asrv.NewJSONRPCHandler(agent).ServeHTTP, func(sent string) bool { return !strings.Contains(sent, `"tenant":"pears"`) }, status(404)))
+	s.Handle(Home+"/shared", intercepted(a2asrv.NewJSONRPCHandler(agent).ServeHTTP, func(sent string) bool {
+		return !strings.Contains(sent, `"tenant":"pears"`)
+	}, status(404)))
 	s.Handle("https://echo.example/*", func(w http.ResponseWriter, r *http.Request) {
 		Reply(404, jsonType, JSON{"message": "Route GET:" + r.URL.Path + " not found"}.String())(w, r)
 	})
@@ -217,15 +245,19 @@ func TestProbeOfARealAgent(t *testing.T) {
 		claim := JSON{"url": url, "protocolBinding": binding, "protocolVersion": "1.0"}.Set(more...)
 		return Inline(name, a2aType, AgentCard().Set("supportedInterfaces", []JSON{claim}))
 	}
-	s.List(at("rpc", "JSONRPC", Home+"/rpc"), at("rest", "HTTP+JSON", "https://rest.example"), at("grpc", "GRPC", "grpc.example:443"),
+	s.List(at("rpc", "JSONRPC", Home+"/rpc"), at("rest", "HTTP+JSON", "https://rest.example"),
+		at("grpc", "GRPC", "grpc.example:443"),
 		at("old", "JSONRPC", Home+"/old", "protocolVersion", "0.3"), at("older than said", "JSONRPC", Home+"/old"),
 		at("newer than said", "JSONRPC", Home+"/rpc", "protocolVersion", "0.3"),
-		at("rest tenant", "HTTP+JSON", "https://shared.example", "tenant", "pears"), at("rpc tenant", "JSONRPC", Home+"/shared", "tenant", "pears"),
+		at("rest tenant", "HTTP+JSON", "https://shared.example", "tenant", "pears"),
+		at("rpc tenant", "JSONRPC", Home+"/shared", "tenant", "pears"),
 		at("misbound", "JSONRPC", "https://rest.example/"), at("absent", "HTTP+JSON", "https://echo.example"),
 		at("moved", "JSONRPC", Home+"/moved"), at("locked", "JSONRPC", Home+"/locked"))
 	report := s.Check()
-	Expect(t, report, "error wrong-protocol on misbound|HTTP+JSON", "error dead-endpoint on absent", "error endpoint-redirect on moved|/rpc",
-		"error wrong-protocol on older than said|only 0.3", "error wrong-protocol on newer than said|only 1.0", "warning broken-sign-in on locked|securitySchemes")
+	Expect(t, report, "error wrong-protocol on misbound|HTTP+JSON", "error dead-endpoint on absent",
+		"error endpoint-redirect on moved|/rpc",
+		"error wrong-protocol on older than said|only 0.3", "error wrong-protocol on newer than said|only 1.0",
+		"warning broken-sign-in on locked|securitySchemes")
 	for _, name := range []string{"rpc", "rest", "old", "rest tenant", "rpc tenant"} {
 		Equal(t, name, Node(t, report, name).Endpoints()[0].Outcome(), "alive: it answers as an agent does")
 	}

@@ -66,7 +66,8 @@ func mustReplay(t testing.TB, s *Site, what string) *model.Report {
 	t.Helper()
 	s.Options.Recorder = record.NewRecorder()
 	live := s.Check()
-	Equal(t, "the replay of "+what, inFull(fetch.Check(t.Context(), fetch.ParseTarget(saved(t, s.Options.Recorder)), unplugged(t))), inFull(live))
+	Equal(t, "the replay of "+what,
+		inFull(fetch.Check(t.Context(), fetch.ParseTarget(saved(t, s.Options.Recorder)), unplugged(t))), inFull(live))
 	return live
 }
 
@@ -84,20 +85,27 @@ func generate(random *rand.Rand, s *Site) {
 				func() JSON { return Inline(name, mcpType, CommunityCard("pick", name)) },
 				func() JSON { return served(status(oneOf(random, 401, 403, 404, 500))) },
 				func() JSON {
-					return served(oneOf(random, Hang, Reset, Redirect(At(name)), Redirect(CatalogURL), stream(": hello\n\n")))
+					return served(oneOf(random, Hang, Reset, Redirect(At(name)), Redirect(CatalogURL),
+						stream(": hello\n\n")))
 				},
 				func() JSON {
-					return served(Reply(200, jsonType, oneOf(random, "\ufeff"+card, card[:40], "\xff\xfe{\x00}\x00", "\x89PNG\x00\xff", "<html>")))
+					return served(Reply(200, jsonType,
+						oneOf(random, "\ufeff"+card, card[:40], "\xff\xfe{\x00}\x00", "\x89PNG\x00\xff", "<html>")))
 				},
 				func() JSON {
-					return served(Reply(200, mcpType, card+strings.Repeat(" ", 70_000), "Set-Cookie: a=b")).Set("type", "text/plain", "digest", digestOf(card))
+					return served(Reply(200, mcpType, card+strings.Repeat(" ", 70_000), "Set-Cookie: a=b")).
+						Set("type", "text/plain", "digest", digestOf(card))
 				},
 				func() JSON {
-					return Entry(name, mcpType, oneOf(random, "https://gone.example/c", "http://10.0.0.1/c", "files/x.json"))
+					return Entry(name, mcpType,
+						oneOf(random, "https://gone.example/c", "http://10.0.0.1/c", "files/x.json"))
 				},
 				func() JSON {
-					s.Handle(Home+"/"+name, oneOf(random, streamable, stateful, overSSE, older, func() http.HandlerFunc { return status(401) })())
-					return s.Doc(name, mcpType, ServerCard().Set("remotes", []JSON{{"type": oneOf(random, "sse", "streamable-http"), "url": Home + "/" + name}}))
+					s.Handle(Home+"/"+name, oneOf(random, streamable, stateful, overSSE, older,
+						func() http.HandlerFunc { return status(401) })())
+					return s.Doc(name, mcpType, ServerCard().Set("remotes", []JSON{
+						{"type": oneOf(random, "sse", "streamable-http"), "url": Home + "/" + name},
+					}))
 				},
 				func() JSON {
 					if depth == 0 {
@@ -112,7 +120,8 @@ func generate(random *rand.Rand, s *Site) {
 	s.List(list(2)...)
 	s.Options.Probe = random.IntN(3) > 0
 	if random.IntN(2) == 0 {
-		s.Records = append(s.Records, `_catalog._agents.`+Domain+`. TXT "url=`+oneOf(random, CatalogURL, At("lost"))+`"`)
+		s.Records = append(s.Records,
+			`_catalog._agents.`+Domain+`. TXT "url=`+oneOf(random, CatalogURL, At("lost"))+`"`)
 	}
 	if random.IntN(2) == 0 {
 		s.Options.Header = http.Header{"X-Key": {"Harvest"}} // which the cards repeat
@@ -135,7 +144,8 @@ func TestAFolderReplaysWithoutItsFiles(t *testing.T) {
 	s := NewSite(t)
 	s.Target, s.Options.Recorder = dir, record.NewRecorder()
 	live, path := inFull(s.Check()), saved(t, s.Options.Recorder)
-	Equal(t, "the walk searched the folder", strings.Contains(live, "unlisted-card") && strings.Contains(live, "new/a.json"), true)
+	Equal(t, "the walk searched the folder", strings.Contains(live, "unlisted-card") &&
+		strings.Contains(live, "new/a.json"), true)
 
 	result := fetch.Fix(t.Context(), fetch.ParseTarget(path), unplugged(t), fetch.Fixes(true))
 	result.Drafts.Write()
@@ -162,11 +172,14 @@ func TestARecordingHoldsProbesAndSearchesThatWereAskedFor(t *testing.T) {
 	session.SearchMore(Node(t, r, "find"))
 	live := inFull(await(t, session, has("r1")))
 	Equal(t, "it was probed", strings.Contains(live, "tools/list"), true)
-	Equal(t, "the replay", inFull(fetch.Read(t.Context(), fetch.ParseTarget(saved(t, session.Options().Recorder)), unplugged(t))), live)
+	Equal(t, "the replay",
+		inFull(fetch.Read(t.Context(), fetch.ParseTarget(saved(t, session.Options().Recorder)), unplugged(t))), live)
 }
 
 func TestARecordedCallGivesItsAnswer(t *testing.T) {
-	for name, server := range map[string]http.HandlerFunc{"stateless": streamable(), "stateful": stateful(), "sse": overSSE()} {
+	for name, server := range map[string]http.HandlerFunc{
+		"stateless": streamable(), "stateful": stateful(), "sse": overSSE(),
+	} {
 		s := NewSite(t)
 		s.Handle(Home+"/mcp", server)
 		s.List(remote("a", Home+"/mcp"))
@@ -180,7 +193,8 @@ func TestARecordedCallGivesItsAnswer(t *testing.T) {
 		again := callOf(t, s, peer.Person{}, orchardTools[0], `{"b":2,"a":1,"password":"Zq9secret"}`)
 		Equal(t, name, fmt.Sprint(again.Ending, said(again)), fmt.Sprint(live.Ending, said(live)))
 		other := callOf(t, s, peer.Person{}, orchardTools[0], `{"a":3}`)
-		Equal(t, name+", with other arguments: "+said(other), strings.Contains(said(other), "not in the recording"), true)
+		Equal(t, name+", with other arguments: "+said(other),
+			strings.Contains(said(other), "not in the recording"), true)
 
 		caller := fetch.NewCaller(t.Context(), fetch.ParseTarget(s.Target), s.Options)
 		servers, _ := caller.Peers(t.Context(), "", fetch.Servers, doc.Tool)
@@ -244,12 +258,14 @@ func TestARecordingIsItsOwnersAlone(t *testing.T) {
 	Equal(t, "it holds the session "+session, bytes.Contains(kept, []byte(session)), false)
 
 	later := bytes.Replace(kept, []byte(`"version": 1,`), []byte(`"version": 2,`), 1)
-	Equal(t, "a later version that looks the same is read", fetch.Check(t.Context(), fetch.PipedTarget("-", bytes.NewReader(later)), unplugged(t)).Unreachable, true)
+	Equal(t, "a later version that looks the same is read",
+		fetch.Check(t.Context(), fetch.PipedTarget("-", bytes.NewReader(later)), unplugged(t)).Unreachable, true)
 }
 
 func TestARecordingListsNoFolderOfThisMachine(t *testing.T) {
 	s := NewSite(t)
 	s.Target, s.Options.Recorder = Files(t, catalogFile, Catalog().String(), "private.json", "{}"), record.NewRecorder()
 	s.Check()
-	Equal(t, "what is gathered", len(fetch.Gather(t.Context(), fetch.ParseTarget(saved(t, s.Options.Recorder)), unplugged(t))), 0)
+	Equal(t, "what is gathered",
+		len(fetch.Gather(t.Context(), fetch.ParseTarget(saved(t, s.Options.Recorder)), unplugged(t))), 0)
 }

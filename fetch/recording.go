@@ -12,14 +12,16 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 )
 
-// readRecording returns the target that a recording stands for. Its names are only ever shown: no file is opened by them.
+// readRecording returns the target that a recording stands for.
+// Its names are only ever shown: no file is opened by them.
 func readRecording(given, path string, from io.Reader) Target {
 	rec, err := record.Read(from)
 	if err != nil {
 		return Target{Given: given, Form: model.File, Path: path, URL: folder.Base + "-", problem: err}
 	}
 	t := Target{
-		Given: rec.Target, Form: model.Form(slices.Index(record.Forms, rec.Form)), URL: rec.URL, Path: rec.Path, File: given,
+		Given: rec.Target, Form: model.Form(slices.Index(record.Forms, rec.Form)), URL: rec.URL,
+		Path: rec.Path, File: given,
 		webRoot: rec.WebRoot, server: rec.Server, standIn: rec.StandIn, recording: rec,
 	}
 	if rec.Text {
@@ -60,7 +62,10 @@ func (o Options) tapes(t Target) (all record.Tapes) {
 func (s *site) recall(rec *record.Recording) {
 	s.memory = rec.Folder()
 	for _, p := range rec.Probed {
-		s.probed[model.ProbeRef{Ref: model.Ref{URL: p.URL, Private: p.Private}, Protocol: p.Protocol, Either: p.Either, Legacy: p.Legacy, Tenant: p.Tenant}] = true
+		s.probed[model.ProbeRef{
+			Ref: model.Ref{URL: p.URL, Private: p.Private}, Protocol: p.Protocol, Either: p.Either, Legacy: p.Legacy,
+			Tenant: p.Tenant,
+		}] = true
 	}
 	for _, made := range rec.Searched {
 		pager := newPager(model.Ref{URL: made.URL, Private: made.Private}, made.Query)
@@ -75,18 +80,24 @@ func (s *site) note(about model.Site, end model.Ended) {
 		return
 	}
 	walk := record.Walk{
-		Target: t.Given, URL: t.URL, Form: record.Forms[t.Form], Path: t.Path, WebRoot: t.webRoot, Server: t.server, StandIn: t.standIn, Text: t.data != nil,
-		Origin: o.Origin, HeaderOrigin: about.HeaderOrigin, AllowPrivate: o.AllowPrivate, Offline: o.Offline, Probe: o.Probe, HasSecrets: about.HasSecrets,
+		Target: t.Given, URL: t.URL, Form: record.Forms[t.Form], Path: t.Path, WebRoot: t.webRoot, Server: t.server,
+		StandIn: t.standIn, Text: t.data != nil,
+		Origin: o.Origin, HeaderOrigin: about.HeaderOrigin, AllowPrivate: o.AllowPrivate, Offline: o.Offline,
+		Probe: o.Probe, HasSecrets: about.HasSecrets,
 		Started: about.Started, Ended: end.At, Interrupted: end.Interrupted,
 	}
 	for _, r := range o.Remaps {
 		walk.Remaps = append(walk.Remaps, record.Remap(r))
 	}
 	for p := range s.probed {
-		walk.Probed = append(walk.Probed, record.Probed{URL: p.URL, Private: p.Private, Protocol: p.Protocol, Either: p.Either, Legacy: p.Legacy, Tenant: p.Tenant})
+		walk.Probed = append(walk.Probed, record.Probed{
+			URL: p.URL, Private: p.Private, Protocol: p.Protocol, Either: p.Either, Legacy: p.Legacy, Tenant: p.Tenant,
+		})
 	}
 	for _, p := range s.searched {
-		walk.Searched = append(walk.Searched, record.Searched{URL: p.Ref.URL, Private: p.Ref.Private, Query: o.Secrets.Text(p.Query, ""), Pages: len(p.Pages)})
+		walk.Searched = append(walk.Searched, record.Searched{
+			URL: p.Ref.URL, Private: p.Ref.Private, Query: o.Secrets.Text(p.Query, ""), Pages: len(p.Pages),
+		})
 	}
 	o.Recorder.Note(walk, s.memory, o.Secrets)
 }

@@ -23,7 +23,8 @@ func remaps(t *testing.T, typed ...string) (all web.Remaps) {
 }
 
 func TestRemapSwapsAPrefix(t *testing.T) {
-	all := remaps(t, "a.example=localhost:1", "https://a.example/v1=localhost:2/rpc", "https://a.example/dir/=localhost:3/x", "b.example/v1=localhost:4")
+	all := remaps(t, "a.example=localhost:1", "https://a.example/v1=localhost:2/rpc",
+		"https://a.example/dir/=localhost:3/x", "b.example/v1=localhost:4")
 	for url, want := range map[string]string{
 		"https://a.example/":              "http://localhost:1/",
 		"https://a.example/c.json?x=../y": "http://localhost:1/c.json?x=../y",
@@ -41,7 +42,10 @@ func TestRemapSwapsAPrefix(t *testing.T) {
 		got, _ := all.Apply(url)
 		Equal(t, url, got, want)
 	}
-	for _, bad := range []string{"", "a.example", "a.example=", "=b.example", "a.example=ftp://b", "a.example=http://u:opensesame@b", "a.example/?x=1=b"} {
+	for _, bad := range []string{
+		"", "a.example", "a.example=", "=b.example", "a.example=ftp://b", "a.example=http://u:opensesame@b",
+		"a.example/?x=1=b",
+	} {
 		_, err := fetch.ParseRemap(bad)
 		Equal(t, "refuses "+bad, err != nil && !strings.Contains(err.Error(), "opensesame"), true)
 	}
@@ -51,14 +55,17 @@ func TestRemapKeepsThePublicURL(t *testing.T) {
 	const dev, api = "http://localhost:4000", "https://api.example"
 	s := NewSite(t)
 	inside := intranet(s)
-	s.Options.Probe, s.Options.Remaps = true, remaps(t, api+"="+dev+"/base", Home+"/mcp="+dev+"/rpc", "gone.example=nowhere.example")
+	s.Options.Probe = true
+	s.Options.Remaps = remaps(t, api+"="+dev+"/base", Home+"/mcp="+dev+"/rpc", "gone.example=nowhere.example")
 	s.Handle(dev+"/rpc", mcpHandler(true, "pick").ServeHTTP)
 	s.Handle(dev+"/base/old", Redirect(dev+"/base/card"))
 	s.Handle(dev+"/base/card", Sound)
 	s.Put(dev+"/base/list", catalogType, Catalog(Entry("inside", mcpType, inside)).String())
-	s.List(Entry("card", mcpType, api+"/old"), Entry("list", catalogType, api+"/list"), Entry("gone", mcpType, "https://gone.example/a"))
+	s.List(Entry("card", mcpType, api+"/old"), Entry("list", catalogType, api+"/list"),
+		Entry("gone", mcpType, "https://gone.example/a"))
 	report := s.Check()
-	Expect(t, report, "error private-address on inside (external)", "error dead-url on gone|remapped to https://nowhere.example/a")
+	Expect(t, report, "error private-address on inside (external)",
+		"error dead-url on gone|remapped to https://nowhere.example/a")
 	Equal(t, "where the card is said to be", Node(t, report, "card").Document.URL, api+"/card")
 	Equal(t, "tools", Node(t, report, "card").ItemCount(), 1)
 }
@@ -68,7 +75,8 @@ func TestRemapGoesBeforeTheStandInAndWorksOffline(t *testing.T) {
 	s.Options.Offline, s.Options.Remaps = true, remaps(t, Home+"/api/=localhost:4000", Home+"/far/=cdn.example")
 	s.Handle("http://localhost:4000/card", Sound)
 	s.Handle("https://cdn.example/card", Sound)
-	s.Target = Files(t, model.AICatalogPath, Catalog(Entry("near", mcpType, Home+"/api/card"), Entry("far", mcpType, Home+"/far/card")).String())
+	s.Target = Files(t, model.AICatalogPath,
+		Catalog(Entry("near", mcpType, Home+"/api/card"), Entry("far", mcpType, Home+"/far/card")).String())
 	report := s.Check()
 	Expect(t, report)
 	Equal(t, "states", states(report, "near")+states(report, "far"), "[ok:1][skipped:1]")
@@ -77,11 +85,16 @@ func TestRemapGoesBeforeTheStandInAndWorksOffline(t *testing.T) {
 func TestRemapTakesCredentialsToNoOtherMachine(t *testing.T) {
 	s := NewSite(t)
 	s.Options.Header = http.Header{"X-Key": {"opensesame"}}
-	s.Options.Remaps = remaps(t, Home+"/near/=localhost:4000/near/", Home+"/far/=cdn.example", "api.example=localhost:4000/theirs/")
+	s.Options.Remaps = remaps(t, Home+"/near/=localhost:4000/near/", Home+"/far/=cdn.example",
+		"api.example=localhost:4000/theirs/")
 	s.Handle("https://cdn.example/card", Sound)
-	s.List(Entry("near", mcpType, Home+"/near/card"), Entry("far", mcpType, Home+"/far/card"), Entry("theirs", mcpType, "https://api.example/card"))
+	s.List(Entry("near", mcpType, Home+"/near/card"), Entry("far", mcpType, Home+"/far/card"),
+		Entry("theirs", mcpType, "https://api.example/card"))
 	s.Check()
-	for url, want := range map[string]string{"http://localhost:4000/near/card": "opensesame", "https://cdn.example/card": "", "http://localhost:4000/theirs/card": ""} {
+	for url, want := range map[string]string{
+		"http://localhost:4000/near/card": "opensesame", "https://cdn.example/card": "",
+		"http://localhost:4000/theirs/card": "",
+	} {
 		Equal(t, "the key at "+url, s.Requests(url)[0].Get("X-Key"), want)
 	}
 }

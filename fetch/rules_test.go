@@ -87,35 +87,46 @@ var ruleCases = map[string]func(t testing.TB, s *Site, broken bool){
 	},
 	"warning missing-cors on a|_headers": func(_ testing.TB, s *Site, broken bool) {
 		mediaType, card := pick(broken, mcpType, a2aType), pick(broken, ServerCard(), AgentCard())
-		s.List(s.Behind("a", Reply(200, mediaType, card.String(), "Access-Control-Allow-Origin:", "Server: Netlify")).Set("type", mediaType))
+		s.List(s.Behind("a", Reply(200, mediaType, card.String(), "Access-Control-Allow-Origin:", "Server: Netlify")).
+			Set("type", mediaType))
 	},
 	"error html-response on a|/entries/0/url|catch-all": func(_ testing.TB, s *Site, broken bool) {
 		s.List(s.Behind("a", Reply(200, "text/html", Page)).Set("type", pick(broken, mcpType, "text/html")))
 	},
-	"error invalid-json|trailing comma":   root(replacing(`"1.0"`, `"1.0",`), replacing(`"1.0"`, `"1.0", "x": ",}"`)),
-	"warning byte-order-mark":             root(replacing("{", "\ufeff{"), replacing("Orchard", "\ufeffOrchard")),
-	"warning duplicate-key on a|\"type\"": root(replacing(`"type"`, `"type": "x/y", "\u0074ype"`), replacing(`"type"`, `"Type": "x/y", "type"`)),
-	"error over-limit|128 levels":         root(replacing(`"1.0"`, `"1.0", "x": `+strings.Repeat("[", 128)+strings.Repeat("]", 128)), replacing(`"1.0"`, `"1.0", "x": `+strings.Repeat("[", 127)+strings.Repeat("]", 127))),
-	"error not-a-catalog|\"services\"":    root(replacing("entries", "services"), setting("services", []string{})),
-	"error missing-spec-version":          root(setting("specVersion", nil), setting("specVersion", "0.9")),
-	"warning missing-host":                root(setting("host", nil), setting("host", JSON{"displayName": "Orchard"})),
-	"warning empty-catalog|/entries":      root(setting("entries", []JSON{}), setting("collections", []JSON{})),
-	"error missing-field on a|\"type\"":   member("type", nil, strings.ToUpper(mcpType)+"; v=1"),
+	"error invalid-json|trailing comma": root(replacing(`"1.0"`, `"1.0",`), replacing(`"1.0"`, `"1.0", "x": ",}"`)),
+	"warning byte-order-mark":           root(replacing("{", "\ufeff{"), replacing("Orchard", "\ufeffOrchard")),
+	"warning duplicate-key on a|\"type\"": root(replacing(`"type"`, `"type": "x/y", "\u0074ype"`),
+		replacing(`"type"`, `"Type": "x/y", "type"`)),
+	"error over-limit|128 levels": root(replacing(`"1.0"`, `"1.0", "x": `+strings.Repeat("[", 128)+
+		strings.Repeat("]", 128)),
+		replacing(`"1.0"`, `"1.0", "x": `+strings.Repeat("[", 127)+strings.Repeat("]", 127))),
+	"error not-a-catalog|\"services\"":  root(replacing("entries", "services"), setting("services", []string{})),
+	"error missing-spec-version":        root(setting("specVersion", nil), setting("specVersion", "0.9")),
+	"warning missing-host":              root(setting("host", nil), setting("host", JSON{"displayName": "Orchard"})),
+	"warning empty-catalog|/entries":    root(setting("entries", []JSON{}), setting("collections", []JSON{})),
+	"error missing-field on a|\"type\"": member("type", nil, strings.ToUpper(mcpType)+"; v=1"),
 	"warning misspelt-member on a|\"description\"": func(_ testing.TB, s *Site, broken bool) {
 		s.List(s.Card("a").Set(pick(broken, "descriptiom", "date"), "Pears."))
 	},
-	"error url-or-data on a|both":                                   member("data", ServerCard(), (*JSON)(nil)),
-	"error wrong-value on a|/tags/1":                                member("tags", []any{"fruit", 7}, []string{}),
-	"note identifier-format on a":                                   member("identifier", "urn:air:no-name", "urn:air:orchard.example:a:b"),
-	"warning outdated-spelling on a|urn:air:orchard.example:a":      member("identifier", "urn:ai:orchard.example:a", "urn:air:ai:a"),
-	"note representative-queries on a|6":                            member("representativeQueries", strings.Fields("a b c d e f"), strings.Fields("a b c d e")),
-	"warning relative-url on a|" + At("a"):                          member("url", "../files/a.json", " HTTPS://Orchard.example:443/files/a.json#top"),
-	"warning card-drift on a|3.1.0":                                 member("version", "3.0.0", "v3.1.0"),
-	"error dead-url on a|404":                                       member("url", At("b"), At("a")+"?v=2"),
-	"error digest-mismatch on a|" + digestOf(ServerCard().String()): member("digest", digestOf("old"), digestOf(ServerCard().String())),
-	"error identity-mismatch on a|thief.example":                    member("trustManifest", JSON{"identity": "did:web:thief.example"}, JSON{"identity": "spiffe://trust.orchard.example/a"}),
-	"warning missing-display-name on example.orchard/harvest":       member("displayName", nil, "a"),
-	"warning unknown-type on a|" + mcpType:                          member("type", "application/mcp-server-cards+json", mcpType),
+	"error url-or-data on a|both":    member("data", ServerCard(), (*JSON)(nil)),
+	"error wrong-value on a|/tags/1": member("tags", []any{"fruit", 7}, []string{}),
+	"note identifier-format on a": member("identifier", "urn:air:no-name",
+		"urn:air:orchard.example:a:b"),
+	"warning outdated-spelling on a|urn:air:orchard.example:a": member("identifier", "urn:ai:orchard.example:a",
+		"urn:air:ai:a"),
+	"note representative-queries on a|6": member("representativeQueries",
+		strings.Fields("a b c d e f"), strings.Fields("a b c d e")),
+	"warning relative-url on a|" + At("a"): member("url", "../files/a.json",
+		" HTTPS://Orchard.example:443/files/a.json#top"),
+	"warning card-drift on a|3.1.0": member("version", "3.0.0", "v3.1.0"),
+	"error dead-url on a|404":       member("url", At("b"), At("a")+"?v=2"),
+	"error digest-mismatch on a|" + digestOf(ServerCard().String()): member("digest", digestOf("old"),
+		digestOf(ServerCard().String())),
+	"error identity-mismatch on a|thief.example": member("trustManifest",
+		JSON{"identity": "did:web:thief.example"}, JSON{"identity": "spiffe://trust.orchard.example/a"}),
+	"warning missing-display-name on example.orchard/harvest": member("displayName", nil, "a"),
+	"warning unknown-type on a|" +
+		mcpType: member("type", "application/mcp-server-cards+json", mcpType),
 	"error duplicate-identifier on b": func(_ testing.TB, s *Site, broken bool) {
 		first := Inline("a", jsonType, JSON{}).Set("version", "1")
 		s.List(first, first.Set("displayName", "b", "version", pick[any](broken, nil, "2")))
@@ -132,7 +143,8 @@ var ruleCases = map[string]func(t testing.TB, s *Site, broken bool){
 	},
 	"warning cycle on again": func(_ testing.TB, s *Site, broken bool) {
 		shared := s.Doc("shared", catalogType, Catalog(s.Card("a")))
-		s.List(shared, s.Doc("team", catalogType, Catalog(Entry("again", catalogType, pick(broken, CatalogURL, At("shared"))))))
+		s.List(shared,
+			s.Doc("team", catalogType, Catalog(Entry("again", catalogType, pick(broken, CatalogURL, At("shared"))))))
 	},
 	"warning too-deep on level5": func(_ testing.TB, s *Site, broken bool) { s.List(nested(s, pick(broken, 6, 4))) },
 	"warning unverified on a|--header": func(_ testing.TB, s *Site, broken bool) {
@@ -144,17 +156,21 @@ var ruleCases = map[string]func(t testing.TB, s *Site, broken bool){
 		s.List(Entry("a", mcpType, "https://inside.example/a"))
 	},
 	"warning only-live on a|files/a.json": func(t testing.TB, s *Site, broken bool) {
-		s.Target = Files(t, model.AICatalogPath, Catalog(s.Card("a")).String(), pick(broken, "other.json", "files/a.json"), ServerCard().String())
+		s.Target = Files(t, model.AICatalogPath, Catalog(s.Card("a")).String(),
+			pick(broken, "other.json", "files/a.json"), ServerCard().String())
 	},
 	"warning missing-file on a|files/a.json": func(t testing.TB, s *Site, broken bool) {
 		s.Options.Offline = true
 		catalog := Catalog(s.Card("a")).String()
-		s.Target = Files(t, model.AICatalogPath, catalog, pick(broken, "other.json", "files/a.json"), ServerCard().String())
+		s.Target = Files(t, model.AICatalogPath, catalog, pick(broken, "other.json", "files/a.json"),
+			ServerCard().String())
 	},
 	"warning served-type on a|ForceType " + mcpType: func(_ testing.TB, s *Site, broken bool) {
-		s.List(s.Behind("a", Reply(200, pick(broken, jsonType, mcpType+";charset=utf-8"), ServerCard().String(), "Server: Apache/2.4")))
+		s.List(s.Behind("a",
+			Reply(200, pick(broken, jsonType, mcpType+";charset=utf-8"), ServerCard().String(), "Server: Apache/2.4")))
 	},
-	"warning repository-page on a|https://raw.githubusercontent.com/o/r/main/SKILL.md": func(_ testing.TB, s *Site, broken bool) {
+	"warning repository-page on " +
+		"a|https://raw.githubusercontent.com/o/r/main/SKILL.md": func(_ testing.TB, s *Site, broken bool) {
 		url := "https://github.com/o/r" + pick(broken, "/blob/main/SKILL.md", "")
 		s.Put(url, "text/html", Page)
 		s.List(Entry("a", pick(broken, "text/markdown", "text/html"), url))
@@ -163,11 +179,15 @@ var ruleCases = map[string]func(t testing.TB, s *Site, broken bool){
 		s.List(s.Doc("a", mcpType, pick(broken, AgentCard(), JSON{"name": "home-made", "serverUrl": Home + "/mcp"})))
 	},
 	"warning invalid-card on a|\"version\", \"description\"": func(_ testing.TB, s *Site, broken bool) {
-		s.List(s.Doc("a", mcpType, pick(broken, ServerCard().Set("version", nil, "description", nil), ServerCard().Set("title", nil, "icons", []JSON{}))))
+		s.List(s.Doc("a", mcpType, pick(broken, ServerCard().Set("version", nil, "description", nil),
+			ServerCard().Set("title", nil, "icons", []JSON{}))))
 	},
-	"warning placeholder on a|urn:air:orchard.example:a": member("identifier", "urn:air:your-domain.com:a", "urn:air:yourself.example:a"),
+	"warning placeholder on a|urn:air:orchard.example:a": member("identifier", "urn:air:your-domain.com:a",
+		"urn:air:yourself.example:a"),
 	"note unresolved-identity|did.json|404": func(_ testing.TB, s *Site, broken bool) {
-		s.Put(CatalogURL, jsonType, Catalog(s.Card("a")).Set("host", JSON{"displayName": "Orchard", "identifier": ourDID}).String())
+		s.Put(CatalogURL, jsonType, Catalog(s.Card("a")).Set("host", JSON{
+			"displayName": "Orchard", "identifier": ourDID,
+		}).String())
 		s.Put(Home+pick(broken, "", "/.well-known")+"/did.json", jsonType, JSON{"id": ourDID}.String())
 	},
 	"error invalid-skill on a|front matter": func(_ testing.TB, s *Site, broken bool) {
@@ -180,11 +200,12 @@ var ruleCases = map[string]func(t testing.TB, s *Site, broken bool){
 		s.Handle(Home+pick(broken, "/elsewhere", "/mcp"), streamable())
 		s.List(s.Card("a"))
 	},
-	"error endpoint-redirect on a|/mcp/":           probing(redirected(301, "/mcp/"), streamable()),
-	"error broken-session on a|session":            probing(spoiled(stateful(), "tools/list", status(404)), stateful()),
-	"warning wrong-protocol on a|\"sse\"":          probing(overSSE(), streamable()),
-	"error invalid-tool on a|inputSchema":          probing(listing(JSON{"name": "pick"}), listing(tool("pick"))),
-	"warning broken-sign-in on a|WWW-Authenticate": probing(status(401), Reply(401, jsonType, "{}", "WWW-Authenticate: Basic")),
+	"error endpoint-redirect on a|/mcp/":  probing(redirected(301, "/mcp/"), streamable()),
+	"error broken-session on a|session":   probing(spoiled(stateful(), "tools/list", status(404)), stateful()),
+	"warning wrong-protocol on a|\"sse\"": probing(overSSE(), streamable()),
+	"error invalid-tool on a|inputSchema": probing(listing(JSON{"name": "pick"}), listing(tool("pick"))),
+	"warning broken-sign-in on a|WWW-Authenticate": probing(status(401),
+		Reply(401, jsonType, "{}", "WWW-Authenticate: Basic")),
 	"error bad-signature on a|does not verify": func(t testing.TB, s *Site, broken bool) {
 		card := signedByAgentSDK(t, s, AgentCard())
 		s.List(s.Doc("a", a2aType, card.Set("version", pick(broken, "1.0.1", "1.0.0"))))
@@ -237,14 +258,28 @@ func TestVerdicts(t *testing.T) {
 	}{
 		"sound":              {model.AICatalogPath, jsonType, nil, "pass pass pass", nil},
 		"its own media type": {model.AICatalogPath, catalogType, nil, "pass pass fail", nil},
-		"only ard.json":      {model.ARDPath, jsonType, func(c, _ JSON) JSON { return c.Set("specVersion", nil, "host", nil) }, "fail pass fail", []string{"note missing-spec-version", "note missing-host"}},
-		"a bare identifier":  {model.AICatalogPath, jsonType, func(_, e JSON) JSON { return Catalog(e.Set("identifier", "a")) }, "pass fail pass", nil},
-		"the first draft": {model.AICatalogPath, jsonType, func(_, e JSON) JSON { return Catalog(e.Set("type", nil, "mediaType", mcpType)) },
+		"only ard.json": {
+			model.ARDPath, jsonType, func(c, _ JSON) JSON { return c.Set("specVersion", nil, "host", nil) },
+			"fail pass fail", []string{"note missing-spec-version", "note missing-host"},
+		},
+		"a bare identifier": {model.AICatalogPath, jsonType, func(_, e JSON) JSON {
+			return Catalog(e.Set("identifier", "a"))
+		}, "pass fail pass", nil},
+		"the first draft": {model.AICatalogPath, jsonType, func(_, e JSON) JSON {
+			return Catalog(e.Set("type", nil, "mediaType", mcpType))
+		},
 			"pass fail fail", []string{"warning outdated-spelling on a|/entries/0/mediaType"}},
-		"no name under ARD": {model.ARDPath, jsonType, func(_, e JSON) JSON { return Catalog(e.Set("displayName", nil)) },
+		"no name under ARD": {model.ARDPath, jsonType, func(_, e JSON) JSON {
+			return Catalog(e.Set("displayName", nil))
+		},
 			"fail fail fail", []string{"error missing-display-name on example.orchard/harvest"}},
-		"no name in 0.9": {model.AICatalogPath, jsonType, func(_, e JSON) JSON { return Catalog(e.Set("displayName", nil)).Set("specVersion", "0.9") }, "pass fail fail", nil},
-		"a dead link":    {model.AICatalogPath, jsonType, func(_, e JSON) JSON { return Catalog(e.Set("url", At("gone"))) }, "pass pass pass", []string{"error dead-url on a"}},
+		"no name in 0.9": {model.AICatalogPath, jsonType, func(_, e JSON) JSON {
+			return Catalog(e.Set("displayName", nil)).Set("specVersion", "0.9")
+		}, "pass fail fail", nil},
+		"a dead link": {
+			model.AICatalogPath, jsonType, func(_, e JSON) JSON { return Catalog(e.Set("url", At("gone"))) },
+			"pass pass pass", []string{"error dead-url on a"},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := NewSite(t)

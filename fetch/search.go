@@ -46,7 +46,8 @@ func Search(ctx context.Context, t Target, query string, limit int, o Options) m
 	report := w.report()
 	var registries []model.Ref
 	for _, n := range report.Nodes {
-		if ref := n.SearchRef(); n.Kind == doc.KindRegistry && !n.External && !slices.Contains(registries, ref) && len(registries) < maxRegistries {
+		if ref := n.SearchRef(); n.Kind == doc.KindRegistry && !n.External && !slices.Contains(registries, ref) &&
+			len(registries) < maxRegistries {
 			registries = append(registries, ref)
 		}
 	}
@@ -75,7 +76,9 @@ func (w *walk) searchAll(ctx context.Context, refs []model.Ref, query string, li
 	var all sync.WaitGroup
 	for i, ref := range refs {
 		all.Go(func() {
-			p := registry.Pager{Ref: ref, PageSize: min(limit, largestPage), Search: model.Search{Query: query, More: true}}
+			p := registry.Pager{
+				Ref: ref, PageSize: min(limit, largestPage), Search: model.Search{Query: query, More: true},
+			}
 			for p.More && len(p.Results) < limit {
 				p = w.site.nextPage(ctx, w.standIn.Endpoint(ref), p)
 			}

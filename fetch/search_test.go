@@ -24,7 +24,10 @@ func registry(s *Site, next func(token string) string) JSON {
 			Reply(400, jsonType, `{"errorCode":"INVALID_ARGUMENT","message":"only pears"}`)(w, r)
 			return
 		}
-		page := JSON{"results": []JSON{Entry("r"+asked.PageToken, mcpType, At("r"+asked.PageToken))}, "pageToken": next(asked.PageToken)}
+		page := JSON{
+			"results":   []JSON{Entry("r"+asked.PageToken, mcpType, At("r"+asked.PageToken))},
+			"pageToken": next(asked.PageToken),
+		}
 		if asked.Federation == "referrals" {
 			page["referrals"] = []JSON{Entry("itself", doc.TypeRegistry, Home+"/find/search")}
 		}
@@ -49,7 +52,8 @@ func TestSearchPages(t *testing.T) {
 		Equal(t, "results until a token repeats", fmt.Sprint(names, matches.Cut), "r r1 r2 false")
 	}
 	_, matches := search(t, s, Domain, "plums", 100)
-	Equal(t, "the registry's complaint", fmt.Sprint(matches.Problems), `[`+Home+`/find/search could not be searched: it answers 400: "only pears".]`)
+	Equal(t, "the registry's complaint", fmt.Sprint(matches.Problems),
+		`[`+Home+`/find/search could not be searched: it answers 400: "only pears".]`)
 
 	registry(s, func(token string) string { return token + "x" })
 	for limit, want := range map[int]int{2: 2, limits.SearchResults: limits.SearchPages} {
@@ -70,7 +74,8 @@ func TestSearchWithoutARegistry(t *testing.T) {
 func TestDevelopmentServerAnswersForItsRegistry(t *testing.T) {
 	s := NewSite(t)
 	s.Target = "localhost:3000"
-	s.Put("http://localhost:3000"+model.AICatalogPath, jsonType, Catalog(Entry("find", doc.TypeRegistry, Home+"/find")).String())
+	s.Put("http://localhost:3000"+model.AICatalogPath, jsonType,
+		Catalog(Entry("find", doc.TypeRegistry, Home+"/find")).String())
 	s.Put("http://localhost:3000/find/search", jsonType, `{"results":[{"identifier":"draft"}]}`)
 	session := open(t, s)
 	session.Search(Node(t, await(t, session, errorsAre(0)), "find"), "pears")
@@ -89,5 +94,6 @@ func TestSessionShowsResultsAsEntries(t *testing.T) {
 	Equal(t, "a result", Node(t, report, "r").Kind, doc.KindServerCard)
 	Equal(t, "a referral", Node(t, report, "itself").Kind, doc.KindRegistry)
 	session.SearchMore(find)
-	Expect(t, await(t, session, func(r *model.Report) bool { return len(r.Nodes) == 5 }), "error dead-url on r1 (external)")
+	Expect(t, await(t, session, func(r *model.Report) bool { return len(r.Nodes) == 5 }),
+		"error dead-url on r1 (external)")
 }

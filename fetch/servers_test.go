@@ -20,25 +20,30 @@ var orchardTools = []string{"graft", "pick", "press", "prune", "store"}
 
 // mcpServer lists two tools to a page, and fails the test run if it is made to work.
 func mcpServer(tools ...string) func(*http.Request) *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: "harvest", Version: "3.1.0"}, &mcp.ServerOptions{PageSize: 2, Instructions: "Pick first."})
+	server := mcp.NewServer(&mcp.Implementation{Name: "harvest", Version: "3.1.0"},
+		&mcp.ServerOptions{PageSize: 2, Instructions: "Pick first."})
 	for _, name := range tools {
-		mcp.AddTool(server, &mcp.Tool{Name: name, Description: "About " + name + "."}, func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, struct{}, error) {
-			panic("a probe called a tool")
-		})
+		mcp.AddTool(server, &mcp.Tool{Name: name, Description: "About " + name + "."},
+			func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, struct{}, error) {
+				panic("a probe called a tool")
+			})
 	}
 	read := func(context.Context, *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
 		panic("a probe read a resource")
 	}
 	server.AddResource(&mcp.Resource{Name: "map", URI: "orchard://map"}, read)
 	server.AddResourceTemplate(&mcp.ResourceTemplate{Name: "row", URITemplate: "orchard://rows/{row}"}, read)
-	server.AddPrompt(&mcp.Prompt{Name: "plan"}, func(context.Context, *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-		panic("a probe got a prompt")
-	})
+	server.AddPrompt(&mcp.Prompt{Name: "plan"},
+		func(context.Context, *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+			panic("a probe got a prompt")
+		})
 	return func(*http.Request) *mcp.Server { return server }
 }
 
 func mcpHandler(stateless bool, tools ...string) http.Handler {
-	return mcp.NewStreamableHTTPHandler(mcpServer(tools...), &mcp.StreamableHTTPOptions{Stateless: stateless, DisableLocalhostProtection: true})
+	return mcp.NewStreamableHTTPHandler(mcpServer(tools...), &mcp.StreamableHTTPOptions{
+		Stateless: stateless, DisableLocalhostProtection: true,
+	})
 }
 
 func streamable() http.HandlerFunc { return mcpHandler(true, orchardTools...).ServeHTTP }
@@ -74,7 +79,8 @@ func edited(server http.HandlerFunc, method, pattern, with string, headers ...st
 	return spoiled(server, `"`+method+`"`, func(w http.ResponseWriter, r *http.Request) {
 		got := httptest.NewRecorder()
 		server(got, r)
-		Reply(got.Code, got.Header().Get("Content-Type"), regexp.MustCompile(pattern).ReplaceAllString(got.Body.String(), with), headers...)(w, r)
+		Reply(got.Code, got.Header().Get("Content-Type"),
+			regexp.MustCompile(pattern).ReplaceAllString(got.Body.String(), with), headers...)(w, r)
 	})
 }
 
@@ -118,7 +124,8 @@ const (
 	issuerURL   = "https://id.example/.well-known/oauth-authorization-server"
 )
 
-var challenge = Reply(401, jsonType, "{}", `WWW-Authenticate: Bearer error="invalid_token", resource_metadata="`+resourceURL+`"`)
+var challenge = Reply(401, jsonType, "{}",
+	`WWW-Authenticate: Bearer error="invalid_token", resource_metadata="`+resourceURL+`"`)
 
 func resource() JSON {
 	return JSON{"resource": Home + "/mcp", "authorization_servers": []string{"https://id.example"}}
@@ -126,7 +133,9 @@ func resource() JSON {
 
 func issuer() JSON {
 	return JSON{
-		"issuer": "https://id.example", "authorization_endpoint": "https://id.example/authorize", "token_endpoint": "https://id.example/token",
-		"registration_endpoint": "https://id.example/register", "response_types_supported": []string{"code"}, "code_challenge_methods_supported": []string{"S256"},
+		"issuer": "https://id.example", "authorization_endpoint": "https://id.example/authorize",
+		"token_endpoint":        "https://id.example/token",
+		"registration_endpoint": "https://id.example/register", "response_types_supported": []string{"code"},
+		"code_challenge_methods_supported": []string{"S256"},
 	}
 }

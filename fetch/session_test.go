@@ -99,7 +99,9 @@ func TestPollUsesETagsAndSurvivesARestart(t *testing.T) {
 			Reply(200, jsonType, Catalog(Inline("a", mcpType, ServerCard())).String(), `ETag: "1"`)(w, r)
 		})
 		session := open(t, s)
-		Equal(t, "nodes after a 304", len(await(t, session, func(*model.Report) bool { return confirmed.Load() > 0 }).Nodes), 2)
+		Equal(t, "nodes after a 304", len(await(t, session, func(*model.Report) bool {
+			return confirmed.Load() > 0
+		}).Nodes), 2)
 		s.Line.Cut(10 * time.Second)
 		await(t, session, func(r *model.Report) bool { return r.Unreachable })
 		await(t, session, func(r *model.Report) bool { return len(r.Nodes) == 2 })
@@ -109,7 +111,8 @@ func TestPollUsesETagsAndSurvivesARestart(t *testing.T) {
 func TestKeysRepeatNoUnrelatedRequest(t *testing.T) {
 	Simulate(t, func(t *testing.T, s *Site) {
 		s.Handle(Home+"/mcp", Slow(time.Second, mcpHandler(true, "pick").ServeHTTP))
-		s.List(s.Card("a"), s.Behind("slow", Slow(8*time.Second, Sound)), registry(s, func(string) string { return "" }))
+		s.List(s.Card("a"), s.Behind("slow", Slow(8*time.Second, Sound)),
+			registry(s, func(string) string { return "" }))
 		session := open(t, s)
 		var report *model.Report
 		for report == nil || len(report.Nodes) < 2 || Node(t, report, "a").State != model.OK {
@@ -125,7 +128,9 @@ func TestKeysRepeatNoUnrelatedRequest(t *testing.T) {
 		}
 		report = await(t, session, func(*model.Report) bool { return true })
 		Equal(t, "tools", Node(t, report, "a").ItemCount(), 1)
-		for url, want := range map[string]int{At("slow"): 1, Home + "/robots.txt": 1, Home + "/find/search": 1, At("a"): 2} {
+		for url, want := range map[string]int{
+			At("slow"): 1, Home + "/robots.txt": 1, Home + "/find/search": 1, At("a"): 2,
+		} {
 			Equal(t, "requests for "+url, len(s.Requests(url)), want)
 		}
 		probed := len(s.Requests(Home + "/mcp"))
@@ -171,7 +176,8 @@ func TestRowSaysThatItIsTriedAgain(t *testing.T) {
 					break
 				}
 			}
-			Equal(t, "the row at "+origin, strings.Join(slices.Compact(said), ", "), "pending fetching, pending trying again, ok ")
+			Equal(t, "the row at "+origin, strings.Join(slices.Compact(said), ", "),
+				"pending fetching, pending trying again, ok ")
 		})
 	}
 }

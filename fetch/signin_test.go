@@ -43,15 +43,20 @@ func newOffice(t *testing.T) *office {
 	o.Put(resourceURL, jsonType, resource().String())
 	o.Put(issuerURL, jsonType, issuer().Set("revocation_endpoint", "https://id.example/revoke").String())
 	o.Put("https://id.example/register", jsonType, `{"client_id": "c1"}`)
-	o.Handle("https://id.example/revoke", func(_ http.ResponseWriter, r *http.Request) { o.revoked = r.FormValue("token") })
+	o.Handle("https://id.example/revoke", func(_ http.ResponseWriter, r *http.Request) {
+		o.revoked = r.FormValue("token")
+	})
 	o.Handle("https://id.example/token", func(w http.ResponseWriter, r *http.Request) {
-		proven := oauth2.S256ChallengeFromVerifier(r.FormValue("code_verifier")) == o.challenge || r.FormValue("refresh_token") == "again-"+o.token()
+		proven := oauth2.S256ChallengeFromVerifier(r.FormValue("code_verifier")) == o.challenge ||
+			r.FormValue("refresh_token") == "again-"+o.token()
 		if !proven || r.FormValue("resource") != Home+"/mcp" {
 			Reply(400, jsonType, `{"error": "invalid_grant"}`)(w, r)
 			return
 		}
 		o.lapse()
-		Reply(200, jsonType, JSON{"access_token": o.token(), "refresh_token": "again-" + o.token(), "expires_in": o.lifetime}.String())(w, r)
+		Reply(200, jsonType, JSON{
+			"access_token": o.token(), "refresh_token": "again-" + o.token(), "expires_in": o.lifetime,
+		}.String())(w, r)
 	})
 	return o
 }
@@ -79,7 +84,9 @@ func (o *office) login(t *testing.T) error {
 	return p.SignIn(t.Context(), login, signin.Terms{Visit: func(page string) {
 		asked, _ := url.Parse(page)
 		o.challenge = asked.Query().Get("code_challenge")
-		for _, back := range []url.Values{{"state": {"guessed"}, "error": {"forged"}}, {"state": {asked.Query().Get("state")}, "code": {"granted"}}} {
+		for _, back := range []url.Values{
+			{"state": {"guessed"}, "error": {"forged"}}, {"state": {asked.Query().Get("state")}, "code": {"granted"}},
+		} {
 			if o.back != nil {
 				o.back(back)
 			}
@@ -100,7 +107,8 @@ func TestSigningInAndOut(t *testing.T) {
 	outcome := callOf(t, o.Site, peer.Person{}, "echo", `{"row":"ticket-1"}`)
 	Equal(t, "a token that is repeated", said(outcome), `{"row":"hiddenxx"}`)
 	for _, step := range outcome.Steps {
-		Equal(t, "on the wire", strings.Contains(fmt.Sprint(step.Exchange, string(step.Sent), string(step.Text)), "ticket"), false)
+		Equal(t, "on the wire",
+			strings.Contains(fmt.Sprint(step.Exchange, string(step.Sent), string(step.Text)), "ticket"), false)
 	}
 	o.Options.Probe = true
 	Equal(t, "a probe gets in", Node(t, o.Check(), "press").ItemCount() > 0, true)
@@ -143,7 +151,8 @@ func TestManyRefreshAtOnce(t *testing.T) {
 		all.Go(func() {
 			options := o.Start()
 			options.SignIns, options.Probe = &signin.Store{Path: path}, true
-			Equal(t, "it gets in", Node(t, fetch.Check(t.Context(), fetch.ParseTarget(o.Target), options), "press").ItemCount() > 0, true)
+			Equal(t, "it gets in",
+				Node(t, fetch.Check(t.Context(), fetch.ParseTarget(o.Target), options), "press").ItemCount() > 0, true)
 		})
 	}
 	all.Wait()
@@ -151,10 +160,12 @@ func TestManyRefreshAtOnce(t *testing.T) {
 
 	stored, _ = os.ReadFile(path)
 	Write(t, path, strings.Replace(string(stored), `"ticket-2"`, `"withdrawn"`, 1))
-	Equal(t, "a token that is refused is renewed", callOf(t, o.Site, peer.Person{}, "echo", "{}").Ending, call.Succeeded)
+	Equal(t, "a token that is refused is renewed",
+		callOf(t, o.Site, peer.Person{}, "echo", "{}").Ending, call.Succeeded)
 	o.lapse()
 	before := len(o.Requests("https://id.example/token"))
-	Equal(t, "the step that fails", strings.Contains(callOf(t, o.Site, peer.Person{}, "echo", "{}").Problem, "could not be renewed: at https://id.example/token it answers 400"), true)
+	Equal(t, "the step that fails", strings.Contains(callOf(t, o.Site, peer.Person{}, "echo", "{}").Problem,
+		"could not be renewed: at https://id.example/token it answers 400"), true)
 	Equal(t, "tries of a refresh that fails", len(o.Requests("https://id.example/token"))-before, 1)
 }
 
@@ -167,11 +178,15 @@ func TestTheStepOfASignInThatFails(t *testing.T) {
 		"PKCE":                    metadata("code_challenge_methods_supported", []string{"plain"}),
 		"only a public https URL": metadata("authorization_endpoint", "file:///etc/passwd"),
 		"no client could be":      func(o *office) { o.Handle("https://id.example/register", status(403)) },
-		"where no client follows": func(o *office) { o.Handle("https://id.example/token", redirected(307, "https://other.example/token")) },
+		"where no client follows": func(o *office) {
+			o.Handle("https://id.example/token", redirected(307, "https://other.example/token"))
+		},
 		"so clients refuse": func(o *office) {
 			o.Put(resourceURL, jsonType, resource().Set("resource", "https://bank.example").String())
 		},
-		`came back from "https://`: func(o *office) { o.back = func(q url.Values) { q.Set("iss", "https://other.example") } },
+		`came back from "https://`: func(o *office) {
+			o.back = func(q url.Values) { q.Set("iss", "https://other.example") }
+		},
 		"is not https": func(o *office) {
 			o.Handle("http://orchard.example/mcp", challenge)
 			o.List(remote("press", "http://orchard.example/mcp"))
@@ -196,11 +211,14 @@ func TestTheFirstFileOfSignInsStillOpens(t *testing.T) {
 	Write(t, o.Options.SignIns.Path, string(stored))
 	Equal(t, "a call, after a refresh", callOf(t, o.Site, peer.Person{}, "echo", "{}").Ending, call.Succeeded)
 	grants, _ := o.Options.SignIns.All()
-	Equal(t, "the other is whole", fmt.Sprint(grants[1].ClientSecret, grants[1].AuthMethod, grants[1].Private), "s3cret-of-c2client_secret_posttrue")
+	Equal(t, "the other is whole", fmt.Sprint(grants[1].ClientSecret, grants[1].AuthMethod, grants[1].Private),
+		"s3cret-of-c2client_secret_posttrue")
 }
 
 func TestAKeyGoesWhereTheCardSays(t *testing.T) {
-	for in, want := range map[string]string{"header": "k3y-value||", "query": "|k3y-value|", "cookie": "||Key=k3y-value"} {
+	for in, want := range map[string]string{
+		"header": "k3y-value||", "query": "|k3y-value|", "cookie": "||Key=k3y-value",
+	} {
 		s, got := NewSite(t), ""
 		s.Handle(Home+"/a2a", func(w http.ResponseWriter, r *http.Request) {
 			got = r.Header.Get("Key") + "|" + r.URL.Query().Get("Key") + "|" + r.Header.Get("Cookie")
@@ -215,7 +233,8 @@ func TestAKeyGoesWhereTheCardSays(t *testing.T) {
 		outcome := agents[0].Call(t.Context(), call.Request{Text: "hello"}, peer.Person{})
 		caller.Close()
 		Equal(t, in, got, want)
-		Equal(t, in+", shown", strings.Contains(fmt.Sprint(said(outcome), outcome.Steps[0].URL, outcome.Steps[0].Exchange), "k3y"), false)
+		Equal(t, in+", shown",
+			strings.Contains(fmt.Sprint(said(outcome), outcome.Steps[0].URL, outcome.Steps[0].Exchange), "k3y"), false)
 	}
 }
 
@@ -236,10 +255,11 @@ func TestATokenIsNoKeyToMetadataAndRepeatsNoCall(t *testing.T) {
 
 	o = newOffice(t)
 	Equal(t, "login", o.login(t), nil)
-	o.Handle(Home+"/mcp", spoiled(new(press).over("stateless"), "tools/list", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("WWW-Authenticate", `Bearer error="insufficient_scope", resource_metadata="`+resourceURL+`"`)
-		w.WriteHeader(http.StatusForbidden)
-	}))
+	o.Handle(Home+"/mcp",
+		spoiled(new(press).over("stateless"), "tools/list", func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("WWW-Authenticate", `Bearer error="insufficient_scope", resource_metadata="`+resourceURL+`"`)
+			w.WriteHeader(http.StatusForbidden)
+		}))
 	before := len(o.Requests(resourceURL))
 	o.Options.Probe = true
 	o.Check()

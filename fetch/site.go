@@ -1,4 +1,5 @@
-// Package fetch walks a site: it finds the catalog, opens what that nests and links, and tells the model what it learns.
+// Package fetch walks a site: it finds the catalog, opens what that nests and links,
+// and tells the model what it learns.
 package fetch
 
 import (
@@ -49,7 +50,10 @@ type siteTerms struct {
 // openSite connects a target to its sources. The site must be closed.
 func openSite(ctx context.Context, t Target, o Options, client *web.Client, terms siteTerms) *site {
 	t, o = o.shown(t), o.forTarget(t)
-	s := &site{target: t, options: o, client: client, tapes: o.tapes(t), probed: map[model.ProbeRef]bool{}, searched: map[string]*registry.Pager{}}
+	s := &site{
+		target: t, options: o, client: client, tapes: o.tapes(t), probed: map[model.ProbeRef]bool{},
+		searched: map[string]*registry.Pager{},
+	}
 	ctx, s.cancel = context.WithCancel(ctx)
 	credentials := o.credentials(t)
 	s.web, s.ring = client.Source(credentials), cmp.Or(terms.ring, o.ring(t, client))
@@ -96,7 +100,8 @@ func (s *site) about() model.Site {
 	t, o := s.target, s.options
 	about := model.Site{
 		Target: t.Given, URL: t.URL, Form: t.Form, Path: t.Path,
-		HeaderOrigin: s.loader.HeaderOrigin, AllowPrivate: o.AllowPrivate, HasSecrets: o.Secrets.Any(), Started: s.loader.Now(),
+		HeaderOrigin: s.loader.HeaderOrigin, AllowPrivate: o.AllowPrivate, HasSecrets: o.Secrets.Any(),
+		Started: s.loader.Now(),
 	}
 	if rec := t.recording; rec != nil {
 		about.Started, about.HasSecrets, about.Recording = rec.Started, rec.HasSecrets, t.File

@@ -57,7 +57,10 @@ func ParseTarget(given string) Target {
 	}
 	first, _, hasSlash := strings.Cut(name, "/")
 	if info, err := os.Stat(first); fileLike.MatchString(name) || hasSlash && err == nil && info.IsDir() {
-		return Target{Given: given, Form: model.File, Path: name, URL: folder.URL(filepath.Base(name)), webRoot: filepath.Dir(name)}
+		return Target{
+			Given: given, Form: model.File, Path: name, URL: folder.URL(filepath.Base(name)),
+			webRoot: filepath.Dir(name),
+		}
 	}
 	return ParseSite(given)
 }

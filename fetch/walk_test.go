@@ -50,7 +50,8 @@ func TestCausesOfDeath(t *testing.T) {
 		"error dead-url on failing|500", "error dead-url on consent|loop|cookie",
 		"error dead-url on locale|locale redirect", "error dead-url on elsewhere|ftp", "error dead-url on notgzip|gzip",
 		"warning unverified on wall|bot challenge", "warning unverified on portal|sign-in page",
-		"error dead-url on unknown|no such host", "error dead-url on staged|staging", "error dead-url on tls|expired on 2026-03-01",
+		"error dead-url on unknown|no such host", "error dead-url on staged|staging",
+		"error dead-url on tls|expired on 2026-03-01",
 		"error dead-url on hidden|.nojekyll", "error dead-url on based|"+At("fine"), "warning relative-url on based")
 	Equal(t, "the sound entry", Node(t, report, "fine").State, model.OK)
 	Equal(t, "tries after a 500", len(s.Requests(At("failing"))), 1)
@@ -58,7 +59,8 @@ func TestCausesOfDeath(t *testing.T) {
 	Simulate(t, func(t *testing.T, s *Site) {
 		s.List(s.Behind("slow", Hang), s.Behind("gateway", Reply(502, "text/html", Page)), s.Behind("reset", Reset),
 			s.Behind("wall", Reply(503, "text/html", "<title>Just a moment...</title>")))
-		Expect(t, s.Check(), "error dead-url on slow|timed out after 10s", "error dead-url on gateway|502", "error dead-url on reset|dropped",
+		Expect(t, s.Check(), "error dead-url on slow|timed out after 10s", "error dead-url on gateway|502",
+			"error dead-url on reset|dropped",
 			"warning unverified on wall|bot challenge")
 		Equal(t, "tries after a timeout", len(s.Requests(At("slow"))), 2)
 	})
@@ -69,9 +71,11 @@ func TestLiveEndpointIsNotDead(t *testing.T) {
 	s.Handle(Home+"/stateful", mcpHandler(false, "pick").ServeHTTP)
 	s.Handle(Home+"/stateless", mcpHandler(true, "pick").ServeHTTP)
 	s.Handle(Home+"/api", Reply(405, "text/plain", ""))
-	s.List(Entry("stateful", mcpType, Home+"/stateful"), Entry("stateless", mcpType, Home+"/stateless"), Entry("api", jsonType, Home+"/api"))
+	s.List(Entry("stateful", mcpType, Home+"/stateful"), Entry("stateless", mcpType, Home+"/stateless"),
+		Entry("api", jsonType, Home+"/api"))
 	report := s.Check()
-	Expect(t, report, "error content-mismatch on stateful|live endpoint", "error content-mismatch on stateless|live endpoint", "warning unverified on api|405")
+	Expect(t, report, "error content-mismatch on stateful|live endpoint",
+		"error content-mismatch on stateless|live endpoint", "warning unverified on api|405")
 	Equal(t, "kind", Node(t, report, "stateful").Kind, doc.KindEndpoint)
 }
 
@@ -81,7 +85,8 @@ func tangle(s *Site) {
 	s.Doc("north", catalogType, Catalog(link("south"), link("deep"), broken))
 	s.Doc("south", catalogType, Catalog(link("north"), Entry("gone", a2aType, At("gone")), broken))
 	s.Doc("deep", catalogType, Catalog(s.Card("a"), s.Behind("moved", Redirect(At("a")))))
-	s.Put("https://other.example/c", catalogType, Catalog(link("deep"), Entry("theirs", mcpType, "https://other.example/gone")).String())
+	s.Put("https://other.example/c", catalogType,
+		Catalog(link("deep"), Entry("theirs", mcpType, "https://other.example/gone")).String())
 	s.List(link("north"), link("south"), Entry("other", catalogType, "https://other.example/c"), link("deep"))
 	s.Handle(Home+model.ARDPath, Redirect(CatalogURL))
 }
@@ -90,7 +95,8 @@ func TestTangledSite(t *testing.T) {
 	s := NewSite(t)
 	tangle(s)
 	report := s.Check()
-	Expect(t, report, "warning cycle on north", "warning invalid-card on broken", "error dead-url on gone", "error dead-url on theirs (external)")
+	Expect(t, report, "warning cycle on north", "warning invalid-card on broken", "error dead-url on gone",
+		"error dead-url on theirs (external)")
 	Equal(t, "where the shared catalog stands", Node(t, report, "a").Depth, 2)
 	Equal(t, "its first mention points there", Node(t, report, "deep").SameAs, Node(t, report, "a").Parent)
 	Equal(t, "what rolls up", report.Roots[0].Below().Problems(), 4)
@@ -122,7 +128,8 @@ func TestSharedCatalogsDoNotMultiply(t *testing.T) {
 	s := NewSite(t)
 	below := s.Card("leaf")
 	for level := range 25 {
-		below = s.Doc(fmt.Sprint(level), catalogType, Catalog(below, below.Set("identifier", "urn:air:orchard.example:again")))
+		below = s.Doc(fmt.Sprint(level), catalogType,
+			Catalog(below, below.Set("identifier", "urn:air:orchard.example:again")))
 	}
 	s.List(below)
 	Equal(t, "nodes", len(s.Check().Nodes), 2+2*25)
@@ -174,7 +181,10 @@ func TestInterruptKeepsWhatIsKnown(t *testing.T) {
 func TestManyTargetsKeepTheirOrder(t *testing.T) {
 	s := NewSite(t)
 	s.List(s.Card("a"))
-	targets := []fetch.Target{fetch.ParseTarget(Domain), fetch.ParseTarget("not a host"), fetch.ParseTarget("nowhere.example"), fetch.ParseTarget(CatalogURL)}
+	targets := []fetch.Target{
+		fetch.ParseTarget(Domain), fetch.ParseTarget("not a host"), fetch.ParseTarget("nowhere.example"),
+		fetch.ParseTarget(CatalogURL),
+	}
 	var got []string
 	for report := range fetch.CheckAll(t.Context(), targets, s.Start(), func() {}) {
 		got = append(got, fmt.Sprint(report.Target, ":", report.ExitStatus(false)))
@@ -185,7 +195,8 @@ func TestManyTargetsKeepTheirOrder(t *testing.T) {
 func TestUntrustedCertificateNamesItsIssuer(t *testing.T) {
 	o := NewSite(t).Start()
 	o.Network.Roots = x509.NewCertPool()
-	Expect(t, fetch.Check(t.Context(), fetch.ParseSite(Domain), o), `error site-unreachable|from "cardwalk sandbox"|SSL_CERT_FILE`)
+	Expect(t, fetch.Check(t.Context(), fetch.ParseSite(Domain), o),
+		`error site-unreachable|from "cardwalk sandbox"|SSL_CERT_FILE`)
 }
 
 func TestAFinishedTargetsConnectionIsClosed(t *testing.T) {

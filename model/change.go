@@ -16,7 +16,8 @@ type Change struct {
 	CopyTo string
 }
 
-// Changes returns what the finding's fix does, to its document and to that one's twins. It is nil if the fix has to wait for another.
+// Changes returns what the finding's fix does, to its document and to that one's twins.
+// It is nil if the fix has to wait for another.
 func (f *Finding) Changes() (all []Change) {
 	if f.Fix == nil {
 		return nil

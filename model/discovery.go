@@ -31,15 +31,25 @@ const (
 var Routes = []Route{Given, WellKnown, LinkHeader, HTMLLink, JSONLD, Robots, DNSTXT, DNSSRV, DNSSVCB}
 
 var routeWords = map[Route]struct{ pointer, about string }{
-	Given:      {"the target", "The URL or file that you named."},
-	WellKnown:  {"the well-known path", "A fixed path that every client knows, so no pointer is needed. Cards have such paths too."},
-	LinkHeader: {"the Link header", `A Link header on a page, with rel="ai-catalog" or rel="ard". AI Catalog clients look here first.`},
-	HTMLLink:   {"the <link> tag", `A <link> tag in a page, with rel="ai-catalog" or rel="ard".`},
-	JSONLD:     {"the JSON-LD", "ARD entries written into the page itself, as JSON-LD."},
-	Robots:     {"the Agentmap line in robots.txt", "An Agentmap line in robots.txt, which works like Sitemap."},
-	DNSTXT:     {"the DNS TXT record", "A TXT record that holds the catalog's URL, for a site whose web root is not one's own."},
-	DNSSRV:     {"the DNS SRV record", "An SRV record that names a registry. It is reported, and asked only when you search."},
-	DNSSVCB:    {"the DNS SVCB record", "SVCB records that name the host of the entries, or a registry."},
+	Given: {"the target", "The URL or file that you named."},
+	WellKnown: {
+		"the well-known path",
+		"A fixed path that every client knows, so no pointer is needed. Cards have such paths too.",
+	},
+	LinkHeader: {
+		"the Link header",
+		`A Link header on a page, with rel="ai-catalog" or rel="ard". AI Catalog clients look here first.`,
+	},
+	HTMLLink: {"the <link> tag", `A <link> tag in a page, with rel="ai-catalog" or rel="ard".`},
+	JSONLD:   {"the JSON-LD", "ARD entries written into the page itself, as JSON-LD."},
+	Robots:   {"the Agentmap line in robots.txt", "An Agentmap line in robots.txt, which works like Sitemap."},
+	DNSTXT: {
+		"the DNS TXT record", "A TXT record that holds the catalog's URL, for a site whose web root is not one's own.",
+	},
+	DNSSRV: {
+		"the DNS SRV record", "An SRV record that names a registry. It is reported, and asked only when you search.",
+	},
+	DNSSVCB: {"the DNS SVCB record", "SVCB records that name the host of the entries, or a registry."},
 }
 
 // Pointer names what was followed on the route.
@@ -102,7 +112,8 @@ func (f Find) isLoneDocument() bool {
 	if kind.IsCard() || f.Content == liveEndpoint {
 		return true
 	}
-	return kind.IsDocument() && kind != doc.KindCatalog && !f.Content.Doubtful && doc.KindAt(address.Path(f.Ref.URL)) != doc.KindCatalog
+	return kind.IsDocument() && kind != doc.KindCatalog && !f.Content.Doubtful &&
+		doc.KindAt(address.Path(f.Ref.URL)) != doc.KindCatalog
 }
 
 var liveEndpoint = &doc.Content{Kind: doc.KindEndpoint}
@@ -158,7 +169,8 @@ func (f *Find) read(catchAll []trust.Digest) *doc.Content {
 		return nil
 	}
 	// JSON of an unknown shape, or broken JSON, where a catalog should be is an attempt at one.
-	attempt := c.Kind == doc.KindOther && (c.Format == doc.JSON || f.Document.Type.Format() == doc.JSON || f.Document.Path != "")
+	attempt := c.Kind == doc.KindOther &&
+		(c.Format == doc.JSON || f.Document.Type.Format() == doc.JSON || f.Document.Path != "")
 	guessable := c.Resembles() != doc.ErrorBody && !slices.Contains(catchAll, f.Document.Sums.Of(trust.SHA256))
 	found := false
 	switch {
@@ -166,11 +178,14 @@ func (f *Find) read(catchAll []trust.Digest) *doc.Content {
 		found = c.Kind.IsDocument() || f.Document.Path != "" || attempt && LooksLikeDocument(f.Ref.URL)
 	case f.Expect.IsCard():
 		c = f.atCardPath(c)
-		found = guessable && (c.Kind.IsCard() || attempt && c.Syntax() != nil || c.Format == doc.JSON && len(c.Members()) > 0)
+		found = guessable &&
+			(c.Kind.IsCard() || attempt && c.Syntax() != nil || c.Format == doc.JSON && len(c.Members()) > 0)
 	case f.Expect != doc.KindCatalog:
-		found = guessable && (c.Kind == f.Expect && c.Dialect != doc.SkillMetadata || c.Format == doc.JSON && c.Syntax() != nil)
+		found = guessable &&
+			(c.Kind == f.Expect && c.Dialect != doc.SkillMetadata || c.Format == doc.JSON && c.Syntax() != nil)
 	case f.Guessed:
-		found = c.Kind == doc.KindCatalog || guessable && (attempt || c.Format == doc.JSON && c.Kind != doc.KindEndpoint)
+		found = c.Kind == doc.KindCatalog ||
+			guessable && (attempt || c.Format == doc.JSON && c.Kind != doc.KindEndpoint)
 	default:
 		found = c.Kind == doc.KindCatalog || attempt && guessable
 	}
@@ -180,7 +195,8 @@ func (f *Find) read(catchAll []trust.Digest) *doc.Content {
 	return c
 }
 
-// atCardPath returns what stands at a card's path. Other formats use two of them, so there nothing is assumed to be a card.
+// atCardPath returns what stands at a card's path.
+// Other formats use two of them, so there nothing is assumed to be a card.
 func (f *Find) atCardPath(asCard *doc.Content) *doc.Content {
 	name := path.Base(f.Ref.URL)
 	if name == "agent.json" || name == "mcp.json" && len(asCard.Endpoints) == 0 {
@@ -189,11 +205,13 @@ func (f *Find) atCardPath(asCard *doc.Content) *doc.Content {
 	return asCard
 }
 
-// catchAllBodies returns the bodies that stand at well-known paths of different kinds: they are the site's answer to anything.
+// catchAllBodies returns the bodies that stand at well-known paths of different kinds:
+// they are the site's answer to anything.
 func catchAllBodies(finds []Find) (bodies []trust.Digest) {
 	kinds := map[trust.Digest]doc.Kind{}
 	for _, f := range finds {
-		if !f.Guessed || f.Document == nil || !f.Document.OK() || f.Document.Content.Kind == f.Expect || f.Document.Cut {
+		if !f.Guessed || f.Document == nil || !f.Document.OK() || f.Document.Content.Kind == f.Expect ||
+			f.Document.Cut {
 			continue
 		}
 		sum := f.Document.Sums.Of(trust.SHA256)

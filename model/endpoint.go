@@ -67,8 +67,10 @@ func (r *Rung) Severity() (worst rules.Severity) {
 }
 
 var (
-	mcpTransports = map[string]Protocol{"streamablehttp": MCP, "sse": MCPOverSSE, "http+sse": MCPOverSSE, "httpsse": MCPOverSSE}
-	a2aBindings   = map[string]Protocol{"jsonrpc": A2AJSONRPC, "http+json": A2AREST, "rest": A2AREST}
+	mcpTransports = map[string]Protocol{
+		"streamablehttp": MCP, "sse": MCPOverSSE, "http+sse": MCPOverSSE, "httpsse": MCPOverSSE,
+	}
+	a2aBindings = map[string]Protocol{"jsonrpc": A2AJSONRPC, "http+json": A2AREST, "rest": A2AREST}
 	// What cards write that may mean either of MCP's transports.
 	vagueTransports = []string{"", "http", "https", "both", "remote", "jsonrpc"}
 )
@@ -89,7 +91,9 @@ func ViewEndpoint(kind doc.Kind, e doc.Endpoint, d *Document) EndpointView {
 	case !resolved || !address.IsWeb(ref.URL) || strings.Contains(link, " "):
 		view.Unprobed = "not an http URL"
 	case kind == doc.KindAgentCard:
-		view.Ref = ProbeRef{Ref: ref, Protocol: a2aBindings[transport], Legacy: strings.HasPrefix(e.Version, "0."), Tenant: e.Tenant}
+		view.Ref = ProbeRef{
+			Ref: ref, Protocol: a2aBindings[transport], Legacy: strings.HasPrefix(e.Version, "0."), Tenant: e.Tenant,
+		}
 	case slices.Contains(vagueTransports, strings.ToLower(e.Transport)):
 		view.Ref = ProbeRef{Ref: ref, Protocol: MCP, Either: true}
 	default:
@@ -125,6 +129,8 @@ func (v EndpointView) Outcome() string {
 	case d.Liveness == Probing:
 		return "probing"
 	default:
-		return [...]string{Alive: "alive", NeedsSignIn: "alive, needs sign-in", Unusable: "unusable", NoAnswer: "no answer"}[d.Liveness] + ": " + d.Detail
+		return [...]string{
+			Alive: "alive", NeedsSignIn: "alive, needs sign-in", Unusable: "unusable", NoAnswer: "no answer",
+		}[d.Liveness] + ": " + d.Detail
 	}
 }

@@ -13,7 +13,8 @@ import (
 	"github.com/cardwalk/cardwalk/model/text"
 )
 
-// Fingerprint tells a finding from others in terms that outlive the process, and a reordering or reformatting of its file.
+// Fingerprint tells a finding from others in terms that outlive the process,
+// and a reordering or reformatting of its file.
 type Fingerprint struct {
 	Rule, Variant string
 	Path          string // of its root, then the identifiers down to its entry
@@ -82,7 +83,10 @@ func ProblemsOf(r *Report) Problems {
 	all := Problems{}
 	for _, f := range r.Findings {
 		if f.Severity >= rules.Warning {
-			all = append(all, problem{maphash.Comparable(seed, f.Fingerprint()), maphash.Comparable(seed, spot{f.Rule.ID, f.Variant, f.Document, f.At.Pointer})})
+			all = append(all, problem{
+				maphash.Comparable(seed, f.Fingerprint()),
+				maphash.Comparable(seed, spot{f.Rule.ID, f.Variant, f.Document, f.At.Pointer}),
+			})
 		}
 	}
 	return all

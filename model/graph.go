@@ -138,7 +138,9 @@ func (e Tried) apply(g *Graph) { g.Tried = e }
 
 // Card returns where the card of the endpoint would be.
 func (e Tried) Card() Ref {
-	return Ref{address.Origin(e.Ref.URL) + strings.TrimSuffix(address.Path(e.Ref.URL), "/") + "/server-card", e.Ref.Private}
+	return Ref{
+		address.Origin(e.Ref.URL) + strings.TrimSuffix(address.Path(e.Ref.URL), "/") + "/server-card", e.Ref.Private,
+	}
 }
 
 // Search is what a registry has answered to a query so far.

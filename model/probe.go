@@ -110,7 +110,8 @@ const MethodNotFound = -32601
 
 // Challenged reports whether the answer asks for credentials.
 func (s *Step) Challenged() bool {
-	return !s.Challenge && (s.Status == http.StatusUnauthorized || s.Status == http.StatusForbidden && s.Authenticate != "")
+	return !s.Challenge &&
+		(s.Status == http.StatusUnauthorized || s.Status == http.StatusForbidden && s.Authenticate != "")
 }
 
 var resourceMetadata = regexp.MustCompile(`(?i)\bresource_metadata\s*=\s*(?:"([^"]+)"|([^\s,"]+))`)
@@ -124,7 +125,8 @@ func (s *Step) NamedMetadata() string {
 	return found[1] + found[2]
 }
 
-// FollowedByClients reports whether the official clients go where the step was redirected: only 307 and 308 within the origin.
+// FollowedByClients reports whether the official clients go where the step was redirected:
+// only 307 and 308 within the origin.
 func (s *Step) FollowedByClients() bool {
 	return !slices.ContainsFunc(s.Hops(), func(hop *Response) bool { return !hop.RedirectsSafely() })
 }

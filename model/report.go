@@ -76,7 +76,9 @@ func (c *Counts) Count(f *Finding) {
 
 // Add adds another tally.
 func (c *Counts) Add(other Counts) {
-	*c = Counts{c.Errors + other.Errors, c.Warnings + other.Warnings, c.Notes + other.Notes, c.External + other.External}
+	*c = Counts{
+		c.Errors + other.Errors, c.Warnings + other.Warnings, c.Notes + other.Notes, c.External + other.External,
+	}
 }
 
 // Problems returns the number of errors and warnings, a stranger's too.
@@ -115,7 +117,8 @@ type Attempt struct {
 // IsOwnOrigin reports whether a URL is on the origin of the target, or of its first root.
 func (r *Report) IsOwnOrigin(url string) bool {
 	origin := address.Origin(url)
-	return origin == address.Origin(r.URL) || len(r.Roots) > 0 && r.Roots[0].Document != nil && origin == address.Origin(r.Roots[0].Document.URL)
+	return origin == address.Origin(r.URL) ||
+		len(r.Roots) > 0 && r.Roots[0].Document != nil && origin == address.Origin(r.Roots[0].Document.URL)
 }
 
 // ExitStatus returns 2 if the target could not be checked, 1 if it has errors or a required verdict

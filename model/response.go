@@ -85,7 +85,8 @@ func (r *Response) Failed(cause Cause) bool { return r.Failure != nil && r.Failu
 
 // MayBeLoad reports whether a status is one that a sound server gives when it is asked too much, 429 aside.
 func MayBeLoad(status int) bool {
-	return status == http.StatusBadGateway || status == http.StatusServiceUnavailable || status == http.StatusGatewayTimeout
+	return status == http.StatusBadGateway || status == http.StatusServiceUnavailable ||
+		status == http.StatusGatewayTimeout
 }
 
 // MayBeLoad reports whether the request failed in a way that too many requests can cause.
@@ -93,7 +94,8 @@ func (r *Response) MayBeLoad() bool {
 	if r.Failure == nil {
 		return MayBeLoad(r.Status)
 	}
-	return r.Failed(TimedOut) || r.Failed(Dropped) || r.Failed(Refused) || r.Failed(Unreachable) || r.Failed(LookupFailed)
+	return r.Failed(TimedOut) || r.Failed(Dropped) || r.Failed(Refused) || r.Failed(Unreachable) ||
+		r.Failed(LookupFailed)
 }
 
 var compression = regexp.MustCompile(`(?i)\b(br|zstd|deflate|compress|gzip|dcb|dcz)\b`)
@@ -101,7 +103,8 @@ var compression = regexp.MustCompile(`(?i)\b(br|zstd|deflate|compress|gzip|dcb|d
 // Compressed reports whether the body is unreadable for a Content-Encoding that was not asked for.
 func (r *Response) Compressed() bool {
 	c := r.Content
-	return r.Encoding() != "" && c != nil && c.Kind == doc.KindOther && (c.Syntax() != nil || c.Format != doc.JSON) && compression.MatchString(r.Encoding())
+	return r.Encoding() != "" && c != nil && c.Kind == doc.KindOther && (c.Syntax() != nil || c.Format != doc.JSON) &&
+		compression.MatchString(r.Encoding())
 }
 
 // Unanswered reports whether the server was not reached, or put the request off.
@@ -115,7 +118,8 @@ func (r *Response) Satisfies(w Want) bool {
 	if !r.OK() {
 		return true
 	}
-	return (!r.Cut || r.Want.Bytes >= w.Bytes) && w.Hashes&^(r.Want.Hashes|r.Sums.Algorithms()) == 0 && (!w.Text || r.Want.Text)
+	return (!r.Cut || r.Want.Bytes >= w.Bytes) && w.Hashes&^(r.Want.Hashes|r.Sums.Algorithms()) == 0 &&
+		(!w.Text || r.Want.Text)
 }
 
 // Cause is why a request has no answer.

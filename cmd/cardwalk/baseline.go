@@ -57,7 +57,8 @@ func (f *checkFlags) updateBaseline(cmd *cobra.Command, targets []fetch.Target, 
 	if err := disk.Write(f.baseline, known.Bytes(), disk.Terms{Replace: true}); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(cmd.OutOrStdout(), text.Clean(f.baseline+" now accepts "+text.Count(known.Len(), "finding")+"."))
+	_, err = fmt.Fprintln(cmd.OutOrStdout(),
+		text.Clean(f.baseline+" now accepts "+text.Count(known.Len(), "finding")+"."))
 	return err
 }
 

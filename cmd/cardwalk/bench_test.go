@@ -89,16 +89,23 @@ func BenchmarkReport(b *testing.B) {
 	for _, n := range []int{100, 10_000, 100_000} {
 		var entries []string
 		for i := range n {
-			entries = append(entries, fmt.Sprintf(`{"identifier":"urn:ai:orchard.example:%d","displayName":"Tree %[1]d","type":%q,"representativeQueries":["a","b"],"data":{"name":"tree %[1]d"}}`, i, doc.TypeServerCard))
+			entries = append(entries,
+				fmt.Sprintf(`{"identifier":"urn:ai:orchard.example:%d","displayName":"Tree `+
+					`%[1]d","type":%q,"representativeQueries":["a","b"],"data":{"name":"tree %[1]d"}}`, i,
+					doc.TypeServerCard))
 		}
-		file := filepath.Join(Files(b, "list.json", strings.Replace(Catalog().String(), "[]", "["+strings.Join(entries, ",")+"]", 1)), "list.json")
+		file := filepath.Join(Files(b, "list.json",
+			strings.Replace(Catalog().String(), "[]", "["+strings.Join(entries, ",")+"]", 1)), "list.json")
 		for _, format := range report.Formats {
 			timeCommand(b, fmt.Sprint(format, "/", n), "check", "--format", format, file)
 		}
 		recording, known := file+".har", file+".known"
 		for _, args := range [][]string{
-			{"show", "show", file}, {"search", "search", file, "tree 7"}, {"record", "check", file, "--record", recording}, {"replay", "check", recording},
-			{"diff", "diff", recording, file}, {"update-baseline", "check", file, "--baseline", known, "--update-baseline"}, {"baseline", "check", file, "--baseline", known},
+			{"show", "show", file}, {"search", "search", file, "tree 7"},
+			{"record", "check", file, "--record", recording}, {"replay", "check", recording},
+			{"diff", "diff", recording, file}, {
+				"update-baseline", "check", file, "--baseline", known, "--update-baseline",
+			}, {"baseline", "check", file, "--baseline", known},
 		} {
 			timeCommand(b, fmt.Sprint(args[0], "/", n), args[1:]...)
 		}
@@ -110,18 +117,23 @@ func BenchmarkFeature(b *testing.B) {
 		url, _ := loopbackSite(b, n)
 		var files []string
 		for i := range n {
-			files = append(files, fmt.Sprint("cards/", i, ".json"), AgentCard().Set("name", fmt.Sprint("agent ", i)).String())
+			files = append(files, fmt.Sprint("cards/", i, ".json"),
+				AgentCard().Set("name", fmt.Sprint("agent ", i)).String())
 		}
 		timeCommand(b, fmt.Sprint("check/", n), "check", url)
 		timeCommand(b, fmt.Sprint("probe/", n), "check", "--probe", url)
 		timeCommand(b, fmt.Sprint("search/", n), "search", url, "tree-7")
 		timeCommand(b, fmt.Sprint("new-catalog/", n), "new", "catalog", "--origin", Home, Files(b, files...))
-		timeCommand(b, fmt.Sprint("new-card/", n), "new", "card", "--dialect", "community", "--description", "Fruit.", "--endpoint", url+"/mcp/1")
+		timeCommand(b, fmt.Sprint("new-card/", n), "new", "card", "--dialect", "community", "--description", "Fruit.",
+			"--endpoint", url+"/mcp/1")
 		_, call := connectMCP(b, "--allow-private")
 		for _, c := range []struct {
 			tool      string
 			arguments JSON
-		}{{"discover", JSON{"target": url}}, {"search", JSON{"target": url, "query": "tree-7"}}, {"validate_card", JSON{"json": CommunityCard(strings.Fields(strings.Repeat("pick ", n))...).String()}}} {
+		}{
+			{"discover", JSON{"target": url}}, {"search", JSON{"target": url, "query": "tree-7"}},
+			{"validate_card", JSON{"json": CommunityCard(strings.Fields(strings.Repeat("pick ", n))...).String()}},
+		} {
 			b.Run(fmt.Sprint("mcp-", c.tool, "/", n), func(b *testing.B) {
 				for b.Loop() {
 					if got := call(c.tool, c.arguments); strings.HasPrefix(got, "error") {

@@ -79,7 +79,8 @@ Exit status: 0 it worked, 1 the tool or its server said that it failed,
 		RunE:       flags.run,
 	}
 	flags.add(cmd, "server")
-	cmd.Flags().StringVar(&flags.json, "json", "", "the arguments, sent unchecked: an `OBJECT`, @FILE, or - for standard input")
+	cmd.Flags().StringVar(&flags.json, "json", "",
+		"the arguments, sent unchecked: an `OBJECT`, @FILE, or - for standard input")
 	cmd.Flags().BoolVarP(&flags.yes, "yes", "y", false, "call a tool that says it is destructive, without asking")
 	cmd.Flags().BoolVar(&flags.prompt, "prompt", false, "TOOL is a prompt, to get")
 	cmd.Flags().BoolVar(&flags.resource, "resource", false, "TOOL is a resource or a template, by name or URI, to read")
@@ -90,7 +91,8 @@ func (f *callFlags) run(cmd *cobra.Command, args []string) error {
 	sorts := []doc.Sort{doc.Tool}
 	switch {
 	case len(args) < 2:
-		return errors.New("expected `cardwalk call TARGET TOOL [NAME=VALUE...]`; `cardwalk show TARGET --probe` lists the tools")
+		return errors.New(
+			"expected `cardwalk call TARGET TOOL [NAME=VALUE...]`; `cardwalk show TARGET --probe` lists the tools")
 	case len(args) > 2 && cmd.Flags().Changed("json"):
 		return errors.New("give the arguments as NAME=VALUE or with --json, not both")
 	case f.prompt && f.resource:
@@ -152,7 +154,9 @@ func (f *callFlags) given(cmd *cobra.Command) (raw []byte, err error) {
 }
 
 // talk makes a call, and prints it.
-func (f *talkFlags) talk(cmd *cobra.Command, target string, p *peer.Peer, request call.Request, person peer.Person) error {
+func (f *talkFlags) talk(
+	cmd *cobra.Command, target string, p *peer.Peer, request call.Request, person peer.Person,
+) error {
 	printer := &report.CallPrinter{Out: cmd.OutOrStdout(), Err: cmd.ErrOrStderr(), JSON: f.format == "json"}
 	printer.Shared, person.Watch = isTerminal(printer.Out) && isTerminal(printer.Err), printer.Watch
 	if p.Node != nil && isTerminal(cmd.ErrOrStderr()) {
@@ -185,7 +189,9 @@ func signInHint(target string, p *peer.Peer, outcome call.Outcome) string {
 	}
 	if len(p.Keys) > 0 && outcome.Challenge.NamedMetadata() == "" {
 		key := p.Keys[0]
-		header := map[string]string{"header": key.Name + ": " + key.Value("…"), "cookie": "Cookie: " + key.Name + "=…"}[key.In]
+		header := map[string]string{
+			"header": key.Name + ": " + key.Value("…"), "cookie": "Cookie: " + key.Name + "=…",
+		}[key.In]
 		if header == "" {
 			return "; its key goes in the query, which only the explorer's console can do"
 		}

@@ -29,7 +29,8 @@ func (f *checkFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.from, "from", "", "read targets from a `FILE`, one a line; - is standard input")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail on warnings and external findings too")
 	cmd.Flags().BoolVar(&f.all, "all", false, "spell out every finding, however often its rule repeats")
-	cmd.Flags().StringArrayVar(&f.require, "require", nil, "fail unless a `VERDICT` passes: "+strings.Join(judge.Readers(), ", ")+"; may be repeated")
+	cmd.Flags().StringArrayVar(&f.require, "require", nil,
+		"fail unless a `VERDICT` passes: "+strings.Join(judge.Readers(), ", ")+"; may be repeated")
 	cmd.Flags().StringVar(&f.baseline, "baseline", "", "accept the findings in a `FILE`, so that only new ones count")
 	cmd.Flags().BoolVar(&f.update, "update-baseline", false, "write that file from what is found now")
 	completeWith(cmd, "format", report.Formats)
@@ -92,7 +93,8 @@ func (f *checkFlags) report(cmd *cobra.Command, targets []fetch.Target, o fetch.
 	required := strings.FieldsFunc(strings.Join(f.require, ","), func(r rune) bool { return r == ',' })
 	for _, name := range required {
 		if !slices.Contains(judge.Readers(), name) {
-			return fmt.Errorf("--require: there is no verdict %q; choose from %s", name, strings.Join(judge.Readers(), ", "))
+			return fmt.Errorf("--require: there is no verdict %q; choose from %s", name,
+				strings.Join(judge.Readers(), ", "))
 		}
 	}
 	if f.update {

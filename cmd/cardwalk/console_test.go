@@ -25,17 +25,25 @@ const (
 func mill(t testing.TB, key string) (endpoint string, got chan string) {
 	got = make(chan string, 1<<16)
 	server := mcp.NewServer(&mcp.Implementation{Name: "mill", Version: "1"}, nil)
-	schema := json.RawMessage(`{"type": "object", "required": ["grain"], "properties": {"grain": {"type": "string"}, "fine": {"type": "boolean", "default": true}}}`)
-	server.AddTool(&mcp.Tool{Name: "grind", InputSchema: schema}, func(_ context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		got <- string(r.Params.Arguments)
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "Ground\x1b]0;x\a " + key}, &mcp.ImageContent{MIMEType: "image/png", Data: []byte("flour")}}}, nil
-	})
-	server.AddTool(&mcp.Tool{Name: "idle", InputSchema: json.RawMessage(`{"type": "object"}`)}, func(ctx context.Context, _ *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		got <- "begun"
-		<-ctx.Done()
-		got <- "cancelled"
-		return nil, ctx.Err()
-	})
+	schema := json.RawMessage(`{"type": "object", "required": ["grain"], "properties": {"grain": {"type": "string"}, ` +
+		`"fine": {"type": "boolean", "default": true}}}`)
+	server.AddTool(&mcp.Tool{Name: "grind", InputSchema: schema},
+		func(_ context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			got <- string(r.Params.Arguments)
+			return &mcp.CallToolResult{
+				Content: []mcp.Content{
+					&mcp.TextContent{Text: "Ground\x1b]0;x\a " + key},
+					&mcp.ImageContent{MIMEType: "image/png", Data: []byte("flour")},
+				},
+			}, nil
+		})
+	server.AddTool(&mcp.Tool{Name: "idle", InputSchema: json.RawMessage(`{"type": "object"}`)},
+		func(ctx context.Context, _ *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			got <- "begun"
+			<-ctx.Done()
+			got <- "cancelled"
+			return nil, ctx.Err()
+		})
 	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil)
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
@@ -101,7 +109,8 @@ func TestTheConsole(t *testing.T) {
 		}
 	}
 	Equal(t, "the exit status", term.exitStatus(), 0)
-	Equal(t, "the key, or the site's escape, was written", strings.Contains(term.output(), "k3y") || strings.Contains(term.output(), "\x1b]0;x"), false)
+	Equal(t, "the key, or the site's escape, was written", strings.Contains(term.output(), "k3y") ||
+		strings.Contains(term.output(), "\x1b]0;x"), false)
 }
 
 func TestTheDemoSignsInAndAsksBack(t *testing.T) {
@@ -109,8 +118,10 @@ func TestTheDemoSignsInAndAsksBack(t *testing.T) {
 	term := launch(t, 120, 30, nil, "demo")
 	term.await("done in")
 	for _, step := range [][2]string{
-		{"/leases\rc", "https://id.tidewater.example"}, {"\r", "give_up_berth"}, {"\r", "berth*"}, {"12\r", "Call it at"},
-		{"n", "was not called"}, {"\r", "Call it at"}, {"y", "From when?"}, {right + "\r", "Berth 12 is given up, from today."},
+		{"/leases\rc", "https://id.tidewater.example"}, {"\r", "give_up_berth"}, {"\r", "berth*"},
+		{"12\r", "Call it at"},
+		{"n", "was not called"}, {"\r", "Call it at"}, {"y", "From when?"},
+		{right + "\r", "Berth 12 is given up, from today."},
 		{ctrlT + "\x7f/pilot\rc", "one of its examples"}, {down + "\r", "This answers it"}, {"two\r", "completed"},
 	} {
 		term.send(step[0])
@@ -122,10 +133,14 @@ func TestTheDemoSignsInAndAsksBack(t *testing.T) {
 func TestAQuestionAtTheTerminal(t *testing.T) {
 	t.Parallel()
 	server := mcp.NewServer(&mcp.Implementation{Name: "mill", Version: "1"}, nil)
-	mcp.AddTool(server, &mcp.Tool{Name: "burn", Annotations: &mcp.ToolAnnotations{DestructiveHint: new(true)}}, func(ctx context.Context, r *mcp.CallToolRequest, _ struct{}) (*mcp.CallToolResult, any, error) {
-		answer, err := r.Session.Elicit(ctx, &mcp.ElicitParams{Message: "How much?", RequestedSchema: json.RawMessage(`{"type": "object", "properties": {"sacks": {"type": "integer"}}}`)})
-		return nil, answer, err
-	})
+	mcp.AddTool(server, &mcp.Tool{Name: "burn", Annotations: &mcp.ToolAnnotations{DestructiveHint: new(true)}},
+		func(ctx context.Context, r *mcp.CallToolRequest, _ struct{}) (*mcp.CallToolResult, any, error) {
+			answer, err := r.Session.Elicit(ctx, &mcp.ElicitParams{
+				Message: "How much?", RequestedSchema: json.RawMessage(
+					`{"type": "object", "properties": {"sacks": {"type": "integer"}}}`),
+			})
+			return nil, answer, err
+		})
 	site := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
 	defer site.Close()
 	term := launch(t, 100, 30, nil, "call", site.URL+"/mcp", "burn")

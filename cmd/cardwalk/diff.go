@@ -43,7 +43,8 @@ Exit status: 0 nothing breaks, 1 something does, 2 a side could not be read or t
 	flags.addProbe(cmd)
 	flags.addRecord(cmd)
 	cmd.Flags().Lookup("record").Usage = "keep the walk of NEW in a HAR `FILE`"
-	cmd.Flags().Lookup("header").Usage = "send `'Name: value'` to the origin of NEW, or of OLD if NEW is no site; may be repeated"
+	cmd.Flags().Lookup("header").Usage = "send `'Name: value'` to the origin of NEW, or of OLD if NEW is no site; " +
+		"may be repeated"
 	cmd.Flags().StringVar(&flags.format, "format", "text", "its `FORM`: "+strings.Join(report.DiffFormats, ", "))
 	cmd.Flags().BoolVar(&flags.strict, "strict", false, "fail on any difference, and on what is unknown")
 	cmd.Flags().BoolVar(&flags.explore, "explore", false, "show the differences in the explorer")

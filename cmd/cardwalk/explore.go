@@ -27,7 +27,8 @@ func (f *exploreFlags) add(cmd *cobra.Command) {
 	addSignIn(cmd, &f.signIn)
 }
 
-var errNoTour = errors.New("--tour needs a terminal and a target, as in `cardwalk demo --tour`; `cardwalk explain discovery` prints the idea")
+var errNoTour = errors.New("--tour needs a terminal and a target, as in `cardwalk demo --tour`; " +
+	"`cardwalk explain discovery` prints the idea")
 
 func (f *exploreFlags) wantsReport(cmd *cobra.Command) bool {
 	return !isTerminal(cmd.OutOrStdout()) || cmd.Flags().Changed("format") || f.from != "" || f.update
@@ -43,8 +44,9 @@ func (f *exploreFlags) explore(cmd *cobra.Command, target *fetch.Target, o fetch
 		o = o.Entrusted(*target) // for the sites that are opened from it too
 	}
 	return explorer.Run(cmd.Context(), explorer.Config{
-		Target: target, Options: o, Tour: f.tour, IsDemo: f.isDemo, NoMouse: f.noMouse, SignIn: f.signIn, Output: cmd.OutOrStdout(),
-		Demo: func() (fetch.Target, fetch.Options, error) { return demo.Start(cmd.Context(), o) },
+		Target: target, Options: o, Tour: f.tour, IsDemo: f.isDemo, NoMouse: f.noMouse, SignIn: f.signIn,
+		Output: cmd.OutOrStdout(),
+		Demo:   func() (fetch.Target, fetch.Options, error) { return demo.Start(cmd.Context(), o) },
 	})
 }
 
@@ -76,7 +78,8 @@ not a terminal, this is the same as check.`,
 			case flags.wantsReport(cmd):
 				return flags.run(cmd, args)
 			case len(args) > 1:
-				return fmt.Errorf("the explorer opens one target, and got %d; `cardwalk check` takes several", len(args))
+				return fmt.Errorf("the explorer opens one target, and got %d; `cardwalk check` takes several",
+					len(args))
 			case len(args) == 0 && flags.recorder != nil:
 				return errors.New("--record needs a target; in the explorer, w records the site that is open")
 			case len(args) == 0 && len(flags.headers) > 0:
@@ -102,7 +105,8 @@ func demoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Explore a built-in site, offline",
-		Long:  "The demo serves a small site with sound resources and typical faults on loopback, and contacts nothing else.",
+		Long: "The demo serves a small site with sound resources and typical faults on loopback, " +
+			"and contacts nothing else.",
 		Example: `  cardwalk demo
   cardwalk demo --tour
   cardwalk demo --probe --format json`,
@@ -126,7 +130,10 @@ func demoCommand() *cobra.Command {
 		},
 	}
 	flags.add(cmd)
-	for _, name := range []string{"header", "origin", "offline", "remap", "from", "dns-server", "allow-private", "watch", "client-id", "callback-port"} {
+	for _, name := range []string{
+		"header", "origin", "offline", "remap", "from", "dns-server", "allow-private", "watch", "client-id",
+		"callback-port",
+	} {
 		cobra.CheckErr(cmd.Flags().MarkHidden(name)) // they mean nothing here
 	}
 	return cmd

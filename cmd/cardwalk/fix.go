@@ -40,7 +40,8 @@ Exit status: as check afterwards; with a patch, 1 if it is not empty.`,
 				return errors.New(about.Whole(fixed.Report).Description)
 			case diff || !target.IsOnDisk():
 				patch := o.Secrets.Text(report.Patch(fixed.Drafts, !isTerminal(cmd.OutOrStdout())), "")
-				err = errors.Join(report.WritePatch(cmd.OutOrStdout(), patch), report.WriteFixed(cmd.ErrOrStderr(), fixed, true, unsafe))
+				err = errors.Join(report.WritePatch(cmd.OutOrStdout(), patch),
+					report.WriteFixed(cmd.ErrOrStderr(), fixed, true, unsafe))
 				return cmp.Or(err, error(exitStatus(min(len(patch), 1))))
 			}
 			status := fixed.ExitStatus(strict)
@@ -52,7 +53,8 @@ Exit status: as check afterwards; with a patch, 1 if it is not empty.`,
 	}
 	flags.addTarget(cmd)
 	flags.addIgnore(cmd)
-	cmd.Flags().BoolVar(&unsafe, "unsafe", false, "also change identifiers, drop comments, guess, and convert a home-made catalog")
+	cmd.Flags().BoolVar(&unsafe, "unsafe", false,
+		"also change identifiers, drop comments, guess, and convert a home-made catalog")
 	cmd.Flags().BoolVar(&diff, "diff", false, "print a patch, and write nothing")
 	cmd.Flags().BoolVar(&strict, "strict", false, "fail on the warnings that are left too")
 	return cmd

@@ -39,12 +39,14 @@ func (f *walkFlags) addNetwork(cmd *cobra.Command) {
 	flags.DurationVar(&f.timeout, "timeout", limits.Timeout, "how long a request and its host may be silent")
 	flags.BoolVar(&f.allowPrivate, "allow-private", false, "follow public documents' links to private addresses")
 	flags.BoolVar(&f.offline, "offline", false, "ask no host but this machine: the rest is skipped")
-	flags.StringArrayVar(&f.remaps, "remap", nil, "send what starts with one URL to another: `PUBLIC=LOCAL`; may be repeated")
+	flags.StringArrayVar(&f.remaps, "remap", nil,
+		"send what starts with one URL to another: `PUBLIC=LOCAL`; may be repeated")
 	flags.StringVar(&f.dnsServer, "dns-server", "", "the `HOST:PORT` for every DNS look-up (or $CARDWALK_DNS_SERVER)")
 }
 
 func (f *walkFlags) addHeader(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVarP(&f.headers, "header", "H", nil, "send `'Name: value'` to the target's origin only; may be repeated")
+	cmd.Flags().StringArrayVarP(&f.headers, "header", "H", nil,
+		"send `'Name: value'` to the target's origin only; may be repeated")
 }
 
 func (f *walkFlags) addTarget(cmd *cobra.Command) {
@@ -64,7 +66,8 @@ func (f *walkFlags) addJudging(cmd *cobra.Command) {
 }
 
 func (f *walkFlags) addIgnore(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&f.ignore, "ignore", nil, "leave out a `RULE`, or RULE=IDENTIFIER for one entry; may be repeated")
+	cmd.Flags().StringArrayVar(&f.ignore, "ignore", nil,
+		"leave out a `RULE`, or RULE=IDENTIFIER for one entry; may be repeated")
 	completeWith(cmd, "ignore", ruleNames())
 }
 
@@ -80,7 +83,9 @@ func (f *walkFlags) options(targets ...fetch.Target) (o fetch.Options, err error
 	if f.set.Changed("timeout") {
 		o.Silence = f.timeout
 	}
-	o.Settings = web.Settings{Network: web.System(f.dns()), Timeout: f.timeout, AllowPrivate: f.allowPrivate, Offline: f.offline}
+	o.Settings = web.Settings{
+		Network: web.System(f.dns()), Timeout: f.timeout, AllowPrivate: f.allowPrivate, Offline: f.offline,
+	}
 	if f.origin != "" {
 		o.Origin, err = fetch.ParseOrigin(f.origin)
 		if err != nil {
@@ -104,7 +109,8 @@ func (f *walkFlags) options(targets ...fetch.Target) (o fetch.Options, err error
 	}
 	for _, t := range targets {
 		if len(o.Header) > 0 && o.HeaderOrigin(t) != o.HeaderOrigin(targets[0]) {
-			return o, errors.New("--header goes to one origin, and the targets are on several; check them in separate calls")
+			return o, errors.New("--header goes to one origin, and the targets are on several; " +
+				"check them in separate calls")
 		}
 	}
 	return o, nil
@@ -162,7 +168,8 @@ func parseHeaders(values []string) (http.Header, error) {
 		name, value, found := strings.Cut(line, ":")
 		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
 		if !found || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
-			return nil, errors.New("--header must be 'Name: value', on one line") // and is never repeated, since it may be a secret
+			// and is never repeated, since it may be a secret
+			return nil, errors.New("--header must be 'Name: value', on one line")
 		}
 		header.Add(name, value)
 	}

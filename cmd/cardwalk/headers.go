@@ -21,10 +21,11 @@ func newHeadersCommand() *cobra.Command {
 		ids = append(ids, host.ID)
 	}
 	cmd := &cobra.Command{
-		Use:     "headers TARGET",
-		Short:   "Write the settings with which a host serves a whole site rightly",
-		Example: "  cardwalk new headers ./public --for netlify >> public/_headers\n  cardwalk new headers localhost:5173",
-		Args:    exactly(1),
+		Use:   "headers TARGET",
+		Short: "Write the settings with which a host serves a whole site rightly",
+		Example: "  cardwalk new headers ./public --for netlify >> public/_headers\n" +
+			"  cardwalk new headers localhost:5173",
+		Args: exactly(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if chosen != "" && !slices.Contains(ids, chosen) {
 				return fmt.Errorf("there are no settings for %q; choose one of %s", chosen, strings.Join(ids, ", "))
@@ -47,7 +48,8 @@ func newHeadersCommand() *cobra.Command {
 			}
 			block, leftOut, err := host.Settings(r)
 			for _, path := range leftOut {
-				tell(cmd.ErrOrStderr(), "Left out "+path+": its path or type has a sign that these settings would take for their own.")
+				tell(cmd.ErrOrStderr(),
+					"Left out "+path+": its path or type has a sign that these settings would take for their own.")
 			}
 			if err != nil {
 				return err

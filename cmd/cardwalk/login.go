@@ -23,8 +23,10 @@ func targetAndName(cmd *cobra.Command, args []string) error {
 }
 
 func addSignIn(cmd *cobra.Command, terms *signin.Terms) {
-	cmd.Flags().StringVar(&terms.ClientID, "client-id", "", "the OAuth client's `ID`, where the authorization server registers none")
-	cmd.Flags().IntVar(&terms.Port, "callback-port", 0, "the `PORT` of http://127.0.0.1:PORT/callback, if that client needs a fixed one")
+	cmd.Flags().StringVar(&terms.ClientID, "client-id", "",
+		"the OAuth client's `ID`, where the authorization server registers none")
+	cmd.Flags().IntVar(&terms.Port, "callback-port", 0,
+		"the `PORT` of http://127.0.0.1:PORT/callback, if that client needs a fixed one")
 }
 
 func loginCommand() *cobra.Command {

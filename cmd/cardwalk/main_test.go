@@ -34,7 +34,10 @@ func TestMain(m *testing.M) {
 
 // sealed is an environment in which a request that strays from loopback meets a closed port there.
 func sealed() []string {
-	return []string{"PATH=" + filepath.Dir(binary) + ":/usr/bin:/bin", "LANG=C.UTF-8", "HTTPS_PROXY=http://127.0.0.1:1", "HTTP_PROXY=http://127.0.0.1:1", "CARDWALK_DNS_SERVER=127.0.0.1:1"}
+	return []string{
+		"PATH=" + filepath.Dir(binary) + ":/usr/bin:/bin", "LANG=C.UTF-8", "HTTPS_PROXY=http://127.0.0.1:1",
+		"HTTP_PROXY=http://127.0.0.1:1", "CARDWALK_DNS_SERVER=127.0.0.1:1",
+	}
 }
 
 func TestCommandLine(t *testing.T) {

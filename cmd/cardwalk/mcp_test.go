@@ -22,11 +22,13 @@ import (
 	"github.com/cardwalk/cardwalk/model/limits"
 )
 
-// connectMCP returns a function that calls a tool of the binary, and gives its structured result as JSON, or "error: …".
+// connectMCP returns a function that calls a tool of the binary, and gives its structured result as JSON, or "error:
+// …".
 func connectMCP(t testing.TB, args ...string) (*mcp.ClientSession, func(tool string, arguments JSON) string) {
 	cmd := exec.Command(binary, append([]string{"mcp"}, args...)...)
 	cmd.Env = append(sealed(), "XDG_CONFIG_HOME="+os.Getenv("CARDWALK_TEST_CONFIG"))
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, nil)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).
+		Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -54,25 +56,32 @@ func TestMCPUsesNoStoredToken(t *testing.T) {
 	Equal(t, "show gets in", strings.Contains(string(shown), "grind"), true)
 	t.Setenv("CARDWALK_TEST_CONFIG", config)
 	_, call := connectMCP(t, "--allow-private")
-	Equal(t, "the MCP server is kept out", strings.Contains(call("discover", JSON{"target": endpoint}), "needs sign-in"), true)
+	Equal(t, "the MCP server is kept out",
+		strings.Contains(call("discover", JSON{"target": endpoint}), "needs sign-in"), true)
 }
 
 // loopbackSite serves n cards, and the server that they name.
 func loopbackSite(t testing.TB, n int) (url string, requests *atomic.Int32) {
 	mux, requests := http.NewServeMux(), &atomic.Int32{}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { requests.Add(1); mux.ServeHTTP(w, r) }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		requests.Add(1)
+		mux.ServeHTTP(w, r)
+	}))
 	t.Cleanup(server.Close)
 	var entries []JSON
 	for i := range n {
-		entries = append(entries, Entry(fmt.Sprint("tree-", i), doc.TypeServerCard, fmt.Sprint(server.URL, "/cards/", i)))
+		entries = append(entries,
+			Entry(fmt.Sprint("tree-", i), doc.TypeServerCard, fmt.Sprint(server.URL, "/cards/", i)))
 	}
 	mux.Handle(model.AICatalogPath, Reply(200, "application/json", Catalog(entries...).String()))
 	mux.HandleFunc("/cards/{n}", func(w http.ResponseWriter, r *http.Request) {
-		Reply(200, doc.TypeServerCard, ServerCard().Set("remotes", []JSON{{"type": "streamable-http", "url": server.URL + "/mcp/" + r.PathValue("n")}}).String())(w, r)
+		Reply(200, doc.TypeServerCard, ServerCard().Set("remotes",
+			[]JSON{{"type": "streamable-http", "url": server.URL + "/mcp/" + r.PathValue("n")}}).String())(w, r)
 	})
 	live := mcp.NewServer(&mcp.Implementation{Name: "harvest", Version: "3.1.0"}, nil)
 	live.AddTool(&mcp.Tool{Name: "pick", Description: "Picks.", InputSchema: json.RawMessage(`{"type":"object"}`)}, nil)
-	mux.Handle("/mcp/", mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return live }, &mcp.StreamableHTTPOptions{Stateless: true}))
+	mux.Handle("/mcp/", mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return live },
+		&mcp.StreamableHTTPOptions{Stateless: true}))
 	return server.URL, requests
 }
 
@@ -82,7 +91,8 @@ func TestMCPTools(t *testing.T) {
 	listed, err := session.ListTools(t.Context(), nil)
 	Equal(t, "tools", fmt.Sprint(len(listed.Tools), err), "7 <nil>")
 	for _, tool := range listed.Tools {
-		Equal(t, tool.Name+" says when to use it, and what it returns", strings.HasPrefix(tool.Description, "Use this") && tool.OutputSchema != nil, true)
+		Equal(t, tool.Name+" says when to use it, and what it returns",
+			strings.HasPrefix(tool.Description, "Use this") && tool.OutputSchema != nil, true)
 	}
 	for _, c := range []struct {
 		tool      string
@@ -105,9 +115,11 @@ func TestMCPTools(t *testing.T) {
 		{"validate_card", JSON{"url": url + "/cards/1"}, `"valid":true`},
 		{"validate_card", JSON{}, "error: give either json or url"},
 		{"validate_catalog", JSON{"json": `{"entries":[],}`}, "trailing comma"},
-		{"validate_catalog", JSON{"json": Catalog(Entry("a", doc.TypeServerCard, At("a"))).String(), "offline": true}, `"valid":true`},
+		{"validate_catalog", JSON{"json": Catalog(Entry("a", doc.TypeServerCard, At("a"))).String(), "offline": true},
+			`"valid":true`},
 		{"validate_catalog", JSON{"url": url + model.AICatalogPath}, `"agent-ready":"pass"`},
-		{"generate_card", JSON{"endpoint": url + "/mcp/1", "dialect": "community", "description": "Fruit."}, `\"name\": \"pick\"`},
+		{"generate_card", JSON{"endpoint": url + "/mcp/1", "dialect": "community", "description": "Fruit."},
+			`\"name\": \"pick\"`},
 		{"generate_card", JSON{"name": "example.orchard/a"}, "error: description, version: required"},
 		{"generate_card", JSON{"dialect": "other"}, "error: dialect: choose"},
 		{"search", JSON{"target": url, "query": "TREE", "limit": 1}, `"truncated":true`},
@@ -125,7 +137,8 @@ func TestMCPOutputIsBounded(t *testing.T) {
 	url, _ := loopbackSite(t, 900)
 	_, call := connectMCP(t, "--allow-private")
 	got := call("discover", JSON{"target": url})
-	Equal(t, "small, and says so", fmt.Sprint(len(got) < 64<<10, strings.Contains(got, "of 901 nodes are shown")), "true true")
+	Equal(t, "small, and says so",
+		fmt.Sprint(len(got) < 64<<10, strings.Contains(got, "of 901 nodes are shown")), "true true")
 }
 
 func TestMCPPagesReachEveryResource(t *testing.T) {
@@ -137,7 +150,8 @@ func TestMCPPagesReachEveryResource(t *testing.T) {
 			Nodes      []struct{ Name string }
 			NextOffset int
 		}
-		Equal(t, "error", json.Unmarshal([]byte(call("discover", JSON{"target": url, "kind": "mcp-server-card", "offset": offset})), &page), nil)
+		Equal(t, "error", json.Unmarshal(
+			[]byte(call("discover", JSON{"target": url, "kind": "mcp-server-card", "offset": offset})), &page), nil)
 		for _, n := range page.Nodes {
 			seen[n.Name]++
 			Equal(t, "times that "+n.Name+" came", seen[n.Name], 1)
@@ -152,8 +166,11 @@ func TestMCPReachesNoFileAndNoPrivateAddress(t *testing.T) {
 	file := filepath.Join(Files(t, "card.json", AgentCard().String()), "card.json")
 	_, call := connectMCP(t)
 	for _, target := range []string{url, file, "file://" + file, "-"} {
-		answers := call("discover", JSON{"target": target, "probe": true}) + call("describe", JSON{"target": target}) + call("validate_card", JSON{"url": target}) + call("search", JSON{"target": target, "query": "a"}) +
-			call("generate_card", JSON{"endpoint": target}) + call("validate_catalog", JSON{"json": Catalog(Entry("a", doc.TypeAgentCard, target)).String()})
+		answers := call("discover", JSON{"target": target, "probe": true}) + call("describe", JSON{"target": target}) +
+			call("validate_card", JSON{"url": target}) + call("search", JSON{"target": target, "query": "a"}) +
+			call("generate_card", JSON{"endpoint": target}) + call("validate_catalog", JSON{
+			"json": Catalog(Entry("a", doc.TypeAgentCard, target)).String(),
+		})
 		Equal(t, target+" was read", strings.Contains(answers, `"kind":"a2a-agent-card"`), false)
 	}
 	Equal(t, "requests", requests.Load(), 0)
@@ -162,11 +179,14 @@ func TestMCPReachesNoFileAndNoPrivateAddress(t *testing.T) {
 func TestAnOversizedCallEndsNoSession(t *testing.T) {
 	_, call := connectMCP(t)
 	huge := strings.Repeat("x", limits.DocumentBytes)
-	Equal(t, "it is refused", strings.Contains(call("validate_card", JSON{"json": huge}), "larger than the limit of 16 MiB"), true)
-	Equal(t, "the next is answered", strings.Contains(call("validate_card", JSON{"json": ServerCard().String()}), `"valid":true`), true)
+	Equal(t, "it is refused",
+		strings.Contains(call("validate_card", JSON{"json": huge}), "larger than the limit of 16 MiB"), true)
+	Equal(t, "the next is answered",
+		strings.Contains(call("validate_card", JSON{"json": ServerCard().String()}), `"valid":true`), true)
 
 	var out bytes.Buffer
 	calls := `{"method":"tools/call","params":{"id":1,"a":"` + huge + `"},"jsonrpc":"2.0","id":"last"}` + "\n{oops\n"
 	Equal(t, "exit status", run(t.Context(), []string{"mcp"}, strings.NewReader(calls), &out, &out), 0)
-	Equal(t, "ids", fmt.Sprint(regexp.MustCompile(`"id":[^,]+`).FindAllString(out.String(), -1)), `["id":"last" "id":null]`)
+	Equal(t, "ids", fmt.Sprint(regexp.MustCompile(`"id":[^,]+`).FindAllString(out.String(), -1)),
+		`["id":"last" "id":null]`)
 }

@@ -26,7 +26,8 @@ func newCommand() *cobra.Command {
 		Args:       cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			cmd.SuggestionsMinimumDistance = 2
-			return cmp.Or(mistypedCommand(cmd, strings.Join(args, " ")), errors.New("expected `cardwalk new card`, `cardwalk new catalog TARGET` or `cardwalk new headers TARGET`"))
+			return cmp.Or(mistypedCommand(cmd, strings.Join(args, " ")), errors.New(
+				"expected `cardwalk new card`, `cardwalk new catalog TARGET` or `cardwalk new headers TARGET`"))
 		},
 	}
 	cmd.AddCommand(newCardCommand(), newCatalogCommand(), newHeadersCommand())
@@ -56,7 +57,9 @@ func newCardCommand() *cobra.Command {
 			}
 			for _, tool := range tools {
 				at := strings.IndexAny(tool+"=", "=:")
-				card.Tools = append(card.Tools, author.Tool{Name: strings.TrimSpace(tool[:at]), Description: strings.TrimSpace(tool[min(at+1, len(tool)):])})
+				card.Tools = append(card.Tools, author.Tool{
+					Name: strings.TrimSpace(tool[:at]), Description: strings.TrimSpace(tool[min(at+1, len(tool)):]),
+				})
 			}
 			if cmd.Flags().Changed("auth-required") {
 				card.AuthRequired = &authRequired
@@ -66,7 +69,8 @@ func newCardCommand() *cobra.Command {
 		},
 	}
 	f := cmd.Flags()
-	f.StringVar(&endpoint, "endpoint", "", "the `URL` of a running server, whose name, version and tools fill in what is not given")
+	f.StringVar(&endpoint, "endpoint", "",
+		"the `URL` of a running server, whose name, version and tools fill in what is not given")
 	f.StringVar(&card.Dialect, "dialect", author.Current, "current (SEP-2127), or community, which lists its tools")
 	f.StringVar(&card.Name, "name", "", "the server's name; in the current dialect, like com.example/tides")
 	f.StringVar(&card.Title, "title", "", "current dialect: a name for people")
@@ -107,7 +111,8 @@ func newCatalogCommand() *cobra.Command {
 				return err
 			}
 			if update && (name != "" || output.path != "" || output.force) {
-				return errors.New("--update changes the catalog that is there, so it takes no --name, --output or --force")
+				return errors.New("--update changes the catalog that is there, so it takes no --name, " +
+					"--output or --force")
 			} else if update {
 				return updateCatalog(cmd, fetch.ParseTarget(args[0]), o)
 			}
@@ -116,7 +121,8 @@ func newCatalogCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&name, "name", "", "the publisher's name for people; the domain unless given")
-	cmd.Flags().BoolVar(&update, "update", false, "add what is unlisted to the folder's catalog, bring its versions up to date, and keep all else")
+	cmd.Flags().BoolVar(&update, "update", false,
+		"add what is unlisted to the folder's catalog, bring its versions up to date, and keep all else")
 	walk.addTarget(cmd)
 	output.add(cmd)
 	return cmd
@@ -146,7 +152,8 @@ func updateCatalog(cmd *cobra.Command, target fetch.Target, o fetch.Options) err
 			said = append(said, "Wrote "+f.Name)
 		}
 	}
-	_, err = fmt.Fprintln(cmd.OutOrStdout(), text.CleanLines(cmp.Or(strings.Join(said, "\n"), "The catalog is up to date.")))
+	_, err = fmt.Fprintln(cmd.OutOrStdout(),
+		text.CleanLines(cmp.Or(strings.Join(said, "\n"), "The catalog is up to date.")))
 	return err
 }
 
@@ -156,6 +163,7 @@ func inFlags(err error) error {
 	if !ok {
 		return err
 	}
-	flags := strings.NewReplacer("tools", "tool", "categories", "category", "_", "-").Replace(strings.Join(wrong.Fields, ", --"))
+	flags := strings.NewReplacer("tools", "tool", "categories", "category", "_", "-").
+		Replace(strings.Join(wrong.Fields, ", --"))
 	return fmt.Errorf("--%s: %s", flags, wrong.Problem)
 }

@@ -32,7 +32,8 @@ func TestPicture(t *testing.T) {
 	term := launch(t, width, height, nil, "demo")
 	term.await("done in")
 	var svg strings.Builder
-	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %.0f %d" font-family="ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace" font-size="14">
+	fmt.Fprintf(&svg,
+		`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %.0f %d" font-family="ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace" font-size="14">
 <style>g{visibility:hidden;animation:show %ds step-end infinite}g:first-of-type{visibility:visible}@keyframes show{0%%{visibility:visible}%.3f%%,to{visibility:hidden}}
 @media (prefers-reduced-motion){g{animation:none}}</style>
 <rect width="100%%" height="100%%" rx="8" fill="#14161b"/>
@@ -48,7 +49,8 @@ func TestPicture(t *testing.T) {
 			}
 		}
 		term.mu.Unlock()
-		fmt.Fprintf(&svg, `<text x="50%%" y="%d" fill="#fff" font-size="18" text-anchor="middle">%s</text></g>`+"\n", (height+2)*cellHeight+margin/2, scene.caption)
+		fmt.Fprintf(&svg, `<text x="50%%" y="%d" fill="#fff" font-size="18" text-anchor="middle">%s</text></g>`+"\n",
+			(height+2)*cellHeight+margin/2, scene.caption)
 	}
 	Golden(t, "../../docs/screen.svg", svg.String()+"</svg>\n")
 }
@@ -59,23 +61,30 @@ var plainWord = regexp.MustCompile(`^[!-~]+$`)
 func drawRun(svg *strings.Builder, cell func(int) *uv.Cell, from, y, width int) (to int) {
 	first := cell(from)
 	run := first.Content
-	for to = from + max(1, first.Width); to < width && plainWord.MatchString(run+cell(to).Content) && cell(to).Style.Equal(&first.Style); to++ {
+	for to = from + max(1, first.Width); to < width && plainWord.MatchString(run+cell(to).Content) &&
+		cell(to).Style.Equal(&first.Style); to++ {
 		run += cell(to).Content
 	}
-	left, top, span, fill, weight := margin+float64(from)*cellWidth, margin+y*cellHeight, float64(to-from)*cellWidth, "#d8d8d8", ""
+	left := margin + float64(from)*cellWidth
+	top := margin + y*cellHeight
+	span := float64(to-from) * cellWidth
+	fill := "#d8d8d8"
+	weight := ""
 	if first.Style.Fg != nil {
 		c, _ := color.RGBAModel.Convert(first.Style.Fg).(color.RGBA)
 		fill = fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B)
 	}
 	if first.Style.Attrs&uv.AttrReverse != 0 {
-		fmt.Fprintf(svg, `<rect x="%.1f" y="%d" width="%.1f" height="%d" fill="%s"/>`, left, top, span+0.5, cellHeight, fill)
+		fmt.Fprintf(svg, `<rect x="%.1f" y="%d" width="%.1f" height="%d" fill="%s"/>`, left, top, span+0.5,
+			cellHeight, fill)
 		fill = "#14161b"
 	}
 	if first.Style.Attrs&uv.AttrBold != 0 {
 		weight = ` font-weight="bold"`
 	}
 	if strings.TrimSpace(run) != "" {
-		fmt.Fprintf(svg, `<text x="%.1f" y="%d" fill="%s"%s>%s</text>`+"\n", left, top+13, fill, weight, html.EscapeString(run))
+		fmt.Fprintf(svg, `<text x="%.1f" y="%d" fill="%s"%s>%s</text>`+"\n", left, top+13, fill, weight,
+			html.EscapeString(run))
 	}
 	return to
 }

@@ -11,7 +11,8 @@ import (
 
 // addRecord gives a command --record. The file is written as the command ends, whatever it has found.
 func (f *walkFlags) addRecord(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.recordTo, "record", "", "keep all that is asked and answered in a HAR `FILE`, which is then a target")
+	cmd.Flags().StringVar(&f.recordTo, "record", "",
+		"keep all that is asked and answered in a HAR `FILE`, which is then a target")
 	run := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !cmd.Flags().Changed("record") {

@@ -17,7 +17,8 @@ func rootCommand() *cobra.Command {
 	root := exploreCommand()
 	root.Version, root.SilenceErrors, root.SilenceUsage = web.Version(), true, true
 	root.SuggestionsMinimumDistance = 2
-	root.AddCommand(demoCommand(), showCommand(), checkCommand(), diffCommand(), fixCommand(), searchCommand(), callCommand(), askCommand(), loginCommand(), logoutCommand(),
+	root.AddCommand(demoCommand(), showCommand(), checkCommand(), diffCommand(), fixCommand(), searchCommand(),
+		callCommand(), askCommand(), loginCommand(), logoutCommand(),
 		explainCommand(), newCommand(), mcpCommand())
 	root.SetFlagErrorFunc(suggestFlag)
 	return root
@@ -56,12 +57,14 @@ func mistypedCommand(cmd *cobra.Command, word string) error {
 func exactly(n int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) != n {
-			return fmt.Errorf("expected `%s`, and got %s", strings.TrimSuffix(cmd.UseLine(), " [flags]"), text.Count(len(args), "argument"))
+			return fmt.Errorf("expected `%s`, and got %s", strings.TrimSuffix(cmd.UseLine(), " [flags]"),
+				text.Count(len(args), "argument"))
 		}
 		return nil
 	}
 }
 
 func completeWith(cmd *cobra.Command, flag string, choices []string) {
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag,
+		cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
 }

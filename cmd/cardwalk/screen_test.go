@@ -119,7 +119,9 @@ func hangingSite(t testing.TB) (url string, asked chan struct{}) {
 	mux := http.NewServeMux()
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
-	mux.Handle(model.AICatalogPath, Reply(200, "application/json", Catalog(Entry("stuck", doc.TypeServerCard, server.URL+"/stuck")).Set("host", JSON{"displayName": "Orchard"}).String()))
+	mux.Handle(model.AICatalogPath,
+		Reply(200, "application/json", Catalog(Entry("stuck", doc.TypeServerCard, server.URL+"/stuck")).
+			Set("host", JSON{"displayName": "Orchard"}).String()))
 	mux.HandleFunc("/stuck", func(w http.ResponseWriter, r *http.Request) { close(asked); Hang(w, r) })
 	return server.URL, asked
 }
@@ -172,8 +174,10 @@ func TestColoursFitTheTerminal(t *testing.T) {
 }
 
 func TestEditLoop(t *testing.T) {
-	sound := Catalog(Inline("first", doc.TypeAgentCard, AgentCard()), Entry("second", doc.TypeServerCard, At("b"))).String()
-	dir := Files(t, model.AICatalogPath, sound, "files/b.json", ServerCard().String(), "editor", "echo \"$1\" > \"$0.log\"; cp \"$0.json\" \"$2\"", "editor.json", sound)
+	sound := Catalog(Inline("first", doc.TypeAgentCard, AgentCard()),
+		Entry("second", doc.TypeServerCard, At("b"))).String()
+	dir := Files(t, model.AICatalogPath, sound, "files/b.json", ServerCard().String(), "editor",
+		"echo \"$1\" > \"$0.log\"; cp \"$0.json\" \"$2\"", "editor.json", sound)
 	catalog := filepath.Join(dir, model.AICatalogPath)
 	term := launch(t, 120, 30, []string{"VISUAL=sh " + filepath.Join(dir, "editor")}, dir, "--offline")
 	term.await("watching")
@@ -201,14 +205,17 @@ func TestMouseAndClipboard(t *testing.T) {
 	term.press(click(0, 20, 5), "Harbour › Harbour pilot")
 	term.press(click(65, 20, 5), "Back office › Payroll")
 	term.press("yu", "Sent the URL to the terminal")
-	Equal(t, "the URL is sent", strings.Contains(term.output(), "]52;c;"+base64.StdEncoding.EncodeToString([]byte("https://tidewater.example/cards/payroll.json"))), true)
+	Equal(t, "the URL is sent", strings.Contains(term.output(),
+		"]52;c;"+base64.StdEncoding.EncodeToString([]byte("https://tidewater.example/cards/payroll.json"))), true)
 	term.press("ym", "Only an MCP server")
 	term.press(click(0, 97, 2), "[HTTP]")
 	term.press("m", "mouse is off")
 }
 
 func TestTheFirstInterruptEndsAReadOfStandardInput(t *testing.T) {
-	for want, args := range map[string][]string{"incomplete": {"check", "-"}, "interrupted while": {"check", "--from", "-"}} {
+	for want, args := range map[string][]string{
+		"incomplete": {"check", "-"}, "interrupted while": {"check", "--from", "-"},
+	} {
 		ctx, interrupt := context.WithCancel(t.Context())
 		in, feed := io.Pipe()
 		go func() {
@@ -235,7 +242,8 @@ func TestSignalsRestoreTheTerminal(t *testing.T) {
 
 func TestFixAndUndo(t *testing.T) {
 	t.Parallel()
-	spoiled := Catalog(Inline("a", doc.TypeServerCard, ServerCard()).Set("tags", "pear"), Inline("b", doc.TypeServerCard, ServerCard()).Set("tags", "fig")).String()
+	spoiled := Catalog(Inline("a", doc.TypeServerCard, ServerCard()).Set("tags", "pear"),
+		Inline("b", doc.TypeServerCard, ServerCard()).Set("tags", "fig")).String()
 	dir := Files(t, ".well-known/ai-catalog.json", spoiled)
 	read := func() string {
 		raw, _ := os.ReadFile(filepath.Join(dir, ".well-known/ai-catalog.json"))

@@ -46,7 +46,8 @@ If there are none, it ranks the site's own entries by their words and their tool
 				return err
 			}
 			if matches.Cut {
-				tell(cmd.ErrOrStderr(), fmt.Sprintf("stopped at the limit, after %d results; --limit goes up to %d", len(matches.Results), limits.SearchResults))
+				tell(cmd.ErrOrStderr(), fmt.Sprintf("stopped at the limit, after %d results; --limit goes up to %d",
+					len(matches.Results), limits.SearchResults))
 			}
 			for _, problem := range matches.Problems {
 				tell(cmd.ErrOrStderr(), problem)

@@ -37,20 +37,25 @@ func echoing(origin, secret, padding string) http.Handler {
 		}
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: "harvest", Version: "3.1.0", Description: secret}, nil)
-	mcp.AddTool(server, &mcp.Tool{Name: "pick", Description: said}, func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, struct{}, error) {
-		panic("a tool was called")
-	})
+	mcp.AddTool(server, &mcp.Tool{Name: "pick", Description: said},
+		func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, struct{}, error) {
+			panic("a tool was called")
+		})
 	server.AddPrompt(&mcp.Prompt{Name: "plan", Description: said}, nil)
 	endpoint := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil)
-	card := ServerCard().Set("title", said, "remotes", []JSON{{"type": "streamable-http", "url": origin + "/mcp" + query}}).String()
+	card := ServerCard().Set("title", said, "remotes", []JSON{
+		{"type": "streamable-http", "url": origin + "/mcp" + query},
+	}).String()
 	inline := JSON{"note": said}
 	digest := func(text string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text))) }
 	canonical := `{"note":"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(said) + `"}`
 
 	mux := http.NewServeMux()
 	mux.Handle(model.AICatalogPath, Reply(200, "application/json", Catalog(
-		Entry("card", doc.TypeServerCard, origin+"/card"+query).Set("displayName", nil, "version", said, "digest", digest(card)),
-		Entry("moved", "text/plain", origin+"/moved").Set("description", said, "tags", []string{said}, "updatedAt", said),
+		Entry("card", doc.TypeServerCard, origin+"/card"+query).
+			Set("displayName", nil, "version", said, "digest", digest(card)),
+		Entry("moved", "text/plain", origin+"/moved").
+			Set("description", said, "tags", []string{said}, "updatedAt", said),
 		Entry("skill", "application/ai-skill", origin+"/skill").Set("extensions", JSON{said: 1}),
 		Entry("failing", doc.TypeServerCard, origin+"/failing").Set("identifier", said),
 		Entry("broken", doc.TypeServerCard, origin+"/broken"+query),
@@ -58,13 +63,16 @@ func echoing(origin, secret, padding string) http.Handler {
 		Inline("inline", "application/json", inline).Set("digest", digest(canonical)),
 	).Set("host", JSON{"displayName": said}).String()))
 	mux.Handle("/card", guarded(Reply(200, doc.TypeServerCard, card, "Access-Control-Allow-Origin: "+said)))
-	mux.Handle("/.well-known/mcp.json", Reply(200, "application/json", JSON{"name": said, "serverUrl": origin + "/open"}.String()))
+	mux.Handle("/.well-known/mcp.json",
+		Reply(200, "application/json", JSON{"name": said, "serverUrl": origin + "/open"}.String()))
 	mux.Handle("/moved", Redirect("/text"+query))
 	mux.Handle("/text", guarded(Reply(200, "text/plain", said)))
 	mux.Handle("/skill", Reply(200, "text/markdown", "---\nname: '"+said+"'\ndescription: a: "+said+"\n---\n"))
 	mux.Handle("/failing", Reply(500, "text/plain", said))
 	mux.Handle("/broken", Reply(200, doc.TypeServerCard, strings.TrimSuffix(JSON{said: []int{1}}.String(), "]\n}")+"x"))
-	mux.Handle("/registry/search", guarded(Reply(200, "application/json", JSON{"results": []JSON{{"identifier": said, "displayName": said}}}.String())))
+	mux.Handle("/registry/search", guarded(Reply(200, "application/json", JSON{
+		"results": []JSON{{"identifier": said, "displayName": said}},
+	}.String())))
 	mux.Handle("/mcp", guarded(endpoint))
 	mux.Handle("/open", endpoint)
 	return mux
@@ -73,7 +81,9 @@ func echoing(origin, secret, padding string) http.Handler {
 // switchable serves whichever site it was given last.
 func switchable(t *testing.T) (origin string, serve func(http.Handler)) {
 	var site atomic.Pointer[http.Handler]
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { (*site.Load()).ServeHTTP(w, r) }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		(*site.Load()).ServeHTTP(w, r)
+	}))
 	t.Cleanup(server.Close)
 	return server.URL, func(h http.Handler) { site.Store(&h) }
 }
@@ -90,7 +100,8 @@ func TestNoOutputHoldsASecret(t *testing.T) {
 		// Only the start is looked for, which is what clipping would leave.
 		const start = "Qz7"
 		secret := start + rapid.StringMatching(`[a-zA-Z0-9_*/+=&<>|%\\"é-]{3,40}[a-z]`).Draw(r, "secret")
-		serve(echoing(origin, secret, strings.Repeat("p", rapid.SampledFrom([]int{0, 35, 75, 115, 195}).Draw(r, "padding"))))
+		serve(echoing(origin, secret,
+			strings.Repeat("p", rapid.SampledFrom([]int{0, 35, 75, 115, 195}).Draw(r, "padding"))))
 		host, flags, query := origin, []string{}, ""
 		switch rapid.SampledFrom([]string{"header", "bearer", "cookie", "password", "query"}).Draw(r, "how") {
 		case "header":
@@ -117,13 +128,15 @@ func TestNoOutputHoldsASecret(t *testing.T) {
 			`"pick"`:         {"new", "card", "--dialect", "community", "--endpoint", host + "/open" + query},
 			`"entries"`:      {"new", "catalog", "--origin", Home, host + "/" + query},
 		} {
-			if out := printed(t, append(args, flags...)...); strings.Contains(out, start) || !strings.Contains(out, want) {
+			if out := printed(t, append(args, flags...)...); strings.Contains(out, start) ||
+				!strings.Contains(out, want) {
 				r.Fatalf("%s should have %s, and no secret:\n%s", args, want, out)
 			}
 		}
 		path := filepath.Join(t.TempDir(), "walk.har")
 		printed(t, append([]string{"check", "--probe", "--record", path, host + "/" + query}, flags...)...)
-		if kept, _ := os.ReadFile(path); bytes.Contains(kept, []byte(start)) || !bytes.Contains(kept, []byte("tools/list")) {
+		if kept, _ := os.ReadFile(path); bytes.Contains(kept, []byte(start)) ||
+			!bytes.Contains(kept, []byte("tools/list")) {
 			r.Fatalf("the recording should have the probe, and no secret:\n%s", kept)
 		}
 	})
@@ -136,13 +149,19 @@ func TestOtherHeadersChangeNoReport(t *testing.T) {
 	for _, format := range report.Formats {
 		plain[format] = printed(t, "check", "--format", format, origin)
 	}
-	words := strings.FieldsFunc(plain["json"]+plain["sarif"], func(r rune) bool { return strings.ContainsRune(`"{}[],:\`+"\n", r) })
+	words := strings.FieldsFunc(plain["json"]+plain["sarif"], func(r rune) bool {
+		return strings.ContainsRune(`"{}[],:\`+"\n", r)
+	})
 	rapid.Check(t, func(r *rapid.T) {
 		format := rapid.SampledFrom(report.Formats).Draw(r, "format")
-		word := rapid.SampledFrom(words).Filter(func(w string) bool { return len(w) < 20 || strings.Contains(w, ".") }).Draw(r, "word")
+		word := rapid.SampledFrom(words).Filter(func(w string) bool {
+			return len(w) < 20 || strings.Contains(w, ".")
+		}).Draw(r, "word")
 		// These are secrets by their names, and no site's text can be told from cardwalk's own words by them.
-		own := rapid.SampledFrom([]string{"findings", "dead-url", "markdown", "server-card", "127.0.0.1"}).Draw(r, "own word")
-		if got := printed(t, "check", "--format", format, "-H", "X-Env: "+word, "-H", "X-Api-Key: "+own, origin); got != plain[format] {
+		own := rapid.SampledFrom([]string{"findings", "dead-url", "markdown", "server-card", "127.0.0.1"}).
+			Draw(r, "own word")
+		if got := printed(t, "check", "--format", format, "-H", "X-Env: "+word, "-H", "X-Api-Key: "+own,
+			origin); got != plain[format] {
 			r.Fatalf("with the header:\n%s\nwithout:\n%s", got, plain[format])
 		}
 	})
@@ -154,5 +173,6 @@ func TestMCPResultsHoldNoSecret(t *testing.T) {
 	target := origin + "/?token=Qz7%2Fsesame"
 	_, call := connectMCP(t, "--allow-private")
 	result := call("discover", JSON{"target": target, "probe": true})
-	Equal(t, "in an MCP result: the secret, its stand-in", fmt.Sprint(strings.Contains(result, "Qz7"), strings.Contains(result, "hidden")), "false true")
+	Equal(t, "in an MCP result: the secret, its stand-in",
+		fmt.Sprint(strings.Contains(result, "Qz7"), strings.Contains(result, "hidden")), "false true")
 }

@@ -50,7 +50,8 @@ Exit status: 0 whatever is wrong with the site, 2 if it could not be read or the
 	flags.addProbe(cmd)
 	flags.addRecord(cmd)
 	cmd.Flags().StringVar(&flags.format, "format", "text", "its `FORM`: "+strings.Join(report.ThingFormats, ", "))
-	cmd.Flags().StringVar(&flags.client, "client", "", "print only the settings that connect a `CLIENT`: "+strings.Join(clientIDs(), ", "))
+	cmd.Flags().StringVar(&flags.client, "client", "",
+		"print only the settings that connect a `CLIENT`: "+strings.Join(clientIDs(), ", "))
 	completeWith(cmd, "format", report.ThingFormats)
 	completeWith(cmd, "client", clientIDs())
 	return cmd

@@ -34,7 +34,10 @@ func launch(t testing.TB, width, height int, env []string, args ...string) *term
 	if err != nil {
 		t.Fatal(err)
 	}
-	term := &terminal{t: t, cmd: cmd, pty: file, closed: make(chan struct{}), changed: make(chan struct{}, 1), emulator: vt.NewEmulator(width, height)}
+	term := &terminal{
+		t: t, cmd: cmd, pty: file, closed: make(chan struct{}), changed: make(chan struct{}, 1),
+		emulator: vt.NewEmulator(width, height),
+	}
 	go func() { _, _ = io.Copy(io.Discard, term.emulator) }() // it blocks unless its replies are read
 	go func() {
 		_, _ = io.Copy(term, file)

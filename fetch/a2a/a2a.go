@@ -57,7 +57,10 @@ var (
 
 func (i Interface) do(ctx context.Context, l *wire.Line, stage model.Stage, op operation, p params) *wire.Answer {
 	step := &model.Step{Stage: stage, Over: i.Binding, Version: i.Version(), Method: op.method}
-	asked := wire.Request{URL: i.below(strings.Replace(op.path, "{id}", url.PathEscape(p.ID), 1)), Header: http.Header{"Accept": {"application/json"}}}
+	asked := wire.Request{
+		URL:    i.below(strings.Replace(op.path, "{id}", url.PathEscape(p.ID), 1)),
+		Header: http.Header{"Accept": {"application/json"}},
+	}
 	asked.Header.Set("A2A-Version", i.Version())
 	if op == stream {
 		asked.Header.Set("Accept", "text/event-stream")
@@ -86,14 +89,16 @@ const taskNotFound = -32001
 
 var noSuchTask = regexp.MustCompile(`(?i)task[ _-]?not[ _-]?found|task\b.*\bnot found|-32001`)
 
-// GetTask looks a task up. The step's reply has succeeded if the agent knows the task, or says in A2A's terms that it does not.
+// GetTask looks a task up. The step's reply has succeeded if the agent knows the task,
+// or says in A2A's terms that it does not.
 func (i Interface) GetTask(ctx context.Context, l *wire.Line, id string) *model.Step {
 	a := i.do(ctx, l, model.LookUp, getTask, params{ID: id})
 	step, body := a.Step, a.Read()
 	wire.Reply(step, body, 1)
 	// An error page may well repeat the path that was asked for.
 	said := strings.ReplaceAll(string(body.Raw()), "/tasks/", "")
-	if isRPC := body.Has("jsonrpc"); isRPC == (i.Binding == model.A2AJSONRPC) && !step.Challenged() && (step.Reply.Code == taskNotFound || noSuchTask.MatchString(said)) {
+	if isRPC := body.Has("jsonrpc"); isRPC == (i.Binding == model.A2AJSONRPC) && !step.Challenged() &&
+		(step.Reply.Code == taskNotFound || noSuchTask.MatchString(said)) {
 		step.Reply.Form = model.Succeeded
 	}
 	return step

@@ -64,7 +64,8 @@ func (t Turn) compose(words string) params {
 	return params{Message: m, Configuration: &configuration{ReturnImmediately: !waits}}
 }
 
-// Send sends the message, and streams or polls until the agent has done or asks back. It returns the step that failed, or nil.
+// Send sends the message, and streams or polls until the agent has done or asks back.
+// It returns the step that failed, or nil.
 func (t Turn) Send(ctx context.Context, words string) (failed *model.Step) {
 	op := send
 	if t.Streams {
@@ -131,7 +132,8 @@ func (t Turn) take(step *model.Step, body jsondoc.Value) call.Event {
 	switch {
 	case t.Binding == model.A2AJSONRPC:
 		result = wire.Reply(step, body, 1)
-	case body.Has("error") || step.Status/100 == 4 && body.Has("code", "message", "detail") || body.Has("code") && body.Has("message"):
+	case body.Has("error") || step.Status/100 == 4 && body.Has("code", "message", "detail") ||
+		body.Has("code") && body.Has("message"):
 		step.Reply.Form = model.Erred
 		step.Reply.Code, _ = strconv.Atoi(cmp.Or(body.Get("error"), body).Get("code").Scalar())
 		return call.NoEvent

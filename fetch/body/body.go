@@ -114,7 +114,8 @@ func (r *Reader) Read(ctx context.Context, from io.Reader, length int64, want mo
 
 // readStart reads the part of a body that is kept.
 func (r *Reader) readStart(ctx context.Context, from io.Reader, length int64, want model.Want) (b Body, err error) {
-	if length > limits.DocumentBytes && length > want.Bytes && !want.Text { // its length has settled that it is too large
+	if length > limits.DocumentBytes && length > want.Bytes && !want.Text {
+		// its length has settled that it is too large
 		start := make([]byte, startBytes)
 		n, _ := from.Read(start)
 		return Body{raw: start[:n], cut: true}, nil
@@ -197,7 +198,9 @@ func (r *Reader) Parse(response *model.Response, b Body) {
 		response.Failure = limit
 		return
 	}
-	content, decoded := doc.ReadBlanked(b.raw, !b.cut, func(text []byte) []byte { return r.secrets.Blank(text, response.URL) })
+	content, decoded := doc.ReadBlanked(b.raw, !b.cut, func(text []byte) []byte {
+		return r.secrets.Blank(text, response.URL)
+	})
 	entries, faults := content.Catalog.Size()
 	r.parsed.Add(int64(entries))
 	r.faults.Add(int64(faults + len(content.Faults)))

@@ -40,7 +40,9 @@ func Card(ctx context.Context, facts author.Card, endpoint string, o fetch.Optio
 	o.Offline, o.Ignore = true, nil
 	for _, f := range fetch.Check(ctx, fetch.TextTarget("the new card", bytes.NewReader(written.JSON)), o).Findings {
 		if f.Severity >= rules.Warning {
-			return Written{}, &author.FieldError{Fields: []string{fieldAt(f.At.Pointer)}, Problem: f.Message + " " + f.Hint}
+			return Written{}, &author.FieldError{
+				Fields: []string{fieldAt(f.At.Pointer)}, Problem: f.Message + " " + f.Hint,
+			}
 		}
 	}
 	return written, ctx.Err()
@@ -55,7 +57,9 @@ func fieldAt(pointer string) string {
 	return member
 }
 
-func learn(ctx context.Context, facts *author.Card, endpoint fetch.Target, o fetch.Options) (remarks []string, err error) {
+func learn(
+	ctx context.Context, facts *author.Card, endpoint fetch.Target, o fetch.Options,
+) (remarks []string, err error) {
 	probe, found := fetch.Handshake(ctx, endpoint, o)
 	switch {
 	case found.Liveness == model.NeedsSignIn || probe != nil && probe.Server == nil && probe.Steps[0].Challenged():
@@ -63,16 +67,20 @@ func learn(ctx context.Context, facts *author.Card, endpoint fetch.Target, o fet
 	case probe == nil || probe.Server == nil:
 		return nil, fmt.Errorf("no MCP server answers at %s: %s", endpoint.Given, found.Detail)
 	case found.Liveness == model.Unusable:
-		remarks = append(remarks, "Clients cannot use the server as it is: "+found.Detail+". `cardwalk check` on its URL says more.")
+		remarks = append(remarks,
+			"Clients cannot use the server as it is: "+found.Detail+". `cardwalk check` on its URL says more.")
 	}
 	live := probe.Server
 	if public := address.ScopeOfHost(address.Host(endpoint.URL)) == address.Public; public && facts.URL == "" {
 		facts.URL = endpoint.URL
 		if bare, _, hasQuery := strings.Cut(facts.URL, "?"); hasQuery { // where API keys travel
-			facts.URL, remarks = bare, append(remarks, "The card names the endpoint without its query, which may hold a secret. Give the url to say otherwise.")
+			facts.URL = bare
+			remarks = append(remarks, "The card names the endpoint without its query, which may hold a secret. "+
+				"Give the url to say otherwise.")
 		}
 	} else if facts.URL == "" {
-		remarks = append(remarks, "The card names no endpoint, since the one that was asked is private. Give the public one as the url.")
+		remarks = append(remarks,
+			"The card names no endpoint, since the one that was asked is private. Give the public one as the url.")
 	}
 	facts.Version = cmp.Or(facts.Version, live.Version)
 	if about := cmp.Or(live.Description, live.Instructions); utf8.RuneCountInString(about) <= 100 {
@@ -80,7 +88,8 @@ func learn(ctx context.Context, facts *author.Card, endpoint fetch.Target, o fet
 	}
 	if facts.Dialect != author.Community {
 		facts.Name = cmp.Or(facts.Name, author.QualifiedName(live.ID, facts.URL))
-		facts.Title, facts.Transport = cmp.Or(facts.Title, live.Name), cmp.Or(facts.Transport, ladder.TransportName(probe.Over))
+		facts.Title = cmp.Or(facts.Title, live.Name)
+		facts.Transport = cmp.Or(facts.Transport, ladder.TransportName(probe.Over))
 		return remarks, nil
 	}
 	if !live.ListsItems {

@@ -24,7 +24,9 @@ func Catalog(ctx context.Context, t fetch.Target, name string, o fetch.Options) 
 	case t.Form == model.Remote && o.Origin == "":
 		o.Origin = t.Prefix()
 	case o.Origin == "":
-		return written, &author.FieldError{Fields: []string{"origin"}, Problem: "required for a folder or development server, to make absolute URLs"}
+		return written, &author.FieldError{
+			Fields: []string{"origin"}, Problem: "required for a folder or development server, to make absolute URLs",
+		}
 	}
 	resources, remarks := gather(ctx, t, o, func(fetch.Gathered) bool { return false })
 	written.Remarks = remarks
@@ -36,7 +38,9 @@ func Catalog(ctx context.Context, t fetch.Target, name string, o fetch.Options) 
 }
 
 // soundOnes returns the resources in which an agent would meet no error, and writes their catalog.
-func soundOnes(ctx context.Context, t fetch.Target, name string, resources []author.Resource, o fetch.Options, written *Written) (_ []author.Resource, err error) {
+func soundOnes(
+	ctx context.Context, t fetch.Target, name string, resources []author.Resource, o fetch.Options, written *Written,
+) (_ []author.Resource, err error) {
 	for ctx.Err() == nil && len(resources) > 0 {
 		written.JSON, err = author.Catalog(o.Origin, name, resources)
 		if err != nil {
@@ -56,7 +60,9 @@ func soundOnes(ctx context.Context, t fetch.Target, name string, resources []aut
 	return resources, ctx.Err()
 }
 
-func gather(ctx context.Context, t fetch.Target, o fetch.Options, listed func(fetch.Gathered) bool) (resources []author.Resource, remarks []string) {
+func gather(
+	ctx context.Context, t fetch.Target, o fetch.Options, listed func(fetch.Gathered) bool,
+) (resources []author.Resource, remarks []string) {
 	seen := map[trust.Digest]bool{}
 	for _, g := range fetch.Gather(ctx, t, o) {
 		switch d := g.Document; {
@@ -79,14 +85,17 @@ func gather(ctx context.Context, t fetch.Target, o fetch.Options, listed func(fe
 type reviewed struct{ kept, dropped []string }
 
 // review checks a draft, and returns the resources in which an agent would meet no error.
-func review(ctx context.Context, t fetch.Target, draft []byte, resources []author.Resource, o fetch.Options) (sound []author.Resource, remarks reviewed, err error) {
+func review(
+	ctx context.Context, t fetch.Target, draft []byte, resources []author.Resource, o fetch.Options,
+) (sound []author.Resource, remarks reviewed, err error) {
 	o.Offline = o.Offline || t.Form != model.Remote // what a local target lists is local
 	report := fetch.Check(ctx, fetch.TextTarget("the new catalog", bytes.NewReader(draft)).In(t), o)
 	broken := map[string]bool{}
 	for _, f := range report.Findings {
 		switch {
 		case f.Severity < rules.Warning:
-		case f.Node == nil || f.Node.Entry == nil || f.Rule == rules.InsecureURL && strings.HasPrefix(o.Origin, "http:") || f.Rule == rules.PrivateAddress && f.In == f.Node.ListedIn:
+		case f.Node == nil || f.Node.Entry == nil || f.Rule == rules.InsecureURL &&
+			strings.HasPrefix(o.Origin, "http:") || f.Rule == rules.PrivateAddress && f.In == f.Node.ListedIn:
 			return nil, remarks, &author.FieldError{Fields: []string{"origin"}, Problem: f.Message + " " + f.Hint}
 		case f.Severity == rules.Error:
 			broken[f.Node.URL] = true
@@ -95,5 +104,6 @@ func review(ctx context.Context, t fetch.Target, draft []byte, resources []autho
 			remarks.kept = append(remarks.kept, "Listed "+f.Node.URL+", which has a fault of its own: "+f.Message)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(resources), func(r author.Resource) bool { return broken[r.URL] }), remarks, nil
+	return slices.DeleteFunc(slices.Clone(resources),
+		func(r author.Resource) bool { return broken[r.URL] }), remarks, nil
 }

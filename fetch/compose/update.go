@@ -43,7 +43,8 @@ func Update(ctx context.Context, t fetch.Target, o fetch.Options) (u Updated, er
 			return nil
 		}
 		for _, f := range r.Findings {
-			if f.Fix != nil && (f.Rule == rules.CardDrift || f.Rule == rules.DigestMismatch && !stale[f.Fingerprint()]) {
+			if f.Fix != nil &&
+				(f.Rule == rules.CardDrift || f.Rule == rules.DigestMismatch && !stale[f.Fingerprint()]) {
 				chosen = append(chosen, f)
 			}
 		}
@@ -53,18 +54,25 @@ func Update(ctx context.Context, t fetch.Target, o fetch.Options) (u Updated, er
 }
 
 // additions returns a fix for each root catalog.
-func (u *Updated) additions(ctx context.Context, t fetch.Target, o fetch.Options, r *model.Report) (fixes []*model.Finding, err error) {
-	if len(r.Roots) == 0 || r.Roots[0].Content == nil || r.Roots[0].Content.Catalog == nil || r.Roots[0].Document.Patcher == nil {
-		return nil, fmt.Errorf("%s has no catalog that can be read; `cardwalk fix` mends one, and `cardwalk new catalog` without --update writes one", t.Given)
+func (u *Updated) additions(
+	ctx context.Context, t fetch.Target, o fetch.Options, r *model.Report,
+) (fixes []*model.Finding, err error) {
+	if len(r.Roots) == 0 || r.Roots[0].Content == nil || r.Roots[0].Content.Catalog == nil ||
+		r.Roots[0].Document.Patcher == nil {
+		return nil, fmt.Errorf("%s has no catalog that can be read; `cardwalk fix` mends one, "+
+			"and `cardwalk new catalog` without --update writes one", t.Given)
 	}
 	root := r.Roots[0]
 	o.Origin = r.Origin
 	if o.Origin == "" {
-		return nil, &author.FieldError{Fields: []string{"origin"}, Problem: "required, since the catalog does not say where it is published"}
+		return nil, &author.FieldError{
+			Fields: []string{"origin"}, Problem: "required, since the catalog does not say where it is published",
+		}
 	}
 	for _, n := range r.Nodes {
 		if n.Entry != nil && !n.External && n.Entry.URL == "" && n.Entry.Inline() == nil {
-			return nil, fmt.Errorf("the entry %s has no \"url\", so what it lists cannot be told; `cardwalk fix` may mend that", text.Quote(n.Name))
+			return nil, fmt.Errorf("the entry %s has no \"url\", so what it lists cannot be told; "+
+				"`cardwalk fix` may mend that", text.Quote(n.Name))
 		}
 	}
 	resources, remarks := gather(ctx, t, o, listedIn(r))
@@ -103,12 +111,14 @@ func (u *Updated) additions(ctx context.Context, t fetch.Target, o fetch.Options
 func leftAlone(r *model.Report) (remarks []string) {
 	for _, other := range r.Roots[1:] {
 		if other.Document != nil && other.Kind == doc.KindCatalog {
-			remarks = append(remarks, fmt.Sprintf("Left %s as it is: it differs from %s. What either lists is not added.", other.Document.Name(), r.Roots[0].Document.Name()))
+			remarks = append(remarks, fmt.Sprintf("Left %s as it is: it differs from %s. "+
+				"What either lists is not added.", other.Document.Name(), r.Roots[0].Document.Name()))
 		}
 	}
 	for _, n := range r.Nodes {
 		if d := n.Document; d != nil && d.MovedTo() != "" {
-			remarks = append(remarks, fmt.Sprintf("Did not add %s: the entry %s, whose file is missing, may be meant for it. Correct or remove that entry.", d.MovedTo(), text.Quote(n.Name)))
+			remarks = append(remarks, fmt.Sprintf("Did not add %s: the entry %s, whose file is missing, "+
+				"may be meant for it. Correct or remove that entry.", d.MovedTo(), text.Quote(n.Name)))
 		}
 	}
 	return remarks
@@ -141,7 +151,9 @@ func listedIn(r *model.Report) func(fetch.Gathered) bool {
 	}
 	delete(known, "")
 	return func(g fetch.Gathered) bool {
-		linked := slices.ContainsFunc(links[path.Base(g.Path)], func(link string) bool { return strings.HasSuffix(link, "/"+g.Path) })
+		linked := slices.ContainsFunc(links[path.Base(g.Path)], func(link string) bool {
+			return strings.HasSuffix(link, "/"+g.Path)
+		})
 		return linked || known[g.Document.Path] || known[string(g.Document.Sums.Of(trust.SHA256))] ||
 			g.Content != nil && known[string(g.Content.Kind)+" "+g.Content.Name]
 	}

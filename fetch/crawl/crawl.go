@@ -16,7 +16,8 @@ type Load func(ref model.Ref, want model.Want, then func(*model.Document))
 type Crawl struct {
 	// OnlyCatalogs leaves out the entries that cannot nest others.
 	OnlyCatalogs bool
-	// OnCard is told of each card as it arrives, with the document that lists it and the one that holds it. It may be nil.
+	// OnCard is told of each card as it arrives, with the document that lists it and the one that holds it.
+	// It may be nil.
 	OnCard func(listedIn, in *model.Document, card *doc.Content)
 
 	load              Load
@@ -50,7 +51,8 @@ func (c *Crawl) FromStranger(d *model.Document, content *doc.Content) {
 }
 
 func (c *Crawl) announce(listedIn, in *model.Document, content *doc.Content, declared doc.Kind) {
-	if c.OnCard != nil && content.Kind.IsCard() && (declared == content.Kind || !declared.IsDocument()) && !c.strangers[listedIn] {
+	if c.OnCard != nil && content.Kind.IsCard() && (declared == content.Kind || !declared.IsDocument()) &&
+		!c.strangers[listedIn] {
 		c.OnCard(listedIn, in, content)
 	}
 }
@@ -118,7 +120,9 @@ func (c *Crawl) visit(in *model.Document, e *doc.Entry, depth int) {
 		c.loadKeys(in, m.Signature)
 	}
 	if ref, fetchable := in.Target(e); fetchable && e.Type.Kind() != doc.KindRegistry {
-		c.loadInto(ref, model.WantEntry(e), func(d *model.Document) { c.open(e, in, d, d.Read(e.Type.Reading()), depth) })
+		c.loadInto(ref, model.WantEntry(e), func(d *model.Document) {
+			c.open(e, in, d, d.Read(e.Type.Reading()), depth)
+		})
 	} else {
 		c.open(e, in, in, e.Inline(), depth)
 	}

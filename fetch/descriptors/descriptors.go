@@ -17,7 +17,8 @@ const (
 // Short reports whether an error says that no descriptor was to be had.
 func Short(err error) bool {
 	// The resolver keeps only the words of the error that it met.
-	return err != nil && (errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) || strings.Contains(err.Error(), syscall.EMFILE.Error()))
+	return err != nil && (errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) ||
+		strings.Contains(err.Error(), syscall.EMFILE.Error()))
 }
 
 // WaitOut calls open until it no longer fails for want of a descriptor, for a few seconds at most.

@@ -32,7 +32,9 @@ type Discovery struct {
 
 // Start follows a plan, whose look-ups graph must have been opened with.
 func Start(plan *Plan, l *loader.Loader, standIn *standin.StandIn, graph *model.Graph) *Discovery {
-	d := &Discovery{plan: plan, loader: l, standIn: standIn, graph: graph, news: true, questions: map[int]pointers.Question{}}
+	d := &Discovery{
+		plan: plan, loader: l, standIn: standIn, graph: graph, news: true, questions: map[int]pointers.Question{},
+	}
 	if given := plan.Lookups[0]; given.Route == model.Given && model.LooksLikeDocument(given.URL) {
 		// It is very likely the catalog itself, and then nothing else need be asked.
 		d.load(given.Leads[0].Ref, wantFor(given.Leads[0]), func(*model.Document) { d.askPaths() })
@@ -75,7 +77,8 @@ func (d *Discovery) Advance(found func(*model.Document, *doc.Content)) {
 func (d *Discovery) TargetMayBeEndpoint() bool {
 	given := d.plan.Lookups[0]
 	got := d.graph.Documents[d.plan.Ref]
-	if got == nil || given.Route != model.Given || !address.IsWeb(given.URL) || address.Path(given.URL) == "/" || model.LooksLikeDocument(given.URL) {
+	if got == nil || given.Route != model.Given || !address.IsWeb(given.URL) || address.Path(given.URL) == "/" ||
+		model.LooksLikeDocument(given.URL) {
 		return false
 	}
 	if got.Failure == nil {
@@ -111,7 +114,8 @@ func (d *Discovery) Tried() {
 
 func isGivenRoot(f model.Find) bool { return f.Lookup.Route == model.Given && f.Found() }
 
-// decide has the stand-in work out its origin from the first catalog, and reports whether finds can be acted on meanwhile.
+// decide has the stand-in work out its origin from the first catalog,
+// and reports whether finds can be acted on meanwhile.
 func (d *Discovery) decide(finds []model.Find) bool {
 	awaited := func(f model.Find) bool {
 		return f.Meant && f.Lookup.Route == model.WellKnown && f.Expect == doc.KindCatalog && f.Document == nil
@@ -119,7 +123,9 @@ func (d *Discovery) decide(finds []model.Find) bool {
 	if d.deciding || slices.ContainsFunc(finds, awaited) {
 		return false
 	}
-	first := slices.IndexFunc(finds, func(f model.Find) bool { return f.Meant && f.Content != nil && f.Content.Catalog != nil })
+	first := slices.IndexFunc(finds, func(f model.Find) bool {
+		return f.Meant && f.Content != nil && f.Content.Catalog != nil
+	})
 	if first < 0 {
 		if !slices.ContainsFunc(finds, isGivenRoot) {
 			d.askPointers()

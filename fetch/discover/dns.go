@@ -26,12 +26,16 @@ func (d *Discovery) answerDNS(index int, answer pointers.Answer) {
 	}
 	delete(d.questions, index)
 	leads := d.recordLeads(q, answer)
-	d.answer(model.Looked{Index: index, Detail: cmp.Or(answer.Problem, "no record"), Leads: leads, Unanswered: answer.Unanswered})
+	d.answer(model.Looked{
+		Index: index, Detail: cmp.Or(answer.Problem, "no record"), Leads: leads, Unanswered: answer.Unanswered,
+	})
 }
 
 // giveUpDNS stops waiting for DNS, which many networks leave unanswered. Later walks are spared the wait too.
 func (d *Discovery) giveUpDNS() {
-	answer := pointers.Answer{Problem: fmt.Sprintf("no answer %v after the catalog was found", limits.DNSGrace), Unanswered: true}
+	answer := pointers.Answer{
+		Problem: fmt.Sprintf("no answer %v after the catalog was found", limits.DNSGrace), Unanswered: true,
+	}
 	for _, q := range d.questions {
 		d.loader.Answers.Presume(q, answer)
 	}

@@ -88,7 +88,10 @@ func (p *Plan) addText(url string, want model.Want, read func(*Discovery, *model
 // lead turns a pointer in the document at base into a lead.
 func (d *Discovery) lead(p pointers.Pointer, base string, private bool) (model.Lead, bool) {
 	url, err := address.Resolve(base, p.URL)
-	lead := model.Lead{Ref: d.standIn.Pointer(model.Ref{URL: url, Private: private}), Expect: doc.KindCatalog, Rel: p.Rel, Written: text.Clip(p.Written, limits.URLBytes)}
+	lead := model.Lead{
+		Ref: d.standIn.Pointer(model.Ref{URL: url, Private: private}), Expect: doc.KindCatalog, Rel: p.Rel,
+		Written: text.Clip(p.Written, limits.URLBytes),
+	}
 	lead.At.Position = p.At
 	return lead, err == nil
 }

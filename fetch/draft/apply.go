@@ -22,9 +22,12 @@ type round struct {
 	unmarks bool   // it is to lose its byte-order mark
 }
 
-// fits reports whether spans leave those of earlier fixes alone. A fix that has been made already fits, and adds nothing.
+// fits reports whether spans leave those of earlier fixes alone.
+// A fix that has been made already fits, and adds nothing.
 func (r *round) fits(spans []jsondoc.Span, made map[jsondoc.Span]bool) bool {
-	return !slices.ContainsFunc(spans, func(s jsondoc.Span) bool { return !made[s] && slices.Contains(r.cells(s), true) })
+	return !slices.ContainsFunc(spans, func(s jsondoc.Span) bool {
+		return !made[s] && slices.Contains(r.cells(s), true)
+	})
 }
 
 // cells returns what a span takes up: its bytes and the edges between them, or for an addition the edge that it needs.
@@ -35,7 +38,8 @@ func (r *round) cells(s jsondoc.Span) []bool {
 	return r.taken[2*s.Start+1 : 2*s.End]
 }
 
-// Apply makes the fixes of some of a report's findings, and returns those that it has made. One that overlaps another waits.
+// Apply makes the fixes of some of a report's findings, and returns those that it has made.
+// One that overlaps another waits.
 func (s *Set) Apply(report *model.Report, findings []*model.Finding) (made []*model.Finding) {
 	rounds, done := map[*File]*round{}, map[*File]map[jsondoc.Span]bool{}
 	leaders := s.leaders(report)
@@ -45,14 +49,17 @@ func (s *Set) Apply(report *model.Report, findings []*model.Finding) (made []*mo
 			copies = append(copies, f)
 			continue
 		}
-		changes := slices.DeleteFunc(f.Changes(), func(c model.Change) bool { return !s.Takes(c.In) || s.open(c.In) == nil })
+		changes := slices.DeleteFunc(f.Changes(), func(c model.Change) bool {
+			return !s.Takes(c.In) || s.open(c.In) == nil
+		})
 		files := make([]*File, len(changes))
 		fits := len(changes) > 0
 		for i, c := range changes {
 			file := s.open(c.In)
 			file = cmp.Or(leaders[file], file)
 			if rounds[file] == nil {
-				rounds[file], done[file] = &round{taken: make([]bool, 2*len(c.In.Patcher.Text())+1)}, map[jsondoc.Span]bool{}
+				rounds[file] = &round{taken: make([]bool, 2*len(c.In.Patcher.Text())+1)}
+				done[file] = map[jsondoc.Span]bool{}
 			}
 			files[i], fits = file, fits && rounds[file].fits(c.Spans, done[file])
 		}
@@ -104,10 +111,12 @@ func (s *Set) leaders(report *model.Report) map[*File]*File {
 	leaders := map[*File]*File{}
 	for _, root := range report.Roots {
 		for _, twin := range root.Twins() {
-			if !s.Takes(twin) || !s.Takes(root.Document) || twin.Sums.Of(trust.SHA256) != root.Document.Sums.Of(trust.SHA256) {
+			if !s.Takes(twin) || !s.Takes(root.Document) ||
+				twin.Sums.Of(trust.SHA256) != root.Document.Sums.Of(trust.SHA256) {
 				continue
 			}
-			if leader, follower := s.open(root.Document), s.open(twin); leader != nil && follower != nil && leader != follower {
+			if leader, follower := s.open(root.Document), s.open(twin); leader != nil && follower != nil &&
+				leader != follower {
 				leaders[follower] = leader
 			}
 		}
@@ -152,10 +161,12 @@ func (s *Set) copy(f *model.Finding) bool {
 	return true
 }
 
-// KeepUnreadable leaves as they were the files that are no JSON for all that was done to them, and reports whether there are any.
+// KeepUnreadable leaves as they were the files that are no JSON for all that was done to them,
+// and reports whether there are any.
 func (s *Set) KeepUnreadable(report *model.Report) (found bool) {
 	for _, n := range report.Nodes {
-		if d := n.Document; d != nil && s.Holds(d.URL) && d.OK() && d.Content.Format == doc.JSON && d.Content.Syntax() != nil {
+		if d := n.Document; d != nil && s.Holds(d.URL) && d.OK() && d.Content.Format == doc.JSON &&
+			d.Content.Syntax() != nil {
 			s.served[d.URL].file.Problem, found = errors.New("it would still be no valid JSON"), true
 		}
 	}

@@ -109,7 +109,9 @@ func (f *File) read(d *model.Document) {
 	switch {
 	case !f.Local || err == nil && !info.Mode().IsRegular():
 		f.Local, f.Before = false, d.Text
-		if slices.ContainsFunc(d.Content.Spelling(), func(fault rules.Fault) bool { return fault.Rule == rules.ByteOrderMark }) {
+		if slices.ContainsFunc(d.Content.Spelling(), func(fault rules.Fault) bool {
+			return fault.Rule == rules.ByteOrderMark
+		}) {
 			f.Before = append([]byte(byteOrderMark), d.Text...)
 		}
 	case err != nil:

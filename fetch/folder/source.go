@@ -89,7 +89,9 @@ func (s *Source) answer(ctx context.Context, request *source.Request) *model.Res
 	}
 	request.Reader.Parse(r, read)
 	if request.Reader.KeepsBodies() {
-		timing := model.Timing{Queued: started, Started: started, Connected: started, FirstByte: started, Ended: time.Now()}
+		timing := model.Timing{
+			Queued: started, Started: started, Connected: started, FirstByte: started, Ended: time.Now(),
+		}
 		r.Exchange = &model.Exchange{Tries: 1, Timing: timing}
 	}
 	return r

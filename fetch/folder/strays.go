@@ -19,7 +19,8 @@ var promising = regexp.MustCompile(`(?i)card|agent|mcp|skill|catalog|ard`)
 
 // Strays returns the cards, skills and catalogs among the folder's files that a walk has not read.
 func (f *Folder) Strays(g *model.Graph) []model.Stray {
-	return recall(f.Memory, func(s *Searches) *[]model.Stray { return &s.Strays }, func() []model.Stray { return f.findStrays(g) })
+	return recall(f.Memory, func(s *Searches) *[]model.Stray { return &s.Strays },
+		func() []model.Stray { return f.findStrays(g) })
 }
 
 func (f *Folder) findStrays(g *model.Graph) (strays []model.Stray) {
@@ -48,7 +49,8 @@ func (f *Folder) findStrays(g *model.Graph) (strays []model.Stray) {
 
 func mayBeStray(name string) bool {
 	hidden := strings.Contains("/"+strings.ReplaceAll(name, ".well-known/", ""), "/.")
-	return !hidden && (path.Ext(name) == ".json" || doc.KindNamed(name) == doc.KindSkill || path.Base(name) == "server-card")
+	return !hidden &&
+		(path.Ext(name) == ".json" || doc.KindNamed(name) == doc.KindSkill || path.Base(name) == "server-card")
 }
 
 func (f *Folder) readStray(name string) (stray model.Stray, is bool) {
@@ -62,6 +64,9 @@ func (f *Folder) readStray(name string) (stray model.Stray, is bool) {
 	}
 	raw, _ := io.ReadAll(file)
 	c, _ := doc.Read(raw, true)
-	stray = model.Stray{Path: shown, URLPath: address.Path(URL(name)), Kind: c.Kind, Name: c.Name, Sum: trust.Sum(raw, trust.SHA256).Of(trust.SHA256)}
+	stray = model.Stray{
+		Path: shown, URLPath: address.Path(URL(name)), Kind: c.Kind, Name: c.Name,
+		Sum: trust.Sum(raw, trust.SHA256).Of(trust.SHA256),
+	}
 	return stray, !c.Doubtful && (c.Kind.IsCore() || c.Kind == doc.KindSkill)
 }

@@ -35,7 +35,10 @@ func NewWatcher() (*Watcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Watcher{Changed: make(chan struct{}, 1), notify: notify, urls: map[string][]string{}, folders: map[string]bool{}, changed: map[string]bool{}}
+	w := &Watcher{
+		Changed: make(chan struct{}, 1), notify: notify, urls: map[string][]string{}, folders: map[string]bool{},
+		changed: map[string]bool{},
+	}
 	w.settle = time.AfterFunc(time.Hour, func() {
 		select {
 		case w.Changed <- struct{}{}:
@@ -93,7 +96,8 @@ func (w *Watcher) Changes() (urls map[string]bool, all bool) {
 	return urls, all
 }
 
-// Track watches the file that answers a URL; it need not exist. Call it before reading the file, so that no change is missed.
+// Track watches the file that answers a URL; it need not exist.
+// Call it before reading the file, so that no change is missed.
 func (w *Watcher) Track(path, url string) {
 	path, err := filepath.Abs(path)
 	if err != nil {

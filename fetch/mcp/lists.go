@@ -20,7 +20,9 @@ func (s *Session) Lists(ctx context.Context, sorts ...doc.Sort) (parts []func(*w
 	}
 	server.ListsItems = !server.Offers("tools")
 	if wanted(doc.Tool, "tools") {
-		parts = append(parts, func(l *wire.Line) { server.ListsItems = s.list(ctx, l, "tools/list", "tools", server.AddTools) })
+		parts = append(parts, func(l *wire.Line) {
+			server.ListsItems = s.list(ctx, l, "tools/list", "tools", server.AddTools)
+		})
 	}
 	other := func(sort doc.Sort, capability, call, member string) {
 		add := func(page jsondoc.Value) bool { return server.AddOffers(sort, page) }
@@ -35,7 +37,9 @@ func (s *Session) Lists(ctx context.Context, sorts ...doc.Sort) (parts []func(*w
 }
 
 // list asks for page after page, and reports whether it came to their end.
-func (s *Session) list(ctx context.Context, l *wire.Line, call, member string, add func(jsondoc.Value) bool) (whole bool) {
+func (s *Session) list(
+	ctx context.Context, l *wire.Line, call, member string, add func(jsondoc.Value) bool,
+) (whole bool) {
 	var cursors []string
 	var size int64
 	for next := (params{}); ; {
@@ -53,7 +57,8 @@ func (s *Session) list(ctx context.Context, l *wire.Line, call, member string, a
 			return true
 		}
 		size += step.Size
-		if !room || slices.Contains(cursors, cursor) || len(cursors)+1 == limits.ToolPages || size > limits.DocumentBytes {
+		if !room || slices.Contains(cursors, cursor) || len(cursors)+1 == limits.ToolPages ||
+			size > limits.DocumentBytes {
 			step.Reply.Form = model.Unending
 			return false
 		}

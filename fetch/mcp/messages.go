@@ -82,7 +82,8 @@ type refusal struct {
 
 // encode cannot fail, since whatever is raw JSON in these has been parsed.
 func encode[T message | response | call.Answer](v T) []byte {
-	body, _ := json.Marshal(v, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(true))
+	body, _ := json.Marshal(v, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true),
+		jsontext.PreserveRawStrings(true))
 	return body
 }
 
@@ -96,7 +97,8 @@ func mirror(name string, schema, arguments []byte) http.Header {
 			field := "Mcp-Param-" + property.Get("x-mcp-header").Text()
 			if member.Is(jsondoc.Object) {
 				visit(property, member)
-			} else if property.Has("x-mcp-header") && httpguts.ValidHeaderFieldName(field) && member.Exists() && !member.Is(jsondoc.Array) {
+			} else if property.Has("x-mcp-header") && httpguts.ValidHeaderFieldName(field) && member.Exists() &&
+				!member.Is(jsondoc.Array) {
 				header.Set(field, headerValue(member.Scalar()))
 			}
 		}

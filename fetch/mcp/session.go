@@ -18,7 +18,8 @@ import (
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 )
 
-// Session is a conversation with one server. After Connect it may be used from several goroutines, each with its own line.
+// Session is a conversation with one server. After Connect it may be used from several goroutines,
+// each with its own line.
 type Session struct {
 	Server *doc.Server // nil unless the handshake succeeded
 
@@ -48,7 +49,8 @@ func Connect(ctx context.Context, l *wire.Line, url string, over model.Protocol,
 	return s
 }
 
-// MayBeTheOther reports whether the last step of a handshake that failed suggests MCP's other transport, and returns that.
+// MayBeTheOther reports whether the last step of a handshake that failed suggests MCP's other transport,
+// and returns that.
 func MayBeTheOther(last *model.Step) (model.Protocol, bool) {
 	if last.Over == model.MCPOverSSE && last.Stage != model.Open || last.Reply.Form == model.Succeeded {
 		return "", false // its stream has announced itself
@@ -79,7 +81,9 @@ var aboutVersion = regexp.MustCompile(`(?i)version`)
 func (s *Session) initialize(ctx context.Context, l *wire.Line) {
 	for _, offered := range doc.Revisions {
 		step := &model.Step{Stage: model.Initialize, Call: "initialize", Version: offered}
-		result := s.call(ctx, l, step, params{ProtocolVersion: offered, Capabilities: s.capabilities(), Client: new(client())})
+		result := s.call(ctx, l, step, params{
+			ProtocolVersion: offered, Capabilities: s.capabilities(), Client: new(client()),
+		})
 		if result.Exists() {
 			s.revision = result.Get("protocolVersion").Served()
 			s.Server = doc.ReadServer(result, result.Get("protocolVersion").Text())
@@ -115,7 +119,8 @@ func (s *Session) call(ctx context.Context, l *wire.Line, step *model.Step, p pa
 	return result
 }
 
-// callOff sends the last message about a call that has been given up. Since 2026, closing its stream is all that it takes.
+// callOff sends the last message about a call that has been given up.
+// Since 2026, closing its stream is all that it takes.
 func (s *Session) callOff(ctx context.Context, l *wire.Line, step *model.Step, p params) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
 	defer cancel()
@@ -123,10 +128,15 @@ func (s *Session) callOff(ctx context.Context, l *wire.Line, step *model.Step, p
 }
 
 // post sends any message, and returns the result of one that has an id.
-func (s *Session) post(ctx context.Context, l *wire.Line, step *model.Step, header http.Header, body []byte, id int) jsondoc.Value {
+func (s *Session) post(
+	ctx context.Context, l *wire.Line, step *model.Step, header http.Header, body []byte, id int,
+) jsondoc.Value {
 	header.Set("Content-Type", "application/json")
 	header.Set("Accept", "application/json, text/event-stream")
-	step.Method, step.Over, step.InSession, step.Version = http.MethodPost, s.over, s.id != "", cmp.Or(step.Version, l.Secrets.Text(s.revision, ""))
+	step.Method = http.MethodPost
+	step.Over = s.over
+	step.InSession = s.id != ""
+	step.Version = cmp.Or(step.Version, l.Secrets.Text(s.revision, ""))
 	if s.stream != nil {
 		return s.stream.call(ctx, l, step, wire.Request{URL: s.stream.inbox, Header: header, Body: body}, id)
 	}
@@ -177,7 +187,8 @@ func (s *Session) resume(ctx context.Context, l *wire.Line, closed *wire.Answer)
 // get opens a stream of the session, or returns nil.
 func (s *Session) get(ctx context.Context, l *wire.Line, header http.Header) *wire.Answer {
 	header.Set("Accept", "text/event-stream")
-	a := l.Send(ctx, &model.Step{Stage: model.Open, Over: s.over, Method: http.MethodGet, InSession: s.id != ""}, wire.Request{URL: s.url, Header: header})
+	a := l.Send(ctx, &model.Step{Stage: model.Open, Over: s.over, Method: http.MethodGet, InSession: s.id != ""},
+		wire.Request{URL: s.url, Header: header})
 	if !a.IsStream() {
 		a.Close()
 		return nil
@@ -219,6 +230,7 @@ func (s *Session) Close(ctx context.Context, l *wire.Line) {
 	if s.id != "" {
 		ctx, cancel := context.WithTimeout(ctx, farewell)
 		defer cancel()
-		l.Send(ctx, &model.Step{Stage: model.Close, Over: s.over, Method: http.MethodDelete, InSession: true}, wire.Request{URL: s.url, Header: s.header()}).Close()
+		l.Send(ctx, &model.Step{Stage: model.Close, Over: s.over, Method: http.MethodDelete, InSession: true},
+			wire.Request{URL: s.url, Header: s.header()}).Close()
 	}
 }

@@ -33,7 +33,10 @@ type stream struct {
 }
 
 func (s *Session) newStream(a *wire.Answer) *stream {
-	return &stream{answer: a, hear: s.hear, announced: make(chan []byte, 1), ended: make(chan struct{}), waiting: map[string]chan []byte{}, abandoned: map[string]bool{}}
+	return &stream{
+		answer: a, hear: s.hear, announced: make(chan []byte, 1), ended: make(chan struct{}),
+		waiting: map[string]chan []byte{}, abandoned: map[string]bool{},
+	}
 }
 
 func (s *stream) close() { s.answer.Close() }
@@ -159,6 +162,7 @@ func (s *Session) openStream(ctx context.Context, l *wire.Line) bool {
 	l.Note(step, announced)
 	written := l.Secrets.Text(string(announced), step.URL)
 	inbox, _ := address.Resolve(step.URL, written)
-	step.Reply, s.stream.inbox = model.Reply{Form: model.Succeeded, Said: text.Clip(cmp.Or(inbox, written), limits.URLBytes)}, inbox
+	step.Reply = model.Reply{Form: model.Succeeded, Said: text.Clip(cmp.Or(inbox, written), limits.URLBytes)}
+	s.stream.inbox = inbox
 	return address.Origin(inbox) == address.Origin(step.URL)
 }

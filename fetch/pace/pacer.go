@@ -1,6 +1,7 @@
 // Package pace decides when a request may start, when it has timed out, and whether its failure stands.
 //
-// It knows nothing of connections. A request holds a Ticket at its Host, waits for its turn, and says how each try ended.
+// It knows nothing of connections. A request holds a Ticket at its Host, waits for its turn,
+// and says how each try ended.
 package pace
 
 import (

@@ -156,9 +156,14 @@ func (h *Host) notAsked(r Result) *model.Failure {
 	case r.Outcome == Throttled:
 		return h.leftAlone()
 	case r.Failure != nil:
-		return &model.Failure{Cause: model.NotAsked, Detail: fmt.Sprintf("%s fails on one link after another (%s), so it is left alone", h.name, r.Failure.Detail)}
+		return &model.Failure{
+			Cause: model.NotAsked, Detail: fmt.Sprintf("%s fails on one link after another (%s), so it is left alone",
+				h.name, r.Failure.Detail),
+		}
 	}
-	return &model.Failure{Cause: model.NotAsked, Detail: fmt.Sprintf("%s keeps answering %d, so it is left alone", h.name, r.Status)}
+	return &model.Failure{
+		Cause: model.NotAsked, Detail: fmt.Sprintf("%s keeps answering %d, so it is left alone", h.name, r.Status),
+	}
 }
 
 func (h *Host) leftAlone() *model.Failure {

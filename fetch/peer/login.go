@@ -25,7 +25,10 @@ func (p *Peer) Login(ctx context.Context, challenge *model.Step) (*signin.Login,
 		return nil, errRecording
 	}
 	ring := p.all.Ring
-	l := &wire.Line{Exchange: ring.Web.Exchange(web.Caller{Endpoint: p.Ref.Ref}), Secrets: ring.Settings.Secrets, Patience: timeouts * ring.Settings.Timeout}
+	l := &wire.Line{
+		Exchange: ring.Web.Exchange(web.Caller{Endpoint: p.Ref.Ref}), Secrets: ring.Settings.Secrets,
+		Patience: timeouts * ring.Settings.Timeout,
+	}
 	if p.IsAgent() {
 		p.agent().GetTask(ctx, l, a2a.NoTask)
 	} else {
@@ -77,7 +80,8 @@ func FindLogin(ctx context.Context, peers []*Peer) (*Peer, *signin.Login, error)
 	case len(willing) == 1:
 		return willing[0], login, nil
 	case willing != nil:
-		return nil, nil, Several(fmt.Sprint(len(willing), " endpoints take a sign-in"), willing, "by its name, after the target")
+		return nil, nil, Several(fmt.Sprint(len(willing), " endpoints take a sign-in"), willing,
+			"by its name, after the target")
 	case broken >= 0 || len(peers) == 1:
 		return nil, nil, errs[max(0, broken)]
 	}

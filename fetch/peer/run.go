@@ -54,7 +54,9 @@ var errSilent = errors.New("silent for too long")
 func (p *Peer) newRun(ctx context.Context, person Person) *run {
 	settings := p.all.Ring.Settings
 	// Until something is sent, a connection that fails has the time to say why.
-	r := &run{Person: person, secrets: settings.Secrets, started: time.Now(), patience: settings.Timeout + settings.Timeout/2}
+	r := &run{
+		Person: person, secrets: settings.Secrets, started: time.Now(), patience: settings.Timeout + settings.Timeout/2,
+	}
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
 	r.watchdog = time.AfterFunc(r.patience, func() { r.cancel(errSilent) })
 	return r
@@ -95,7 +97,9 @@ func (r *run) await(person func()) {
 
 func (r *run) ask(q call.Question) (answer call.Answer) {
 	if r.Ask == nil {
-		r.change(func(o *call.Outcome) { o.AddNote("declined", q.Message+" (there is no terminal to answer at)", false) })
+		r.change(func(o *call.Outcome) {
+			o.AddNote("declined", q.Message+" (there is no terminal to answer at)", false)
+		})
 		return call.Answer{Action: call.Decline}
 	}
 	r.await(func() { answer = r.Ask(r.ctx, q) })
@@ -120,7 +124,8 @@ func (r *run) hear(served []byte) {
 			o.Progress.Done, _ = strconv.ParseFloat(params.Get("progress").Scalar(), 64)
 			o.Progress.Total, _ = strconv.ParseFloat(params.Get("total").Scalar(), 64)
 		case "notifications/message":
-			o.AddNote(params.Get("level").Text(), cmp.Or(params.Get("data").Text(), string(params.Get("data").Raw())), false)
+			o.AddNote(params.Get("level").Text(),
+				cmp.Or(params.Get("data").Text(), string(params.Get("data").Raw())), false)
 		}
 	})
 }
@@ -158,7 +163,8 @@ func (r *run) interrupted(host, mayHave string) bool {
 	r.change(func(o *call.Outcome) {
 		switch silent := errors.Is(context.Cause(r.ctx), errSilent); {
 		case silent && o.Sent:
-			o.Ending, o.Problem = call.Lost, fmt.Sprintf("%s was silent for %v, and was told to cancel; %s", host, r.patience, mayHave)
+			o.Ending = call.Lost
+			o.Problem = fmt.Sprintf("%s was silent for %v, and was told to cancel; %s", host, r.patience, mayHave)
 		case silent:
 			o.Ending, o.Problem = call.NotRun, fmt.Sprintf("%s was silent for %v", host, r.patience)
 		case o.Sent:
@@ -175,14 +181,17 @@ func (r *run) challenged(p *Peer, pass *signin.Pass, step *model.Step) {
 	ending, problem := call.NeedsSignIn, p.Host()+" asks for a sign-in"
 	switch trouble := pass.Trouble(); {
 	case step.Stage == model.Invoke && step.Status == http.StatusUnauthorized && pass.Renewed():
-		ending, problem = call.NotRun, "the token had lapsed, so nothing was run; it has been renewed, and the call can be sent again"
+		ending = call.NotRun
+		problem = "the token had lapsed, so nothing was run; it has been renewed, and the call can be sent again"
 	case step.Hops() != nil && !ladder.IsResource(p.Ref.URL, step.URL):
-		ending, problem = call.NotRun, p.URL+" redirects to "+step.URL+", which asks for a sign-in of its own; make that the target"
+		ending = call.NotRun
+		problem = p.URL + " redirects to " + step.URL + ", which asks for a sign-in of its own; make that the target"
 	case trouble != nil:
 		problem += ", and " + trouble.Error()
 	case step.Status == http.StatusForbidden && step.NamedScope() != "":
 		problem += " with the scope " + text.Quote(step.NamedScope())
-	case step.Credentials || step.Exchange != nil && slices.Contains(slices.Concat(slices.Collect(maps.Values(step.Exchange.Sent))...), web.Hidden):
+	case step.Credentials || step.Exchange != nil &&
+		slices.Contains(slices.Concat(slices.Collect(maps.Values(step.Exchange.Sent))...), web.Hidden):
 		problem += ", and refuses what was sent"
 	}
 	r.change(func(o *call.Outcome) { o.Ending, o.Problem, o.Challenge = ending, problem, step })
@@ -197,11 +206,13 @@ func (r *run) blame(p *Peer, pass *signin.Pass, step *model.Step, mayHave string
 		r.challenged(p, pass, step)
 	case first && step.InSession && step.Status == http.StatusNotFound:
 		r.end(call.NotRun, p.Host()+" has forgotten the session, so nothing was run; the next call starts a new one")
-	case step.Reply.Form == model.Erred && (first || step.Call == "tasks/result") && step.Status != http.StatusTooManyRequests && !model.MayBeLoad(step.Status):
+	case step.Reply.Form == model.Erred && (first || step.Call == "tasks/result") &&
+		step.Status != http.StatusTooManyRequests && !model.MayBeLoad(step.Status):
 		said := cmp.Or(doc.ParseRaw(step.Text).Get("error"), doc.ParseRaw(step.Text))
 		r.change(func(o *call.Outcome) {
 			o.Ending, o.Results = call.Failed, append(o.Results, said.Raw())
-			o.Problem = fmt.Sprintf("%s answers with the error %d: %s", p.Host(), step.Reply.Code, text.Clip(cmp.Or(said.Get("message").Text(), step.Reply.Said), 2000))
+			o.Problem = fmt.Sprintf("%s answers with the error %d: %s", p.Host(), step.Reply.Code,
+				text.Clip(cmp.Or(said.Get("message").Text(), step.Reply.Said), 2000))
 		})
 	case first && (step.Failure != nil && len(step.Hops()) == 0 && !step.Exchange.Written || step.Status/100 == 4):
 		r.end(call.NotRun, "nothing was run at "+p.Host()+": "+answers)

@@ -82,7 +82,9 @@ func (p *Peer) connect(r *run, sorts []doc.Sort) *connection {
 		r.alive()
 		l.Together(slices.Concat(c.session.Lists(c.ctx, sorts...), c.session.Attend(c.ctx))...)
 	}
-	challenge := slices.IndexFunc(l.Steps, func(s *model.Step) bool { return s.Challenged() && (!usable || s.Stage == model.List) })
+	challenge := slices.IndexFunc(l.Steps, func(s *model.Step) bool {
+		return s.Challenged() && (!usable || s.Stage == model.List)
+	})
 	if usable && challenge < 0 && r.ctx.Err() == nil {
 		c.steps = l.Steps
 		return c
@@ -103,10 +105,12 @@ func (p *Peer) connect(r *run, sorts []doc.Sort) *connection {
 	return nil
 }
 
-// reusable reports whether a connection has what a call needs. A session that has lain idle is asked if it is still there.
+// reusable reports whether a connection has what a call needs.
+// A session that has lain idle is asked if it is still there.
 func (p *Peer) reusable(r *run, c *connection, sorts []doc.Sort) bool {
 	const fresh = 2 * time.Second
-	listed := c.sorts == nil || sorts != nil && !slices.ContainsFunc(sorts, func(s doc.Sort) bool { return !slices.Contains(c.sorts, s) })
+	listed := c.sorts == nil ||
+		sorts != nil && !slices.ContainsFunc(sorts, func(s doc.Sort) bool { return !slices.Contains(c.sorts, s) })
 	l := c.again
 	return listed && c.ctx.Err() == nil && c.pass.Same(p.all.Ring.Pass(p.Ref.URL)) &&
 		(!c.session.Stateful() || time.Since(c.usedAt) < fresh || c.session.Ping(r.ctx, &l))

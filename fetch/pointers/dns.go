@@ -53,7 +53,8 @@ func (q Question) Ask(ctx context.Context, network web.Network) (answer Answer) 
 	} else if err != nil && (!ok || !lookup.IsNotFound) {
 		answer.Problem, answer.Unanswered = "the DNS server gave no answer", true
 	}
-	slices.SortFunc(answer.Pointers, func(a, b Pointer) int { return strings.Compare(a.URL, b.URL) }) // servers shuffle their records
+	// servers shuffle their records
+	slices.SortFunc(answer.Pointers, func(a, b Pointer) int { return strings.Compare(a.URL, b.URL) })
 	return answer
 }
 
@@ -64,7 +65,8 @@ func (q Question) ask(ctx context.Context, network web.Network) (found []Pointer
 	case model.DNSSRV:
 		_, records, err := network.Resolver().LookupSRV(ctx, "", "", name)
 		for _, r := range records {
-			found = appendOrigin(found, r.Target, r.Port, fmt.Sprint(name, " SRV ", r.Priority, " ", r.Weight, " ", r.Port, " ", r.Target))
+			found = appendOrigin(found, r.Target, r.Port,
+				fmt.Sprint(name, " SRV ", r.Priority, " ", r.Weight, " ", r.Port, " ", r.Target))
 		}
 		return found, err
 	default:

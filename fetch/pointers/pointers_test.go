@@ -15,9 +15,10 @@ func show(found []Pointer) (shown string) {
 
 var headers = map[string]string{
 	`</c>; rel=ard`: "[/c ard 0:0]",
-	`</a;b,c>; title="rel=ard, <x>; \"rel=ard"; rel="next"`:                                                   "",
-	`</a>; rel=next, </c> ; REL = "ARD ai-catalog"`:                                                           "[/c ai-catalog 0:0][/c ard 0:0]",
-	`</c>; rel=ard; anchor="https://other.example/", </d>; anchor="/"; rel=ard, </e>; anchor="#top"; rel=ard`: "[/d ard 0:0][/e ard 0:0]",
+	`</a;b,c>; title="rel=ard, <x>; \"rel=ard"; rel="next"`: "",
+	`</a>; rel=next, </c> ; REL = "ARD ai-catalog"`:         "[/c ai-catalog 0:0][/c ard 0:0]",
+	`</c>; rel=ard; anchor="https://other.example/", </d>; anchor="/"; rel=ard, </e>; ` +
+		`anchor="#top"; rel=ard`: "[/d ard 0:0][/e ard 0:0]",
 	`</c>; rel=next; rel=ard`: "",
 	`</c>; rel="not-ard`:      "",
 }
@@ -30,11 +31,13 @@ func TestLinkHeader(t *testing.T) {
 	}
 }
 
-const page = "<!-- <link rel=ard href=/old> -->\n<script>'<link rel=ard href=/js>'</script>\n  <LINK href='/c?a&amp;b' rel='x ARD'/><script type='Application/LD+JSON'>{}</script>"
+const page = "<!-- <link rel=ard href=/old> -->\n<script>'<link rel=ard href=/js>'</script>\n" +
+	"  <LINK href='/c?a&amp;b' rel='x ARD'/><script type='Application/LD+JSON'>{}</script>"
 
 func TestPage(t *testing.T) {
 	found := InPage([]byte(page))
-	if got := show(found.Links) + page[found.Scripts[0][0]:found.Scripts[0][1]]; got != "[/c?a&b ard 3:3]{}" || len(found.Scripts) != 1 {
+	if got := show(found.Links) + page[found.Scripts[0][0]:found.Scripts[0][1]]; got != "[/c?a&b ard 3:3]{}" ||
+		len(found.Scripts) != 1 {
 		t.Errorf("got %s and %d scripts", got, len(found.Scripts))
 	}
 }

@@ -21,7 +21,10 @@ func InRobots(text []byte) (found []Pointer) {
 		directive, _, _ := strings.Cut(line, "#")
 		name, value, _ := strings.Cut(directive, ":")
 		if url := strings.TrimSpace(value); url != "" && strings.EqualFold(strings.TrimSpace(name), "agentmap") {
-			found = append(found, Pointer{URL: url, Written: strings.TrimSpace(directive), At: source.Position(offset + len(name) + 1 + strings.Index(value, url))})
+			found = append(found, Pointer{
+				URL: url, Written: strings.TrimSpace(directive),
+				At: source.Position(offset + len(name) + 1 + strings.Index(value, url)),
+			})
 		}
 		offset += len(line)
 	}

@@ -46,7 +46,8 @@ func (p Prober) server(ctx context.Context, ref model.ProbeRef, record *model.Pr
 		p.over(ctx, ref.URL, other, record)
 	}
 	challenge := slices.IndexFunc(p.Steps, func(s *model.Step) bool {
-		return s.Challenged() && s.Stage != model.Preflight && s.Stage != model.Close && (ref.Either || s.Over == cmp.Or(record.Over, ref.Protocol))
+		return s.Challenged() && s.Stage != model.Preflight && s.Stage != model.Close &&
+			(ref.Either || s.Over == cmp.Or(record.Over, ref.Protocol))
 	})
 	if challenge >= 0 {
 		signin.Discover(ctx, p.Line, p.Steps[challenge])
@@ -88,7 +89,8 @@ func preflight(ctx context.Context, l *wire.Line, url string) {
 		"Origin": {model.BrowserOrigin}, "Access-Control-Request-Method": {http.MethodPost},
 		"Access-Control-Request-Headers": {"content-type,mcp-method,mcp-protocol-version,mcp-session-id"},
 	}
-	l.Send(ctx, &model.Step{Stage: model.Preflight, Over: model.MCP, Method: http.MethodOptions}, wire.Request{URL: url, Header: header}).Close()
+	l.Send(ctx, &model.Step{Stage: model.Preflight, Over: model.MCP, Method: http.MethodOptions},
+		wire.Request{URL: url, Header: header}).Close()
 }
 
 // agent asks for a task that does not exist, which only an agent answers in the protocol's terms.
@@ -103,7 +105,8 @@ func (p Prober) agent(ctx context.Context, ref model.ProbeRef) {
 	for _, way := range []a2a.Interface{claimed, version, binding} {
 		step := way.GetTask(ctx, p.Line, a2a.NoTask)
 		unknown := step.Reply.Form == model.Erred || slices.Contains([]int{400, 404, 405}, step.Status)
-		if step.Reply.Form == model.Succeeded || step.Challenged() || !unknown || way == version && step.Reply.Form == model.Erred {
+		if step.Reply.Form == model.Succeeded || step.Challenged() || !unknown ||
+			way == version && step.Reply.Form == model.Erred {
 			return
 		}
 	}

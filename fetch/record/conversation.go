@@ -92,6 +92,7 @@ func (s *stream) reply(t *turn, is asked) {
 		return
 	}
 	for _, message := range append(slices.Clip(t.notes), t.reply) {
-		_, _ = s.Write(wire.Event{Name: "message", Data: readdress(message, t.asked, is)}.Bytes()) // nobody may be listening any more
+		// nobody may be listening any more
+		_, _ = s.Write(wire.Event{Name: "message", Data: readdress(message, t.asked, is)}.Bytes())
 	}
 }

@@ -190,14 +190,20 @@ type Searched struct {
 }
 
 // Forms has the stored name of each form of target.
-var Forms = []string{model.Remote: "site", model.DevServer: "development-server", model.Folder: "folder", model.File: "file"}
+var Forms = []string{
+	model.Remote: "site", model.DevServer: "development-server", model.Folder: "folder", model.File: "file",
+}
 
 var causes = []string{
-	model.NoSuchHost: "no-such-host", model.LookupFailed: "lookup-failed", model.Refused: "refused", model.Unreachable: "unreachable",
-	model.BadTLS: "bad-tls", model.UntrustedTLS: "untrusted-tls", model.TimedOut: "timed-out", model.Dropped: "dropped",
-	model.Garbled: "garbled", model.RedirectLoop: "redirect-loop", model.BadRedirect: "bad-redirect", model.RateLimited: "rate-limited",
-	model.NotAsked: "not-asked", model.OurNetwork: "our-network", model.PrivateAddress: "private-address",
-	model.LinkLocalAddress: "link-local-address", model.OverLimit: "over-limit", model.Offline: "offline", model.Unreadable: "unreadable",
+	model.NoSuchHost: "no-such-host", model.LookupFailed: "lookup-failed", model.Refused: "refused",
+	model.Unreachable: "unreachable",
+	model.BadTLS:      "bad-tls", model.UntrustedTLS: "untrusted-tls", model.TimedOut: "timed-out",
+	model.Dropped: "dropped",
+	model.Garbled: "garbled", model.RedirectLoop: "redirect-loop", model.BadRedirect: "bad-redirect",
+	model.RateLimited: "rate-limited",
+	model.NotAsked:    "not-asked", model.OurNetwork: "our-network", model.PrivateAddress: "private-address",
+	model.LinkLocalAddress: "link-local-address", model.OverLimit: "over-limit", model.Offline: "offline",
+	model.Unreadable: "unreadable",
 	model.Unfinished: "unfinished", model.NotRecorded: "not-recorded",
 }
 
@@ -276,10 +282,13 @@ func (e *entry) timing() (t model.Timing) {
 func (e *entry) response() *model.Response {
 	own, received := e.Own, e.Response.header()
 	r := &model.Response{
-		URL: e.Request.URL, Path: own.Path, Status: e.Response.Status, Failure: own.Failure.restored(), Headers: model.ReadHeaders(received),
-		Private: own.Private, Credentials: own.Credentials, RefusesOrigin: own.RefusesOrigin, HostRecovered: own.HostRecovered,
+		URL: e.Request.URL, Path: own.Path, Status: e.Response.Status, Failure: own.Failure.restored(),
+		Headers: model.ReadHeaders(received),
+		Private: own.Private, Credentials: own.Credentials, RefusesOrigin: own.RefusesOrigin,
+		HostRecovered: own.HostRecovered,
 		Exchange: &model.Exchange{
-			Protocol: e.Response.HTTPVersion, Sent: e.Request.header(), Received: received, Tries: own.Tries, Written: own.Written, Timing: e.timing(),
+			Protocol: e.Response.HTTPVersion, Sent: e.Request.header(), Received: received, Tries: own.Tries,
+			Written: own.Written, Timing: e.timing(),
 		},
 	}
 	r.Type = doc.MediaType(e.Response.Content.Type)

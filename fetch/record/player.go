@@ -54,7 +54,9 @@ func (p *Player) Get(ctx context.Context, request *source.Request, done func(*mo
 	time.AfterFunc(pause, func() {
 		if ctx.Err() == nil && (r.Failure == nil || r.Path != "") {
 			r.Cut, r.Size, r.Sums = e.Own.Cut, e.Response.Content.Size, trust.SumsOf(e.Own.Sums)
-			request.Reader.Recall(r, model.Body{Bytes: e.Response.Content.bytes(), Blanked: e.Own.Blanked, Stream: e.Own.Stream})
+			request.Reader.Recall(r, model.Body{
+				Bytes: e.Response.Content.bytes(), Blanked: e.Own.Blanked, Stream: e.Own.Stream,
+			})
 		} else if r.Failure == nil {
 			r = source.Failed(request.URL, model.Unfinished, "it did not finish")
 		}

@@ -124,10 +124,12 @@ func unfit(raw []byte) error {
 	case file.Log == nil:
 		return errors.New("it is no HAR file; `cardwalk check TARGET --record FILE` makes one")
 	case file.Log.Own == nil:
-		return fmt.Errorf("it was made by %s, and lacks what a replay needs; `cardwalk check TARGET --record FILE` makes one that has it",
+		return fmt.Errorf("it was made by %s, and lacks what a replay needs; "+
+			"`cardwalk check TARGET --record FILE` makes one that has it",
 			text.Quote(cmp.Or(file.Log.Creator.Name, "another program")))
 	case file.Log.Own.Version != version:
-		return fmt.Errorf("it is a recording of version %d, and this cardwalk reads version %d; use a newer one", file.Log.Own.Version, version)
+		return fmt.Errorf("it is a recording of version %d, and this cardwalk reads version %d; use a newer one",
+			file.Log.Own.Version, version)
 	}
 	return nil
 }
@@ -147,10 +149,14 @@ func plain(err error) error {
 }
 
 func index(own *ownLog, all []*entry) (*Recording, error) {
-	rec := &Recording{Walk: own.Walk, own: own, documents: map[source.Key]*entry{}, turns: map[turnKey][]*turn{}, inboxes: map[string]string{}}
+	rec := &Recording{
+		Walk: own.Walk, own: own, documents: map[source.Key]*entry{}, turns: map[turnKey][]*turn{},
+		inboxes: map[string]string{},
+	}
 	local := rec.Form == Forms[model.Folder] || rec.Form == Forms[model.File]
 	if !local && address.Origin(rec.URL) == "" || !slices.Contains(Forms, rec.Form) || rec.Started.IsZero() ||
-		local != folder.Holds(rec.URL) || local != (rec.Path != "") || rec.Form == Forms[model.Folder] && rec.WebRoot == "" {
+		local != folder.Holds(rec.URL) || local != (rec.Path != "") ||
+		rec.Form == Forms[model.Folder] && rec.WebRoot == "" {
 		return nil, errors.New("it is a damaged recording: it does not say what was walked, and when")
 	}
 	var talk []*entry
@@ -164,7 +170,9 @@ func index(own *ownLog, all []*entry) (*Recording, error) {
 			return nil, fmt.Errorf("it is a damaged recording: request %d has no answer", i+1)
 		}
 		if e.Own.Purpose == document {
-			rec.documents[source.Key{URL: e.Request.URL, Unguarded: e.Own.MayBePrivate, Credentials: e.Own.MayHaveHeaders}] = e
+			rec.documents[source.Key{
+				URL: e.Request.URL, Unguarded: e.Own.MayBePrivate, Credentials: e.Own.MayHaveHeaders,
+			}] = e
 		} else {
 			talk, rec.SignedIn = append(talk, e), rec.SignedIn || e.Own.Credentials
 		}
@@ -179,7 +187,9 @@ func (rec *Recording) Folder() *folder.Memory {
 	m.WebRoots, m.Moved = rec.own.Folder.WebRoots, maps.Clone(rec.own.Folder.Moved)
 	for _, s := range rec.own.Folder.Strays {
 		if kind := s.Type.Kind(); kind.IsCore() || kind == doc.KindSkill {
-			m.Strays = append(m.Strays, model.Stray{Path: s.Path, URLPath: s.URLPath, Kind: kind, Name: s.Name, Sum: s.Sum})
+			m.Strays = append(m.Strays, model.Stray{
+				Path: s.Path, URLPath: s.URLPath, Kind: kind, Name: s.Name, Sum: s.Sum,
+			})
 		}
 	}
 	return m

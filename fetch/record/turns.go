@@ -37,12 +37,15 @@ type asked struct {
 
 var openings = regexp.MustCompile(`^$|^(server/discover|initialize|ping)$|^notifications/|/list$|/setLevel$`)
 
-var secretName = regexp.MustCompile(`(?i)(pass(word|phrase|wd)|secret|(access|auth|api|bearer|^)[_-]?token|(api|private)[_-]?key)$`)
+var secretName = regexp.MustCompile(
+	`(?i)(pass(word|phrase|wd)|secret|(access|auth|api|bearer|^)[_-]?token|(api|private)[_-]?key)$`)
 
 // secretArguments returns what a person has given a call, or a server that asked, under a name that tells of a secret.
 func secretArguments(message jsondoc.Value) (all []jsondoc.Value) {
 	params := message.Get("params")
-	for _, given := range []jsondoc.Value{params.Get("arguments"), params.Get("inputResponses"), message.Get("result")} {
+	for _, given := range []jsondoc.Value{
+		params.Get("arguments"), params.Get("inputResponses"), message.Get("result"),
+	} {
 		for v := range given.All() {
 			if v.Is(jsondoc.String) && secretName.MatchString(v.Name()) {
 				all = append(all, v)
@@ -56,8 +59,10 @@ func readAsked(body []byte) asked {
 	root := doc.ParseRaw(body)
 	params := root.Get("params")
 	passing := []jsondoc.Value{
-		root.Get("id"), params.Get("_meta"), params.Get("clientInfo"), params.Get("capabilities"), params.Get("requestId"),
-		params.Get("message").Get("messageId"), root.Get("message").Get("messageId"), root.Get("pageSize"), root.Get("federation"),
+		root.Get("id"), params.Get("_meta"), params.Get("clientInfo"), params.Get("capabilities"),
+		params.Get("requestId"),
+		params.Get("message").Get("messageId"), root.Get("message").Get("messageId"), root.Get("pageSize"),
+		root.Get("federation"),
 	}
 	passing = append(passing, secretArguments(root)...)
 	lasting, err := root.Canonical(func(v jsondoc.Value) bool { return slices.Contains(passing, v) })
@@ -65,13 +70,16 @@ func readAsked(body []byte) asked {
 		lasting = body
 	}
 	return asked{
-		lasting: string(lasting), id: string(root.Get("id").Raw()), token: string(params.Get("_meta").Get("progressToken").Raw()),
+		lasting: string(lasting), id: string(root.Get("id").Raw()),
+		token: string(params.Get("_meta").Get("progressToken").Raw()),
 		opens: root.Has("method") && openings.MatchString(root.Get("method").Text()),
 	}
 }
 
 func (rec *Recording) keyOf(method, url string, mayBePrivate bool, header http.Header, a asked) turnKey {
-	key := turnKey{method: method, url: url, mayBePrivate: mayBePrivate, body: a.lasting, after: header.Get("Last-Event-Id")}
+	key := turnKey{
+		method: method, url: url, mayBePrivate: mayBePrivate, body: a.lasting, after: header.Get("Last-Event-Id"),
+	}
 	if stream, is := rec.inboxes[url]; is && method == http.MethodPost {
 		key.url, key.inbox = stream, true
 	}

@@ -50,7 +50,8 @@ func (rec *Recorder) Save(path string) error {
 
 // Encode returns what has been noted so far.
 func (rec *Recorder) Encode() ([]byte, error) {
-	encoded, err := json.Marshal(har{rec.log()}, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+	encoded, err := json.Marshal(har{rec.log()}, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true),
+		json.Deterministic(true))
 	return append(encoded, '\n'), err
 }
 
@@ -64,7 +65,10 @@ func (rec *Recorder) log() log {
 			rec.secrets.Add(v.Text())
 		}
 	}
-	l := log{Version: "1.2", Creator: creator{"cardwalk", web.Version()}, Own: &ownLog{Version: version, Walk: rec.walk, Folder: rec.searches()}}
+	l := log{
+		Version: "1.2", Creator: creator{"cardwalk", web.Version()},
+		Own: &ownLog{Version: version, Walk: rec.walk, Folder: rec.searches()},
+	}
 	for key, r := range rec.documents {
 		l.Entries = append(l.Entries, rec.document(key, r))
 	}
@@ -81,7 +85,9 @@ func (rec *Recorder) log() log {
 		}
 		l.Own.DNS = append(l.Own.DNS, looked)
 	}
-	slices.SortFunc(l.Own.DNS, func(a, b lookup) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Route, b.Route)) })
+	slices.SortFunc(l.Own.DNS, func(a, b lookup) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Route, b.Route))
+	})
 	return l
 }
 
@@ -99,7 +105,9 @@ func (rec *Recorder) searches() (s searches) {
 		s.Moved[link] = new(*cmp.Or(name, new("")))
 	}
 	for _, found := range rec.folder.Strays {
-		s.Strays = append(s.Strays, stray{found.Path, found.URLPath, doc.MediaType(found.Kind.MediaType()), rec.text(found.Name), found.Sum})
+		s.Strays = append(s.Strays, stray{
+			found.Path, found.URLPath, doc.MediaType(found.Kind.MediaType()), rec.text(found.Name), found.Sum,
+		})
 	}
 	return s
 }
@@ -107,7 +115,10 @@ func (rec *Recorder) searches() (s searches) {
 func (rec *Recorder) document(key source.Key, r *model.Response) *entry {
 	e := rec.entry(http.MethodGet, r)
 	own := &e.Own
-	own.Purpose, own.MayBePrivate, own.MayHaveHeaders, own.Credentials = document, key.Unguarded, key.Credentials, r.Credentials
+	own.Purpose = document
+	own.MayBePrivate = key.Unguarded
+	own.MayHaveHeaders = key.Credentials
+	own.Credentials = r.Credentials
 	if r.Body == nil {
 		return e
 	}
@@ -124,9 +135,13 @@ func (rec *Recorder) step(x *exchange) *entry {
 	r := &x.response
 	e := rec.entry(x.method, r)
 	own := &e.Own
-	own.Purpose, own.MayBePrivate, own.Broke, own.Credentials = x.purpose, x.with.Private, stored(x.broke), r.Credentials && rec.secrets.Any()
+	own.Purpose = x.purpose
+	own.MayBePrivate = x.with.Private
+	own.Broke = stored(x.broke)
+	own.Credentials = r.Credentials && rec.secrets.Any()
 	if len(x.sent) > 0 {
-		e.Request.Post, e.Request.BodySize = postData{r.Exchange.Sent.Get("Content-Type"), rec.text(string(x.sent))}, len(x.sent)
+		e.Request.Post = postData{r.Exchange.Sent.Get("Content-Type"), rec.text(string(x.sent))}
+		e.Request.BodySize = len(x.sent)
 	}
 	received := x.received
 	if served, _ := jsondoc.Decode(received); rec.secrets.Any() {
@@ -140,7 +155,8 @@ func (rec *Recorder) entry(method string, r *model.Response) *entry {
 	x := cmp.Or(r.Exchange, &model.Exchange{Timing: model.Timing{Queued: rec.walk.Started}})
 	t := timingsOf(x.Timing)
 	e := &entry{
-		Started: cmp.Or(x.Queued, x.Started), Timings: t, Time: math.Round(1000*(t.Blocked+t.Connect+t.Wait+t.Receive)) / 1000,
+		Started: cmp.Or(x.Queued, x.Started), Timings: t,
+		Time:    math.Round(1000*(t.Blocked+t.Connect+t.Wait+t.Receive)) / 1000,
 		Request: request{Method: method, URL: rec.text(r.URL), message: rec.message(x.Protocol, x.Sent)},
 		Response: response{
 			Status: r.Status, StatusText: http.StatusText(r.Status), message: rec.message(x.Protocol, x.Received),

@@ -54,7 +54,9 @@ func (p Pager) Next(ctx context.Context, client *http.Client, url string, secret
 	catalog := &doc.Catalog{}
 	p.Results = slices.Clone(p.Results)
 	for _, r := range results {
-		repeated := slices.ContainsFunc(p.Results, func(earlier doc.Result) bool { return bytes.Equal(earlier.JSON, r.JSON) })
+		repeated := slices.ContainsFunc(p.Results, func(earlier doc.Result) bool {
+			return bytes.Equal(earlier.JSON, r.JSON)
+		})
 		if !repeated && len(p.Results) < limits.SearchResults {
 			p.Results, catalog.Entries = append(p.Results, r), append(catalog.Entries, r.Entry)
 		}
@@ -71,7 +73,9 @@ func (p Pager) Next(ctx context.Context, client *http.Client, url string, secret
 	return p
 }
 
-func (p Pager) ask(ctx context.Context, client *http.Client, url string, secrets *secret.Set) (*model.Document, jsondoc.Value, error) {
+func (p Pager) ask(
+	ctx context.Context, client *http.Client, url string, secrets *secret.Set,
+) (*model.Document, jsondoc.Value, error) {
 	body := request{PageSize: p.PageSize}
 	body.Query.Text = p.Query
 	if p.Referrals {
@@ -105,7 +109,10 @@ func (p Pager) ask(ctx context.Context, client *http.Client, url string, secrets
 	case !root.Get("results").Is(jsondoc.Array):
 		return nil, root, errors.New(`its answer is not JSON with a "results" array`)
 	}
-	answer := &model.Response{URL: url, Status: response.StatusCode, Text: decoded, Size: int64(len(raw)), Private: web.CameFromPrivate(response)}
+	answer := &model.Response{
+		URL: url, Status: response.StatusCode, Text: decoded, Size: int64(len(raw)),
+		Private: web.CameFromPrivate(response),
+	}
 	return &model.Document{Response: answer, Asked: p.Ref.URL, Base: url}, root, nil
 }
 

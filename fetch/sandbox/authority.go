@@ -22,7 +22,8 @@ func newAuthority() (*authority, error) {
 		return nil, err
 	}
 	template := &x509.Certificate{
-		Subject: pkix.Name{CommonName: "cardwalk sandbox"}, IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,
+		Subject: pkix.Name{CommonName: "cardwalk sandbox"}, IsCA: true, BasicConstraintsValid: true,
+		KeyUsage:  x509.KeyUsageCertSign,
 		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().AddDate(1, 0, 0),
 	}
 	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
@@ -35,9 +36,12 @@ func newAuthority() (*authority, error) {
 
 // certificate gives a host whose name starts with "expired." one that has.
 func (a *authority) certificate(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
-	template := &x509.Certificate{DNSNames: []string{hello.ServerName}, NotBefore: a.root.NotBefore, NotAfter: a.root.NotAfter}
+	template := &x509.Certificate{
+		DNSNames: []string{hello.ServerName}, NotBefore: a.root.NotBefore, NotAfter: a.root.NotAfter,
+	}
 	if strings.HasPrefix(hello.ServerName, "expired.") {
-		template.NotBefore, template.NotAfter = time.Date(2025, 12, 1, 0, 0, 0, 0, time.UTC), time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
+		template.NotBefore = time.Date(2025, 12, 1, 0, 0, 0, 0, time.UTC)
+		template.NotAfter = time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
 	}
 	der, err := x509.CreateCertificate(rand.Reader, template, a.root, a.key.Public(), a.key)
 	return &tls.Certificate{Certificate: [][]byte{der}, PrivateKey: a.key}, err

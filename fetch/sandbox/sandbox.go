@@ -63,7 +63,9 @@ func Start(ctx context.Context, config Config) (network web.Network, stopped fun
 	var running sync.WaitGroup
 	quiet := log.New(io.Discard, "", 0)
 	plain := &http.Server{Handler: config.Handler, ErrorLog: quiet}
-	secure := &http.Server{Handler: config.Handler, ErrorLog: quiet, TLSConfig: &tls.Config{GetCertificate: ca.certificate}}
+	secure := &http.Server{
+		Handler: config.Handler, ErrorLog: quiet, TLSConfig: &tls.Config{GetCertificate: ca.certificate},
+	}
 	if config.Tune != nil {
 		config.Tune(secure)
 	}

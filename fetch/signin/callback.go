@@ -30,7 +30,9 @@ func listen(ctx context.Context, port int) (*callback, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &callback{url: "http://" + listener.Addr().String() + "/callback", state: rand.Text(), answers: make(chan url.Values, 1)}
+	c := &callback{
+		url: "http://" + listener.Addr().String() + "/callback", state: rand.Text(), answers: make(chan url.Values, 1),
+	}
 	c.server = &http.Server{Handler: c, ErrorLog: log.New(io.Discard, "", 0)}
 	go c.server.Serve(listener) //nolint:errcheck // it ends by being closed
 	return c, nil
@@ -57,9 +59,11 @@ func (c *callback) await(ctx context.Context, issuer string) (string, error) {
 	case query := <-c.answers:
 		switch {
 		case query.Has("iss") && query.Get("iss") != issuer:
-			return "", fmt.Errorf("the browser came back from %s, and was sent to %s", text.Quote(query.Get("iss")), text.Quote(issuer))
+			return "", fmt.Errorf("the browser came back from %s, and was sent to %s", text.Quote(query.Get("iss")),
+				text.Quote(issuer))
 		case query.Get("code") == "":
-			return "", fmt.Errorf("the authorization server did not allow it, saying %s", text.Quote(strings.TrimSpace(query.Get("error")+" "+query.Get("error_description"))))
+			return "", fmt.Errorf("the authorization server did not allow it, saying %s",
+				text.Quote(strings.TrimSpace(query.Get("error")+" "+query.Get("error_description"))))
 		}
 		return query.Get("code"), nil
 	case <-time.After(limits.Silence):

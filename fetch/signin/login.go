@@ -44,7 +44,8 @@ type Login struct {
 // ErrNoServer says that an endpoint has no OAuth at all.
 var ErrNoServer = errors.New("names no authorization server, so it takes no OAuth sign-in")
 
-// Prepare follows a challenge to its authorization server, on a line that signs nobody in. The error names the step that fails.
+// Prepare follows a challenge to its authorization server, on a line that signs nobody in.
+// The error names the step that fails.
 func (r *Ring) Prepare(ctx context.Context, l *wire.Line, ref model.ProbeRef, challenge *model.Step) (*Login, error) {
 	if err := r.Guarded(ref.URL); err != nil {
 		return nil, err
@@ -55,7 +56,10 @@ func (r *Ring) Prepare(ctx context.Context, l *wire.Line, ref model.ProbeRef, ch
 	if fault := chain.Obstacle(); fault != nil {
 		return nil, errors.New(strings.TrimSuffix(fault.Message, "."))
 	}
-	login := &Login{ring: r, line: l, endpoint: ref.URL, resource: address.Origin(ref.URL) + address.Path(ref.URL), scope: challenge.NamedScope()}
+	login := &Login{
+		ring: r, line: l, endpoint: ref.URL, resource: address.Origin(ref.URL) + address.Path(ref.URL),
+		scope: challenge.NamedScope(),
+	}
 	last := l.Steps[len(l.Steps)-1]
 	for _, step := range l.Steps {
 		if m := step.Metadata; m != nil && step.Stage == model.ResourceMetadata {
@@ -70,10 +74,12 @@ func (r *Ring) Prepare(ctx context.Context, l *wire.Line, ref model.ProbeRef, ch
 	case !m.ForPeople:
 		return nil, errors.New("the authorization server has no flow for people, only for programs")
 	case !m.PKCE:
-		return nil, fmt.Errorf("the metadata at %s does not offer PKCE with S256, without which a code could be stolen", last.Asked)
+		return nil, fmt.Errorf(
+			"the metadata at %s does not offer PKCE with S256, without which a code could be stolen", last.Asked)
 	}
 	login.server, login.Issuer = last.Metadata, address.Origin(last.Asked)
-	if login.scope != "" && slices.Contains(login.server.Scopes, "offline_access") && !strings.Contains(login.scope, "offline_access") {
+	if login.scope != "" && slices.Contains(login.server.Scopes, "offline_access") &&
+		!strings.Contains(login.scope, "offline_access") {
 		login.scope += " offline_access"
 	}
 	return login, nil
@@ -104,7 +110,8 @@ func (in *Login) Run(ctx context.Context, site string, terms Terms) error {
 	l, scope := *in.line, cmp.Or(terms.Scope, in.scope)
 	l.Keep = false
 	g := Grant{
-		Endpoint: in.ring.Asked(in.endpoint), Site: site, Resource: in.resource, Issuer: in.Issuer, ClientID: terms.ClientID,
+		Endpoint: in.ring.Asked(in.endpoint), Site: site, Resource: in.resource, Issuer: in.Issuer,
+		ClientID:      terms.ClientID,
 		TokenEndpoint: in.secure(in.server.TokenEndpoint), RevocationEndpoint: in.secure(in.server.RevocationEndpoint),
 	}
 	if g.ClientID == "" {
@@ -113,14 +120,20 @@ func (in *Login) Run(ctx context.Context, site string, terms Terms) error {
 		}
 	}
 	verifier := oauth2.GenerateVerifier()
-	config := oauth2.Config{ClientID: g.ClientID, RedirectURL: back.url, Scopes: strings.Fields(scope), Endpoint: oauth2.Endpoint{AuthURL: in.secure(in.server.AuthorizationEndpoint)}}
-	terms.Visit(config.AuthCodeURL(back.state, oauth2.S256ChallengeOption(verifier), oauth2.SetAuthURLParam("resource", g.Resource)))
+	config := oauth2.Config{
+		ClientID: g.ClientID, RedirectURL: back.url, Scopes: strings.Fields(scope),
+		Endpoint: oauth2.Endpoint{AuthURL: in.secure(in.server.AuthorizationEndpoint)},
+	}
+	terms.Visit(config.AuthCodeURL(back.state, oauth2.S256ChallengeOption(verifier),
+		oauth2.SetAuthURLParam("resource", g.Resource)))
 	code, err := back.await(ctx, in.server.Issuer)
 	if err != nil {
 		return err
 	}
 	in.ring.Settings.Secrets.Add(code, verifier)
-	form := url.Values{"grant_type": {"authorization_code"}, "code": {code}, "code_verifier": {verifier}, "redirect_uri": {back.url}}
+	form := url.Values{
+		"grant_type": {"authorization_code"}, "code": {code}, "code_verifier": {verifier}, "redirect_uri": {back.url},
+	}
 	if err := in.ring.obtain(ctx, &l, &g, form); err != nil {
 		return fmt.Errorf("the code could not be exchanged for a token: %w", err)
 	}
@@ -132,17 +145,21 @@ func (in *Login) Run(ctx context.Context, site string, terms Terms) error {
 func (in *Login) register(ctx context.Context, l *wire.Line, g *Grant, callback, scope string) error {
 	at := in.secure(in.server.RegistrationEndpoint)
 	if at == "" {
-		return fmt.Errorf("%s registers no clients at an https URL; get a client ID there, and give it with --client-id", in.Issuer)
+		return fmt.Errorf("%s registers no clients at an https URL; get a client ID there, "+
+			"and give it with --client-id", in.Issuer)
 	}
 	g.AuthMethod = "none"
 	if offered := in.server.AuthMethods; !slices.Contains(offered, "none") {
-		if i := slices.IndexFunc(offered, func(method string) bool { return method == "client_secret_post" || method == "client_secret_basic" }); i >= 0 {
+		if i := slices.IndexFunc(offered, func(method string) bool {
+			return method == "client_secret_post" || method == "client_secret_basic"
+		}); i >= 0 {
 			g.AuthMethod = offered[i]
 		}
 	}
 	asked, err := json.Marshal(oauthex.ClientRegistrationMetadata{
-		ClientName: "cardwalk", ApplicationType: "native", RedirectURIs: []string{callback}, Scope: scope, TokenEndpointAuthMethod: g.AuthMethod,
-		GrantTypes: []string{"authorization_code", "refresh_token"}, ResponseTypes: []string{"code"},
+		ClientName: "cardwalk", ApplicationType: "native", RedirectURIs: []string{callback}, Scope: scope,
+		TokenEndpointAuthMethod: g.AuthMethod,
+		GrantTypes:              []string{"authorization_code", "refresh_token"}, ResponseTypes: []string{"code"},
 	})
 	if err != nil {
 		return err
@@ -151,7 +168,8 @@ func (in *Login) register(ctx context.Context, l *wire.Line, g *Grant, callback,
 	header := http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}}
 	client := l.Send(ctx, step, wire.Request{URL: at, Header: header, Body: asked}).Read()
 	if !step.OK() || client.Get("client_id").Text() == "" {
-		return fmt.Errorf("no client could be registered at %s: %s; --client-id names one that is", at, ladder.Answers(step))
+		return fmt.Errorf("no client could be registered at %s: %s; --client-id names one that is", at,
+			ladder.Answers(step))
 	}
 	g.ClientID, g.ClientSecret = client.Get("client_id").Served(), client.Get("client_secret").Served()
 	g.AuthMethod = cmp.Or(client.Get("token_endpoint_auth_method").Text(), g.AuthMethod)

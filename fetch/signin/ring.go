@@ -46,7 +46,8 @@ func (r *Ring) Asked(endpoint string) string {
 
 // Guarded says why no credential may go to an endpoint, or returns nil.
 func (r *Ring) Guarded(endpoint string) error {
-	if asked := r.Asked(endpoint); !strings.HasPrefix(asked, "https:") && address.ScopeOfHost(address.Host(asked)) == address.Public {
+	if asked := r.Asked(endpoint); !strings.HasPrefix(asked, "https:") &&
+		address.ScopeOfHost(address.Host(asked)) == address.Public {
 		return fmt.Errorf("%s is not https, so anyone on the way could read what signs you in", asked)
 	}
 	return nil
@@ -137,7 +138,8 @@ func (p *Pass) current(ctx context.Context, refused *Grant) *Grant {
 	return p.grant
 }
 
-// Sign returns an exchange that signs the endpoint's requests in. Only those that are read-only are repeated after a 401.
+// Sign returns an exchange that signs the endpoint's requests in.
+// Only those that are read-only are repeated after a 401.
 func (p *Pass) Sign(next web.Exchange, readOnly bool) web.Exchange {
 	return func(request *http.Request, url string) (*http.Response, *model.Response) {
 		if address.Origin(url) != address.Origin(p.endpoint) {
@@ -153,7 +155,8 @@ func (p *Pass) Sign(next web.Exchange, readOnly bool) web.Exchange {
 					r.Exchange.Sent.Set(name, web.Hidden)
 				}
 			}
-			if r.Status != http.StatusUnauthorized || grant == nil || signed.Header.Get("Authorization") != "Bearer "+grant.AccessToken {
+			if r.Status != http.StatusUnauthorized || grant == nil ||
+				signed.Header.Get("Authorization") != "Bearer "+grant.AccessToken {
 				return response, r
 			}
 			grant = p.current(request.Context(), grant)
@@ -169,7 +172,8 @@ func (p *Pass) Sign(next web.Exchange, readOnly bool) web.Exchange {
 func (p *Pass) signed(request *http.Request, url string, grant *Grant) (signed *http.Request, names []string) {
 	signed = request.Clone(request.Context())
 	signed.Body, _ = request.GetBody() // it is in memory
-	if request.Response != nil && !ladder.IsResource(p.endpoint, url) && (grant == nil || !ladder.IsResource(grant.Resource, url)) {
+	if request.Response != nil && !ladder.IsResource(p.endpoint, url) &&
+		(grant == nil || !ladder.IsResource(grant.Resource, url)) {
 		return signed, nil
 	}
 	if grant != nil {

@@ -19,7 +19,8 @@ const (
 	openIDPath   = "/.well-known/openid-configuration"
 )
 
-// Discover follows a challenge to the resource's metadata, and that to its first authorization server's. It registers no client.
+// Discover follows a challenge to the resource's metadata, and that to its first authorization server's.
+// It registers no client.
 func Discover(ctx context.Context, l *wire.Line, challenge *model.Step) {
 	origin, path := address.Origin(challenge.URL), strings.TrimSuffix(address.Path(challenge.URL), "/")
 	urls := slices.Compact([]string{origin + resourcePath + path, origin + resourcePath})

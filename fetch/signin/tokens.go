@@ -23,7 +23,10 @@ import (
 
 // line returns a line to an authorization server. It keeps no body, since those hold tokens.
 func (r *Ring) line(at model.Ref, patient bool) *wire.Line {
-	return &wire.Line{Exchange: r.Web.Exchange(web.Caller{Endpoint: at, Patient: patient}), Secrets: r.Settings.Secrets, Patience: refreshTime}
+	return &wire.Line{
+		Exchange: r.Web.Exchange(web.Caller{Endpoint: at, Patient: patient}), Secrets: r.Settings.Secrets,
+		Patience: refreshTime,
+	}
 }
 
 // refreshTime is how long a refresh may take, however short the timeout: its answer is the only copy of the next token.
@@ -92,9 +95,13 @@ func (r *Ring) obtain(ctx context.Context, l *wire.Line, g *Grant, form url.Valu
 	case token == "" || !httpguts.ValidHeaderFieldValue(token):
 		return fmt.Errorf("the answer of %s has no access_token", g.TokenEndpoint)
 	case kind != "" && !strings.EqualFold(kind, "bearer"):
-		return fmt.Errorf("%s gives a token of the type %s, and cardwalk sends only bearer tokens", g.TokenEndpoint, text.Quote(kind))
+		return fmt.Errorf("%s gives a token of the type %s, and cardwalk sends only bearer tokens", g.TokenEndpoint,
+			text.Quote(kind))
 	}
-	g.AccessToken, g.RefreshToken, g.Private, g.Renew = token, cmp.Or(body.Get("refresh_token").Served(), g.RefreshToken), step.Private, time.Time{}
+	g.AccessToken = token
+	g.RefreshToken = cmp.Or(body.Get("refresh_token").Served(), g.RefreshToken)
+	g.Private = step.Private
+	g.Renew = time.Time{}
 	if life, err := time.ParseDuration(body.Get("expires_in").Scalar() + "s"); err == nil && life > 0 {
 		g.Renew = time.Now().Add(life - min(life/5, time.Minute)).UTC()
 	}
@@ -142,7 +149,9 @@ func (r *Ring) Forget(ctx context.Context, fits func(Grant) bool) (gone []Grant,
 	for i, g := range gone {
 		if g.RevocationEndpoint != "" {
 			l := r.line(model.Ref{URL: g.RevocationEndpoint, Private: g.Private}, false)
-			step, _ := submit(ctx, l, &g, g.RevocationEndpoint, url.Values{"token": {cmp.Or(g.RefreshToken, g.AccessToken)}})
+			step, _ := submit(ctx, l, &g, g.RevocationEndpoint, url.Values{
+				"token": {cmp.Or(g.RefreshToken, g.AccessToken)},
+			})
 			if !step.OK() {
 				gone[i].Unrevoked = ladder.Answers(step)
 			}

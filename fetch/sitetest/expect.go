@@ -31,7 +31,8 @@ func Describe(r *model.Report) string {
 		fmt.Fprintf(&b, "%s%s %s %s %s\n", strings.Repeat("  ", n.Depth), n.Name, n.State, n.Kind, n.Signed())
 	}
 	for _, f := range r.Findings {
-		fmt.Fprintf(&b, "%s %s:%d:%d %s %s %s\n", label(f), f.Document, f.At.Line, f.At.Column, f.At.Pointer, f.Message, f.Hint)
+		fmt.Fprintf(&b, "%s %s:%d:%d %s %s %s\n", label(f), f.Document, f.At.Line, f.At.Column, f.At.Pointer,
+			f.Message, f.Hint)
 	}
 	return b.String()
 }

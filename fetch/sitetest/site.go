@@ -47,7 +47,10 @@ type Site struct {
 
 // NewSite returns a site that answers 404 to everything.
 func NewSite(t testing.TB) *Site {
-	s := &Site{t: t, Target: Domain, Addresses: map[string]string{}, handlers: map[string]http.Handler{}, hosts: map[string]bool{Domain: true}, requests: map[string][]http.Header{}}
+	s := &Site{
+		t: t, Target: Domain, Addresses: map[string]string{}, handlers: map[string]http.Handler{},
+		hosts: map[string]bool{Domain: true}, requests: map[string][]http.Header{},
+	}
 	s.Options.Timeout = 20 * time.Second
 	return s
 }
@@ -62,7 +65,8 @@ func (s *Site) Handle(url string, h http.HandlerFunc) {
 // Reply answers with open CORS and the given headers, each "Name: value". An empty value removes one.
 func Reply(status int, mediaType, body string, headers ...string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
-		for _, line := range append([]string{"Content-Type: " + mediaType, "Access-Control-Allow-Origin: *"}, headers...) {
+		for _, line := range append([]string{"Content-Type: " + mediaType, "Access-Control-Allow-Origin: *"},
+			headers...) {
 			if name, value, _ := strings.Cut(line, ":"); value == "" {
 				w.Header().Del(name)
 			} else {

@@ -32,7 +32,8 @@ type Request struct {
 
 // Source answers requests.
 type Source interface {
-	// Get returns at once, so that a request that has to wait holds no goroutine. It calls done once, from any goroutine.
+	// Get returns at once, so that a request that has to wait holds no goroutine.
+	// It calls done once, from any goroutine.
 	Get(ctx context.Context, request *Request, done func(*model.Response))
 }
 
@@ -46,7 +47,8 @@ func Follow(hops []*model.Response) (next string, failed *model.Response) {
 	case slices.ContainsFunc(hops, func(hop *model.Response) bool { return hop.URL == next }):
 		return "", Failed(next, model.RedirectLoop, "it redirects in a loop, back to "+next)
 	case len(hops) > limits.Redirects:
-		return "", Failed(next, model.RedirectLoop, fmt.Sprintf("it redirects more often than the limit of %d times", limits.Redirects))
+		return "", Failed(next, model.RedirectLoop,
+			fmt.Sprintf("it redirects more often than the limit of %d times", limits.Redirects))
 	}
 	return next, nil
 }

@@ -18,7 +18,8 @@ const (
 
 // Decide works out the public origin from the first root catalog, and calls then once it has.
 func (s *StandIn) Decide(root model.Find, then func()) {
-	if prefix, _, found := strings.Cut(root.Ref.URL, "/.well-known/"); found && strings.HasPrefix(root.Ref.URL, s.local) {
+	if prefix, _, found := strings.Cut(root.Ref.URL, "/.well-known/"); found &&
+		strings.HasPrefix(root.Ref.URL, s.local) {
 		s.local = prefix + "/"
 	}
 	decide := func(origin, from string) {
@@ -48,7 +49,8 @@ func (s *StandIn) countHits(catalog *doc.Catalog, then func(hits map[string]int)
 			waiting++
 			s.loader.LoadFirst(s.Typed(s.local+e.URL[len(prefix):]), model.WantEntry(e), func(d *model.Document) {
 				// Every site has a catalog at the same path, so finding our own there proves nothing.
-				if d.OK() && d.Content.Kind != doc.KindHTML && d.Content.Catalog != catalog && !strings.HasSuffix(d.URL, model.ARDPath) {
+				if d.OK() && d.Content.Kind != doc.KindHTML && d.Content.Catalog != catalog &&
+					!strings.HasSuffix(d.URL, model.ARDPath) {
 					hits[prefix]++
 				}
 				finish()
@@ -64,7 +66,8 @@ func choose(catalog *doc.Catalog, hits map[string]int) (origin, from string) {
 		named = ""
 	}
 	likelier := func(a, b string) int {
-		return cmp.Or(cmp.Compare(hits[a], hits[b]), cmp.Compare(affinity(a, named), affinity(b, named)), cmp.Compare(len(b), len(a)))
+		return cmp.Or(cmp.Compare(hits[a], hits[b]), cmp.Compare(affinity(a, named), affinity(b, named)),
+			cmp.Compare(len(b), len(a)))
 	}
 	switch {
 	case len(hits) > 0:

@@ -104,7 +104,8 @@ func (s *StandIn) Place(d *model.Document) {
 	if d.Absent() && s.Folder != nil && d.Asked != s.URL && !isDiscoveryPath(d.Asked) {
 		if name := s.Folder.Moved(d.URL); name != "" {
 			detour := d.Detour.Get()
-			detour.MovedTo, detour.MovedURL = s.Folder.Path(name), s.public+strings.TrimPrefix(folder.URL(name), folder.Base)
+			detour.MovedTo = s.Folder.Path(name)
+			detour.MovedURL = s.public + strings.TrimPrefix(folder.URL(name), folder.Base)
 			d.Detour.Set(detour)
 		}
 	}
@@ -128,7 +129,8 @@ func (s *StandIn) Pointer(ref model.Ref) model.Ref {
 	if local, ok := s.toLocal(ref.URL); ok {
 		return s.Typed(local)
 	}
-	if !s.decided && !s.Remapped(ref.URL) && address.ScopeOfHost(address.Host(ref.URL)) == address.Public && address.IsWeb(ref.URL) {
+	if !s.decided && !s.Remapped(ref.URL) && address.ScopeOfHost(address.Host(ref.URL)) == address.Public &&
+		address.IsWeb(ref.URL) {
 		return s.Typed(s.local + strings.TrimPrefix(address.Path(ref.URL), "/"))
 	}
 	return ref

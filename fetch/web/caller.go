@@ -40,8 +40,11 @@ func (s *Source) Exchange(terms Caller) Exchange {
 	return func(request *http.Request, url string) (*http.Response, *model.Response) {
 		call := &call{}
 		response, err := c.roundTrip(request, call)
-		r := &model.Response{URL: url, Content: &doc.Content{}, Credentials: call.sent != nil, Private: call.reach == privateOnly}
-		r.Exchange, r.HostRecovered = s.exchange(call, url, request.Header, response), call.link != nil && call.link.host.Recovered()
+		r := &model.Response{
+			URL: url, Content: &doc.Content{}, Credentials: call.sent != nil, Private: call.reach == privateOnly,
+		}
+		r.Exchange = s.exchange(call, url, request.Header, response)
+		r.HostRecovered = call.link != nil && call.link.host.Recovered()
 		if err != nil {
 			r.Failure = s.client.classify(request.Context(), request.URL.Hostname(), err)
 			return nil, r

@@ -44,7 +44,9 @@ func serve(t *testing.T, streams int, h func(*server, http.ResponseWriter, *http
 		s.requests.Add(1)
 		h(s, w, r)
 	}))
-	s.EnableHTTP2, s.Config.HTTP2, s.Config.ErrorLog = streams > 0, &http.HTTP2Config{MaxConcurrentStreams: streams}, log.New(io.Discard, "", 0)
+	s.EnableHTTP2 = streams > 0
+	s.Config.HTTP2 = &http.HTTP2Config{MaxConcurrentStreams: streams}
+	s.Config.ErrorLog = log.New(io.Discard, "", 0)
 	s.Config.ConnState = func(_ net.Conn, state http.ConnState) {
 		if state == http.StateNew {
 			s.conns.Add(1)
@@ -150,11 +152,15 @@ func TestFailuresAreNamed(t *testing.T) {
 	}
 	Equal(t, "guarded", failure(s.client, s.URL, false), "map[127.0.0.1 is a loopback address:3]")
 	Equal(t, "connections under guard", s.conns.Load(), 0)
-	Equal(t, "untrusted", failure(newClient(t, web.System("")), s.URL, true), "map[its TLS certificate is self-signed, by \"O=Acme Co\":3]")
-	Equal(t, "misnamed", failure(s.client, fmt.Sprint("https://localhost:", netip.MustParseAddrPort(s.Listener.Addr().String()).Port()), true)[:44], "map[its TLS certificate is for another name ")
+	Equal(t, "untrusted", failure(newClient(t, web.System("")), s.URL, true),
+		"map[its TLS certificate is self-signed, by \"O=Acme Co\":3]")
+	Equal(t, "misnamed",
+		failure(s.client, fmt.Sprint("https://localhost:", netip.MustParseAddrPort(s.Listener.Addr().String()).Port()),
+			true)[:44], "map[its TLS certificate is for another name ")
 
 	plain := httptest.NewServer(http.NotFoundHandler())
-	Equal(t, "no TLS", failure(s.client, "https://"+plain.Listener.Addr().String(), true), "map[it does not speak TLS on that port:3]")
+	Equal(t, "no TLS", failure(s.client, "https://"+plain.Listener.Addr().String(), true),
+		"map[it does not speak TLS on that port:3]")
 	plain.Close()
 	Equal(t, "closed", failure(s.client, plain.URL, true), "map[127.0.0.1 refused the connection:3]")
 }
@@ -170,14 +176,18 @@ func TestGuardJudgesWhatANameResolvesTo(t *testing.T) {
 	defer inside.Close()
 	network := web.System(names.DNSServer)
 	network.Proxy = nil
-	client, base := newClient(t, network), fmt.Sprint("http://rebound.example:", netip.MustParseAddrPort(inside.Listener.Addr().String()).Port())
+	client := newClient(t, network)
+	base := fmt.Sprint("http://rebound.example:", netip.MustParseAddrPort(inside.Listener.Addr().String()).Port())
 	Equal(t, "unguarded", fmt.Sprint(getAll(t, client, base, 1, true)), "map[200:1]")
-	Equal(t, "guarded, with a connection open", fmt.Sprint(getAll(t, client, base, 1, false)), "map[rebound.example (127.0.0.1) is a loopback address:1]")
+	Equal(t, "guarded, with a connection open", fmt.Sprint(getAll(t, client, base, 1, false)),
+		"map[rebound.example (127.0.0.1) is a loopback address:1]")
 }
 
 func TestProxyFailuresAreOurs(t *testing.T) {
 	var status atomic.Int32
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(int(status.Load())) }))
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(int(status.Load()))
+	}))
 	network := web.System("")
 	network.Proxy = func(*url.URL) (*url.URL, error) { return url.Parse(proxy.URL) }
 	cause := func(answer int32) model.Cause {

@@ -22,7 +22,9 @@ import (
 	"github.com/cardwalk/cardwalk/model/text"
 )
 
-var ourErrnos = []syscall.Errno{syscall.ENETUNREACH, syscall.ENETDOWN, syscall.ENOBUFS, syscall.EADDRNOTAVAIL, syscall.EPERM}
+var ourErrnos = []syscall.Errno{
+	syscall.ENETUNREACH, syscall.ENETDOWN, syscall.ENOBUFS, syscall.EADDRNOTAVAIL, syscall.EPERM,
+}
 
 func failuref(cause model.Cause, format string, args ...any) *model.Failure {
 	return &model.Failure{Cause: cause, Detail: fmt.Sprintf(format, args...)}
@@ -78,7 +80,8 @@ func (c *Client) classify(ctx context.Context, host string, err error) *model.Fa
 func untrustedIssuer(err error) (clause string, untrusted bool) {
 	failed, ok := errors.AsType[*tls.CertificateVerificationError](err)
 	_, unknown := errors.AsType[x509.UnknownAuthorityError](err)
-	if !ok || !unknown && !mentions(err, "not trusted", "no roots provided") { // the words of macOS, and of a machine without roots
+	if !ok || !unknown && !mentions(err, "not trusted", "no roots provided") {
+		// the words of macOS, and of a machine without roots
 		return "", false
 	}
 	chain := failed.UnverifiedCertificates
@@ -98,7 +101,8 @@ func tlsFault(host string, err error) string {
 		return "its TLS certificate expired on " + invalid.Cert.NotAfter.Format(time.DateOnly)
 	}
 	if wrong, ok := errors.AsType[x509.HostnameError](err); ok {
-		return fmt.Sprintf("its TLS certificate is for another name (%s), not %s", strings.Join(wrong.Certificate.DNSNames[:min(3, len(wrong.Certificate.DNSNames))], ", "), host)
+		return fmt.Sprintf("its TLS certificate is for another name (%s), not %s",
+			strings.Join(wrong.Certificate.DNSNames[:min(3, len(wrong.Certificate.DNSNames))], ", "), host)
 	}
 	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
 		return "it does not speak TLS on that port"

@@ -96,7 +96,8 @@ func (l *link) newTransport(offerHTTP2 bool) *http.Transport {
 	}
 	t.Protocols.SetHTTP1(true)
 	if offerHTTP2 {
-		// A connection that is full or going away no longer counts, so this only stops every waiting request from dialling.
+		// A connection that is full or going away no longer counts,
+		// so this only stops every waiting request from dialling.
 		t.MaxConnsPerHost = 1
 		t.Protocols.SetHTTP2(true)
 	}
@@ -169,11 +170,13 @@ func (l *link) checkTunnel(_ context.Context, _ *url.URL, request *http.Request,
 	switch response.StatusCode {
 	case http.StatusOK:
 		return nil
-	case http.StatusProxyAuthRequired, http.StatusUnauthorized, http.StatusForbidden, http.StatusMethodNotAllowed, http.StatusTooManyRequests:
+	case http.StatusProxyAuthRequired, http.StatusUnauthorized, http.StatusForbidden, http.StatusMethodNotAllowed,
+		http.StatusTooManyRequests:
 		return proxyRefusal(response.StatusCode)
 	}
 	host, _, _ := net.SplitHostPort(request.Host)
-	return failuref(model.Unreachable, "the proxy cannot reach %s (%d)", l.client.Secrets.Text(host, ""), response.StatusCode)
+	return failuref(model.Unreachable, "the proxy cannot reach %s (%d)", l.client.Secrets.Text(host, ""),
+		response.StatusCode)
 }
 
 func proxyRefusal(status int) *model.Failure {

@@ -33,7 +33,8 @@ func (c *Client) paced(request *http.Request) (*http.Response, error) {
 	call := callOf(request)
 	if call.ticket == nil {
 		call.Queued = time.Now()
-		call.link, call.ticket = c.enter(request.Context(), address.Origin(request.URL.String()), call.reach, call.urgent)
+		call.link, call.ticket = c.enter(request.Context(), address.Origin(request.URL.String()),
+			call.reach, call.urgent)
 	}
 	call.again, call.denied = false, call.ticket.Wait()
 	if call.denied != nil {
@@ -62,7 +63,8 @@ type try struct {
 	body   io.ReadCloser
 }
 
-// expire ends a try that has been silent. One that is patient only gives up its place, so that others need not wait for it.
+// expire ends a try that has been silent. One that is patient only gives up its place,
+// so that others need not wait for it.
 func (t *try) expire() {
 	if t.call.patient && t.call.onWire.Load() {
 		t.call.ticket.End(pace.Result{Outcome: pace.Abandoned})

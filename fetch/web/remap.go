@@ -45,7 +45,8 @@ func (all Remaps) swap(link string, ends func(Remap) (from, to string)) (swapped
 func climbs(rest string) bool {
 	path, _, _ := strings.Cut(rest, "?")
 	path, err := url.PathUnescape(path)
-	return err != nil || slices.Contains(strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(`/\;`, r) }), "..")
+	return err != nil ||
+		slices.Contains(strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(`/\;`, r) }), "..")
 }
 
 // route returns the URL that goes on the wire, and its reach.

@@ -18,7 +18,8 @@ func send(t *try, request *http.Request) (*http.Response, error) {
 	offerHTTP2 := !c.http1 && !c.link.plain.Load()
 	trace := &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
 		if c.multiplexed {
-			// net/http is about to send it again: whatever its method, and from the next time on after seconds of sleep.
+			// net/http is about to send it again: whatever its method,
+			// and from the next time on after seconds of sleep.
 			cancel(errBounced)
 			return
 		}

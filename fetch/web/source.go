@@ -76,13 +76,18 @@ func (s *Source) get(ctx context.Context, asked *source.Request, c *call, header
 	r := &model.Response{URL: asked.URL, Want: asked.Want, Private: asked.Unguarded}
 	var read body.Body
 	secrets := s.client.Secrets
-	c.reach, c.atHome, c.urgent, c.readOnly, c.retrying = reachOf(asked), asked.Credentials, asked.Urgent, true, asked.Retrying
+	c.reach = reachOf(asked)
+	c.atHome = asked.Credentials
+	c.urgent = asked.Urgent
+	c.readOnly = true
+	c.retrying = asked.Retrying
 	c.read = func(response *http.Response) (err error) {
 		r.Status, r.Headers = response.StatusCode, model.ReadHeaders(secrets.Header(response.Header, asked.URL))
 		read, err = s.read(ctx, asked.Reader, r, response)
 		return err
 	}
-	response, err := s.transport.RoundTrip(request) //nolint:bodyclose // c.read has read it, and the transport closed it
+	//nolint:bodyclose // c.read has read it, and the transport closed it
+	response, err := s.transport.RoundTrip(request)
 	if err == nil && r.Status == http.StatusNotModified && asked.Stale != nil {
 		return asked.Stale
 	}
@@ -105,7 +110,10 @@ func (s *Source) exchange(c *call, url string, header http.Header, response *htt
 	if c.sent != nil {
 		header = c.sent
 	}
-	x := &model.Exchange{Sent: s.credentials.hide(s.client.Secrets.Header(header, url)), Tries: c.tries, Written: c.written, Timing: c.Timing}
+	x := &model.Exchange{
+		Sent: s.credentials.hide(s.client.Secrets.Header(header, url)), Tries: c.tries, Written: c.written,
+		Timing: c.Timing,
+	}
 	if x.Started.IsZero() {
 		x.Started, x.Ended = x.Queued, time.Now()
 	}
@@ -118,7 +126,9 @@ func (s *Source) exchange(c *call, url string, header http.Header, response *htt
 	return x
 }
 
-func (s *Source) read(ctx context.Context, reader *body.Reader, r *model.Response, response *http.Response) (body.Body, error) {
+func (s *Source) read(
+	ctx context.Context, reader *body.Reader, r *model.Response, response *http.Response,
+) (body.Body, error) {
 	switch {
 	case r.Type.Essence() == "text/event-stream":
 		return body.Stream(), nil

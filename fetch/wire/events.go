@@ -84,7 +84,8 @@ func EventsIn(stream []byte) iter.Seq[Event] {
 
 // Bytes returns an event as it is sent.
 func (e Event) Bytes() []byte {
-	return fmt.Appendf(nil, "event: %s\ndata: %s\n\n", e.Name, bytes.ReplaceAll(e.Data, []byte("\n"), []byte("\ndata: ")))
+	return fmt.Appendf(nil, "event: %s\ndata: %s\n\n", e.Name,
+		bytes.ReplaceAll(e.Data, []byte("\n"), []byte("\ndata: ")))
 }
 
 // Rewrite returns a stream with the data of each event changed, or the event left out if that gives nil.

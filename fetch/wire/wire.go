@@ -87,7 +87,8 @@ func (l *Line) Send(ctx context.Context, step *model.Step, request Request) *Ans
 		if !step.Redirects() || step.Stage >= model.Invoke && !step.RedirectsSafely() {
 			a.Header, a.body = response.Header, lively{response.Body, l.Alive}
 			step.Authenticate = l.Secrets.Text(strings.Join(response.Header.Values("WWW-Authenticate"), ", "), url)
-			step.AllowHeaders = l.Secrets.Text(strings.Join(response.Header.Values("Access-Control-Allow-Headers"), ", "), url)
+			step.AllowHeaders = l.Secrets.Text(
+				strings.Join(response.Header.Values("Access-Control-Allow-Headers"), ", "), url)
 			return a
 		}
 		_ = response.Body.Close()
@@ -99,7 +100,9 @@ func (l *Line) Send(ctx context.Context, step *model.Step, request Request) *Ans
 	}
 }
 
-func (l *Line) hop(ctx context.Context, step *model.Step, request Request, url string, via *http.Response) *http.Response {
+func (l *Line) hop(
+	ctx context.Context, step *model.Step, request Request, url string, via *http.Response,
+) *http.Response {
 	next, err := http.NewRequestWithContext(ctx, step.Method, url, bytes.NewReader(request.Body))
 	if err != nil {
 		step.Response = source.Failed(url, model.Unreachable, "its URL is malformed")
@@ -116,7 +119,9 @@ func (l *Line) hop(ctx context.Context, step *model.Step, request Request, url s
 	if response != nil {
 		x.Ended = x.FirstByte
 	}
-	step.Response, step.Took, step.ToConnect = r, step.Took+x.Ended.Sub(x.Started), max(step.ToConnect, x.Connected.Sub(x.Started))
+	step.Response = r
+	step.Took += x.Ended.Sub(x.Started)
+	step.ToConnect = max(step.ToConnect, x.Connected.Sub(x.Started))
 	if !l.Keep {
 		r.Exchange = nil
 	}
@@ -189,7 +194,8 @@ func (l *Line) Note(step *model.Step, raw []byte) jsondoc.Value {
 	tree.ShowAs(shown)
 	v := tree.Root()
 	step.Content = &doc.Content{Format: doc.JSON}
-	step.Reply.Said = excerpt(cmp.Or(v.Get("error").Get("message").Text(), v.First("error_description", "message", "detail", "error").Text()))
+	step.Reply.Said = excerpt(cmp.Or(v.Get("error").Get("message").Text(),
+		v.First("error_description", "message", "detail", "error").Text()))
 	return v
 }
 

@@ -67,7 +67,10 @@ func names(s model.Spot) []string {
 		return []string{cmp.Or(n.Identifier(), n.URL, n.Name), lastPart(n.Identifier()), n.Name, n.URL}
 	}
 	item := n.Item(s.Index).Name
-	return []string{cmp.Or(n.Identifier(), n.URL, n.Name) + "/" + item, item, lastPart(n.Identifier()) + "/" + item, n.Name + "/" + item, n.Item(s.Index).ID}
+	return []string{
+		cmp.Or(n.Identifier(), n.URL, n.Name) + "/" + item, item, lastPart(n.Identifier()) + "/" + item,
+		n.Name + "/" + item, n.Item(s.Index).ID,
+	}
 }
 
 // sameness is equal for spots that stand for one thing, as do entries that share a card.
@@ -100,7 +103,8 @@ func Find(r *model.Report, name string) (model.Spot, error) {
 	for s := range r.Spots() {
 		all := names(s)
 		known = append(known, all[1], all[2])
-		if same := samenessOf(s); name != "" && !seen[same] && slices.ContainsFunc(all, func(own string) bool { return strings.EqualFold(own, name) }) {
+		if same := samenessOf(s); name != "" && !seen[same] &&
+			slices.ContainsFunc(all, func(own string) bool { return strings.EqualFold(own, name) }) {
 			seen[same], loose = true, append(loose, s)
 			if slices.Contains(all, name) {
 				exact = append(exact, s)
@@ -120,7 +124,8 @@ func Find(r *model.Report, name string) (model.Spot, error) {
 	case slices.ContainsFunc(r.Nodes, func(n *model.Node) bool {
 		return n.Kind == doc.KindServerCard && n.Probed() == nil && n.ProbeRefs() != nil
 	}):
-		return model.Spot{}, fmt.Errorf("nothing is named %s; a tool that no card lists is found by a probe", text.Quote(name))
+		return model.Spot{}, fmt.Errorf("nothing is named %s; a tool that no card lists is found by a probe",
+			text.Quote(name))
 	}
 	return model.Spot{}, fmt.Errorf("nothing is named %s", text.Quote(name))
 }

@@ -21,7 +21,10 @@ func BriefItem(n *model.Node, index int) Thing {
 	if item.Sort != doc.Tool {
 		return Thing{Name: item.Name, Kind: item.Sort.String(), Description: item.Description}
 	}
-	t := Thing{Name: item.Name, Kind: n.Kind.ItemNoun(), Description: item.Description, Traits: slices.Clone(effects[item.Effect])}
+	t := Thing{
+		Name: item.Name, Kind: n.Kind.ItemNoun(), Description: item.Description,
+		Traits: slices.Clone(effects[item.Effect]),
+	}
 	t.Problem, t.Severity = string(item.Drift), rules.Warning
 	if item.Drift == model.NotSeen {
 		t.Severity = rules.Note
@@ -36,7 +39,8 @@ func BriefItem(n *model.Node, index int) Thing {
 func itemFindings(n *model.Node, index int) (found []*model.Finding) {
 	name := n.Item(index).Name
 	for _, f := range n.Findings {
-		if rest, fits := strings.CutSuffix(f.Element, name); fits && name != "" && (rest == "" || f.Rung != nil && f.Rule == rules.InvalidTool && strings.HasSuffix(rest, " ")) {
+		if rest, fits := strings.CutSuffix(f.Element, name); fits && name != "" &&
+			(rest == "" || f.Rung != nil && f.Rule == rules.InvalidTool && strings.HasSuffix(rest, " ")) {
 			found = append(found, f)
 		}
 	}
@@ -82,7 +86,8 @@ func (d *Describer) Item(n *model.Node, index int) Thing {
 		if v.Get("annotations").Get("idempotentHint").True() && item.Effect != doc.ReadOnly {
 			t.Traits = slices.Insert(t.Traits, len(effects[item.Effect]), "idempotent")
 		}
-		t.Parameters, t.Returns = schema.Parameters(doc.InputSchema(v)), schema.Parameters(v.First("outputSchema", "output_schema", "returns"))
+		t.Parameters = schema.Parameters(doc.InputSchema(v))
+		t.Returns = schema.Parameters(v.First("outputSchema", "output_schema", "returns"))
 		if t.Parameters == nil && doc.InputSchema(v).Exists() {
 			use.add("parameters", "none")
 		}
@@ -146,7 +151,9 @@ func (d *Describer) operation(t *Thing, api *doc.Content) jsondoc.Value {
 			v := r.Resolve(written)
 			f := field(cmp.Or(v.Get("name").Text(), written.Get("$ref").Text()), v)
 			if holder == operation { // its own takes the place of the path's
-				t.Parameters = slices.DeleteFunc(t.Parameters, func(shared schema.Field) bool { return shared.Name == f.Name })
+				t.Parameters = slices.DeleteFunc(t.Parameters, func(shared schema.Field) bool {
+					return shared.Name == f.Name
+				})
 			}
 			if len(t.Parameters) == limits.Items {
 				break

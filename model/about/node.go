@@ -15,7 +15,10 @@ import (
 
 // Brief says in a line what a node is, and what is wrong with it.
 func Brief(n *model.Node) Thing {
-	t := Thing{Name: n.Name, Kind: string(cmp.Or(n.Kind, n.Declared(), doc.KindOther)), Identifier: n.Identifier(), URL: n.URL, State: string(n.State), Description: n.Description()}
+	t := Thing{
+		Name: n.Name, Kind: string(cmp.Or(n.Kind, n.Declared(), doc.KindOther)), Identifier: n.Identifier(),
+		URL: n.URL, State: string(n.State), Description: n.Description(),
+	}
 	t.Traits = []string{n.Label()}
 	if n.ItemCount() > 0 {
 		t.Traits = append(t.Traits, text.Count(n.ItemCount(), n.Kind.ItemNoun()))
@@ -30,7 +33,11 @@ func Brief(n *model.Node) Thing {
 func (d *Describer) Node(n *model.Node) Thing {
 	t := Brief(n)
 	entry, content := cmp.Or(n.Entry, &doc.Entry{}), cmp.Or(n.Content, &doc.Content{})
-	t.Traits, t.Findings, t.Probes, t.Examples, t.Markdown = t.Traits[:1], n.Findings, n.Probed(), entry.Queries, content.Markdown()
+	t.Traits = t.Traits[:1]
+	t.Findings = n.Findings
+	t.Probes = n.Probed()
+	t.Examples = entry.Queries
+	t.Markdown = content.Markdown()
 	if version := cmp.Or(content.Version, entry.Version); version != "" {
 		t.Traits = append(t.Traits, version)
 	}
@@ -73,13 +80,20 @@ func settings(card *doc.Content) (fields []schema.Field) {
 	if !bytes.Contains(card.Raw, []byte(`"remotes"`)) && !bytes.Contains(card.Raw, []byte(`"packages"`)) {
 		return nil // as with most cards that are long
 	}
-	sorts := map[string]string{"headers": "header", "variables": "in the URL", "environmentVariables": "variable", "runtimeArguments": "argument", "packageArguments": "argument"}
+	sorts := map[string]string{
+		"headers": "header", "variables": "in the URL", "environmentVariables": "variable",
+		"runtimeArguments": "argument", "packageArguments": "argument",
+	}
 	for v := range card.Tree().All() {
 		sort := sorts[v.Parent().Name()]
-		if way := v.Parent().Parent().Parent(); sort == "" || !way.Named("remotes") && !way.Named("packages") || len(fields) == 100 {
+		if way := v.Parent().Parent().Parent(); sort == "" || !way.Named("remotes") && !way.Named("packages") ||
+			len(fields) == 100 {
 			continue
 		}
-		f := schema.Field{Name: cmp.Or(v.First("name", "valueHint", "value").Text(), v.Name()), Required: v.Get("isRequired").True(), Type: sort, Description: v.Get("description").Text()}
+		f := schema.Field{
+			Name: cmp.Or(v.First("name", "valueHint", "value").Text(), v.Name()), Required: v.Get("isRequired").True(),
+			Type: sort, Description: v.Get("description").Text(),
+		}
 		if v.Get("isSecret").True() {
 			f.Limits = "secret"
 		} else if v.Has("default") {
@@ -116,7 +130,8 @@ func (d *Describer) offers(s *doc.Server) []List {
 	list := func(noun string, items []doc.Item) []List {
 		return d.list(noun, len(items), func(i int) Thing { return other(items[i]) })
 	}
-	lists := slices.Concat(list("prompt", s.Prompts), list("resource", s.Resources), list("resource template", s.Templates))
+	lists := slices.Concat(list("prompt", s.Prompts), list("resource", s.Resources),
+		list("resource template", s.Templates))
 	for i := range lists {
 		lists[i].Whole = true
 	}
@@ -127,7 +142,9 @@ func (d *Describer) offers(s *doc.Server) []List {
 func publication(n *model.Node) (all facts) {
 	blamed := func(label, value string, culprits ...*rules.Rule) {
 		fact := Fact{Label: label, Value: value}
-		if i := slices.IndexFunc(n.Findings, func(f *model.Finding) bool { return slices.Contains(culprits, f.Rule) }); i >= 0 {
+		if i := slices.IndexFunc(n.Findings, func(f *model.Finding) bool {
+			return slices.Contains(culprits, f.Rule)
+		}); i >= 0 {
 			fact.Severity = n.Findings[i].Severity
 		}
 		all = append(all, fact)
@@ -157,7 +174,8 @@ func publication(n *model.Node) (all facts) {
 		if c.Dialect != "" {
 			body += " (" + c.Dialect + ")"
 		}
-		blamed("body", body, rules.ContentMismatch, rules.HTMLResponse, rules.InvalidJSON, rules.RepositoryPage, rules.NotACatalog, rules.InvalidCard)
+		blamed("body", body, rules.ContentMismatch, rules.HTMLResponse, rules.InvalidJSON, rules.RepositoryPage,
+			rules.NotACatalog, rules.InvalidCard)
 	}
 	return all
 }

@@ -22,7 +22,10 @@ type Overview struct {
 
 // Survey goes through a whole report. What several entries share counts once.
 func Survey(r *model.Report) (o Overview) {
-	nouns := map[doc.Kind]string{doc.KindServerCard: "server", doc.KindEndpoint: "server", doc.KindAgentCard: "agent", doc.KindSkill: "skill", doc.KindOpenAPI: "API", doc.KindRegistry: "registry"}
+	nouns := map[doc.Kind]string{
+		doc.KindServerCard: "server", doc.KindEndpoint: "server", doc.KindAgentCard: "agent", doc.KindSkill: "skill",
+		doc.KindOpenAPI: "API", doc.KindRegistry: "registry",
+	}
 	counts, tags, seen := map[string]int{}, map[string]int{}, make(map[*doc.Content]bool, len(r.Nodes))
 	count := func(noun string, c *doc.Content) bool {
 		if c != nil && seen[c] {
@@ -61,7 +64,9 @@ func Survey(r *model.Report) (o Overview) {
 			o.Offers = append(o.Offers, text.Count(counts[noun], noun))
 		}
 	}
-	o.Tags = slices.SortedFunc(maps.Keys(tags), func(a, b string) int { return cmp.Or(tags[b]-tags[a], strings.Compare(a, b)) })
+	o.Tags = slices.SortedFunc(maps.Keys(tags), func(a, b string) int {
+		return cmp.Or(tags[b]-tags[a], strings.Compare(a, b))
+	})
 	o.Tags = o.Tags[:min(len(o.Tags), 10)]
 	return o
 }
@@ -80,7 +85,8 @@ func (d *Describer) Site(r *model.Report, o Overview) Thing {
 		all.add("publisher", cmp.Or(root.Identifier(), root.Content.Name))
 	}
 	if i := slices.IndexFunc(r.Discovery, func(a model.Attempt) bool { return a.Found }); i >= 0 {
-		all.add("found by", r.Discovery[i].Route.Pointer()+": "+strings.TrimPrefix(r.Discovery[i].URL, address.Origin(r.URL)))
+		all.add("found by",
+			r.Discovery[i].Route.Pointer()+": "+strings.TrimPrefix(r.Discovery[i].URL, address.Origin(r.URL)))
 	}
 	all.add("common tags", o.Tags...)
 	t.Facts = append(all, t.Facts...)
@@ -124,7 +130,8 @@ func trouble(r *model.Report) Fact {
 	}
 	switch {
 	case worst != nil:
-		fact.Value = text.Count(r.Counts.Errors, "error") + ", " + text.Count(r.Counts.Warnings, "warning") + ": " + strings.Join(worst, ", ")
+		fact.Value = text.Count(r.Counts.Errors, "error") + ", " + text.Count(r.Counts.Warnings, "warning") + ": " +
+			strings.Join(worst, ", ")
 	case !r.Done || r.Interrupted:
 		fact.Value = "none so far"
 	case r.Counts.External > 0:

@@ -9,9 +9,11 @@ import (
 
 func TestResolve(t *testing.T) {
 	for link, want := range map[string]string{
-		" HTTPS://me:pw@Bücher.example:443#x": "https://xn--bcher-kva.example/", "//cdn.example/a b?q=c d": "https://cdn.example/a%20b?q=c%20d",
-		"../c.json": "https://a.example/c.json", "http://[::1]:80/x/../y": "http://[::1]/y", "https://under_score.example/": "https://under_score.example/",
-		"file:///etc/hosts": "", "https:///x": "", "https://a.example/\x1b": "",
+		" HTTPS://me:pw@Bücher.example:443#x": "https://xn--bcher-kva.example/",
+		"//cdn.example/a b?q=c d":             "https://cdn.example/a%20b?q=c%20d",
+		"../c.json":                           "https://a.example/c.json", "http://[::1]:80/x/../y": "http://[::1]/y",
+		"https://under_score.example/": "https://under_score.example/",
+		"file:///etc/hosts":            "", "https:///x": "", "https://a.example/\x1b": "",
 	} {
 		got, _ := address.Resolve("https://a.example/.well-known/b.json", link)
 		Equal(t, link, got, want)
@@ -20,7 +22,10 @@ func TestResolve(t *testing.T) {
 
 func TestScopeOfHost(t *testing.T) {
 	for want, hosts := range map[address.Scope][]string{
-		address.Loopback:  {"localhost", "app.localhost", "127.9.9.9", "::1", "::ffff:127.0.0.1", "0.0.0.0", "127.1", "2130706433", "0x7f.0.0.1", "0177.0.0.1"},
+		address.Loopback: {
+			"localhost", "app.localhost", "127.9.9.9", "::1", "::ffff:127.0.0.1", "0.0.0.0", "127.1", "2130706433",
+			"0x7f.0.0.1", "0177.0.0.1",
+		},
 		address.Private:   {"10.0.0.1", "172.31.0.1", "192.168.0.1", "100.64.0.1", "fd12::1", "64:ff9b::a00:1"},
 		address.LinkLocal: {"169.254.1.1", "fe80::1%eth0"},
 		address.Public:    {"localhost.example", "203.0.113.1", "172.32.0.1", "2001:db8::1", "10.example", ""},
@@ -33,9 +38,11 @@ func TestScopeOfHost(t *testing.T) {
 
 func TestIsStaging(t *testing.T) {
 	for host, want := range map[string]bool{
-		"staging.example.com": true, "api.stg2.example.co.uk": true, "shop-staging.herokuapp.com": true, "deploy-preview-4--shop.netlify.app": true,
-		"shop-git-main-me.vercel.app": true, "0a1b2c3d.shop.pages.dev": true,
-		"stage.com": false, "www.home-staging.com": false, "dev.example.com": false, "backstage.example.com": false, "shop.vercel.app": false, "shop.com.qa": false,
+		"staging.example.com": true, "api.stg2.example.co.uk": true, "shop-staging.herokuapp.com": true,
+		"deploy-preview-4--shop.netlify.app": true,
+		"shop-git-main-me.vercel.app":        true, "0a1b2c3d.shop.pages.dev": true,
+		"stage.com": false, "www.home-staging.com": false, "dev.example.com": false, "backstage.example.com": false,
+		"shop.vercel.app": false, "shop.com.qa": false,
 	} {
 		Equal(t, host, address.IsStaging(host), want)
 	}
@@ -43,7 +50,8 @@ func TestIsStaging(t *testing.T) {
 
 func TestOfIdentity(t *testing.T) {
 	for identity, want := range map[string]string{
-		"did:web:a.example%3A8443:team#k": "https://a.example:8443/team/", "spiffe://a.example/x": "https://a.example/x/", "A.example": "https://a.example/",
+		"did:web:a.example%3A8443:team#k": "https://a.example:8443/team/",
+		"spiffe://a.example/x":            "https://a.example/x/", "A.example": "https://a.example/",
 		"did:key:z6Mk": "", "urn:air:a.example:x": "", "Acme Inc.": "",
 	} {
 		Equal(t, identity, address.OfIdentity(identity), want)
@@ -52,9 +60,12 @@ func TestOfIdentity(t *testing.T) {
 
 func FuzzAPlainLinkIsSpeltAsParseSpellsIt(f *testing.F) {
 	for _, link := range []string{
-		"https://a.example/b/C_d-1.json", "https://A.example/b", "https://a.example", "https://a.example:443/", "https:///a",
-		"https://a.example/b/../c", "https://a.example/b/.", "https://a.example/b/..", "https://a.example/./", "https://a.example//b",
-		"https://a.example./b", "https://a.example/b#c", "https://u@a.example/", "https://a.example/b c", "https://a.example/%7e",
+		"https://a.example/b/C_d-1.json", "https://A.example/b", "https://a.example",
+		"https://a.example:443/", "https:///a",
+		"https://a.example/b/../c", "https://a.example/b/.", "https://a.example/b/..", "https://a.example/./",
+		"https://a.example//b",
+		"https://a.example./b", "https://a.example/b#c", "https://u@a.example/", "https://a.example/b c",
+		"https://a.example/%7e",
 	} {
 		f.Add(link)
 	}

@@ -26,20 +26,25 @@ func IsStaging(host string) bool {
 	return stageWord.MatchString(strings.TrimSuffix(host, own)) || previewBuild.MatchString(host)
 }
 
-var codeHosts = []string{"github.com", "gist.github.com", "gitlab.com", "bitbucket.org", "codeberg.org", "huggingface.co"}
+var codeHosts = []string{
+	"github.com", "gist.github.com", "gitlab.com", "bitbucket.org", "codeberg.org", "huggingface.co",
+}
 
 // IsCodeHost reports whether a host shows or serves other people's repositories.
 func IsCodeHost(host string) bool {
-	return slices.Contains(codeHosts, strings.TrimPrefix(host, "www.")) || strings.HasSuffix(host, ".githubusercontent.com")
+	return slices.Contains(codeHosts, strings.TrimPrefix(host, "www.")) ||
+		strings.HasSuffix(host, ".githubusercontent.com")
 }
 
 var filePages = []struct {
 	page *regexp.Regexp
 	raw  string
 }{
-	{regexp.MustCompile(`^https?://(?:www\.)?github\.com/([^/]+/[^/]+)/blob/([^?]+).*`), "https://raw.githubusercontent.com/$1/$2"},
+	{regexp.MustCompile(`^https?://(?:www\.)?github\.com/([^/]+/[^/]+)/blob/([^?]+).*`),
+		"https://raw.githubusercontent.com/$1/$2"},
 	{regexp.MustCompile(`^https?://gitlab\.com/(.+?)/-/blob/([^?]+).*`), "https://gitlab.com/$1/-/raw/$2"},
-	{regexp.MustCompile(`^https?://(bitbucket\.org|codeberg\.org)/([^/]+/[^/]+)/src/([^?]+).*`), "https://$1/$2/raw/$3"},
+	{regexp.MustCompile(`^https?://(bitbucket\.org|codeberg\.org)/([^/]+/[^/]+)/src/([^?]+).*`),
+		"https://$1/$2/raw/$3"},
 	{regexp.MustCompile(`^https?://huggingface\.co/(.+?)/blob/([^?]+).*`), "https://huggingface.co/$1/resolve/$2"},
 }
 
@@ -63,20 +68,23 @@ var placeholder = regexp.MustCompile(`(^|\.)(your[-_]?(domain|site|website|compa
 
 // IsPlaceholder reports whether a host is what a template has in place of one, such as your-domain.com.
 func IsPlaceholder(host string) bool {
-	mayBe := strings.Contains(host, "your") || strings.Contains(host, "my") || strings.Contains(host, "change") || strings.Contains(host, "placeholder")
+	mayBe := strings.Contains(host, "your") || strings.Contains(host, "my") || strings.Contains(host, "change") ||
+		strings.Contains(host, "placeholder")
 	return mayBe && placeholder.MatchString(host) // it is asked of every link
 }
 
 // IsExample reports whether a host is one that RFC 2606 keeps for examples.
 func IsExample(host string) bool {
-	return slices.ContainsFunc([]string{".example", ".example.com", ".example.org", ".example.net"}, func(reserved string) bool {
-		return strings.HasSuffix(host, reserved) || host == reserved[1:]
-	})
+	return slices.ContainsFunc([]string{".example", ".example.com", ".example.org", ".example.net"},
+		func(reserved string) bool {
+			return strings.HasSuffix(host, reserved) || host == reserved[1:]
+		})
 }
 
 var gitHubPage = regexp.MustCompile(`^https?://(?:www\.)?github\.com/[^/]+/[^/]+(?:/?$|/tree/)`)
 
 // IsRepositoryPage reports whether a URL alone shows that a code host answers it with a page.
 func IsRepositoryPage(link string) bool {
-	return IsCodeHost(Host(link)) && (RawFile(link) != "" || gitHubPage.MatchString(link)) && !strings.Contains(link, "raw=")
+	return IsCodeHost(Host(link)) && (RawFile(link) != "" || gitHubPage.MatchString(link)) &&
+		!strings.Contains(link, "raw=")
 }

@@ -37,7 +37,8 @@ func ScopeOf(ip netip.Addr) Scope {
 		return LinkLocal
 	case ip.IsLoopback() || ip.IsUnspecified():
 		return Loopback
-	case ip.IsPrivate() || !ip.IsGlobalUnicast() || sharedSpace.Contains(ip) || thisNetwork.Contains(ip) || siteLocal.Contains(ip):
+	case ip.IsPrivate() || !ip.IsGlobalUnicast() || sharedSpace.Contains(ip) || thisNetwork.Contains(ip) ||
+		siteLocal.Contains(ip):
 		return Private
 	}
 	return Public

@@ -172,7 +172,8 @@ func OfIdentity(identity string) string {
 		identity = strings.NewReplacer(":", "/", "%3A", ":", "%3a", ":").Replace(did)
 	} else if _, rest, ok := strings.Cut(identity, "://"); ok {
 		identity = rest
-	} else if identity = strings.TrimPrefix(identity, "dns:"); strings.ContainsAny(identity, ": ") || !strings.Contains(identity, ".") {
+	} else if identity = strings.TrimPrefix(identity, "dns:"); strings.ContainsAny(identity, ": ") ||
+		!strings.Contains(identity, ".") {
 		return ""
 	}
 	u, err := Parse("https://" + identity)

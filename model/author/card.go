@@ -87,7 +87,8 @@ func (c Card) Write() ([]byte, error) {
 		}
 		return c.writeCurrent()
 	case Community:
-		if err := cmp.Or(require(append(basics, field{"tools", len(c.Tools) > 0})...), check("the community dialect has no place for this", true, filled("title", c.Title))); err != nil {
+		if err := cmp.Or(require(append(basics, field{"tools", len(c.Tools) > 0})...),
+			check("the community dialect has no place for this", true, filled("title", c.Title))); err != nil {
 			return nil, err
 		}
 		return c.writeCommunity()
@@ -96,12 +97,15 @@ func (c Card) Write() ([]byte, error) {
 }
 
 func oneOf(name, value string, allowed []string) error {
-	return check("choose from "+strings.Join(allowed, ", "), false, field{name, value == "" || slices.Contains(allowed, value)})
+	return check("choose from "+strings.Join(allowed, ", "), false, field{
+		name, value == "" || slices.Contains(allowed, value),
+	})
 }
 
 func (c Card) checkURLs() error {
 	full := func(name, url string) field { return field{name, url == "" || address.IsWeb(url)} }
-	return check("give a full https:// URL", false, full("url", c.URL), full("website", c.Website), full("repository", c.Repository))
+	return check("give a full https:// URL", false, full("url", c.URL), full("website", c.Website),
+		full("repository", c.Repository))
 }
 
 func (c Card) writeCurrent() ([]byte, error) {
@@ -122,7 +126,10 @@ func (c Card) writeCurrent() ([]byte, error) {
 		Website     string     `json:"websiteUrl,omitzero"`
 		Repository  repository `json:"repository,omitzero"`
 		Remotes     []remote   `json:"remotes,omitzero"`
-	}{Schema: doc.ServerCardSchema, Name: c.Name, Title: c.Title, Description: c.Description, Version: c.Version, Website: c.Website}
+	}{
+		Schema: doc.ServerCardSchema, Name: c.Name, Title: c.Title, Description: c.Description, Version: c.Version,
+		Website: c.Website,
+	}
 	if err := cmp.Or(c.checkURLs(), oneOf("transport", c.Transport, doc.RemoteTransports)); err != nil {
 		return nil, err
 	}
@@ -140,12 +147,15 @@ func (c Card) writeCommunity() ([]byte, error) {
 	type endpoints struct {
 		BaseURL string `json:"base_url"`
 	}
-	if err := cmp.Or(c.checkURLs(), oneOf("transport", c.Transport, doc.CommunityTransports), oneOf("pricing", c.Pricing, doc.CommunityPricing)); err != nil {
+	if err := cmp.Or(c.checkURLs(), oneOf("transport", c.Transport, doc.CommunityTransports),
+		oneOf("pricing", c.Pricing, doc.CommunityPricing)); err != nil {
 		return nil, err
 	}
 	for _, tool := range c.Tools {
 		if tool.Name == "" || tool.Description == "" {
-			return nil, &FieldError{[]string{"tools"}, fmt.Sprintf("each tool needs a name and a description, and %q lacks one", tool.Name)}
+			return nil, &FieldError{
+				[]string{"tools"}, fmt.Sprintf("each tool needs a name and a description, and %q lacks one", tool.Name),
+			}
 		}
 	}
 	if c.URL != "" {
@@ -164,7 +174,10 @@ func (c Card) writeCommunity() ([]byte, error) {
 		AuthRequired *bool     `json:"auth_required,omitzero"`
 		Transport    string    `json:"transport,omitzero"`
 		Endpoints    endpoints `json:"endpoints,omitzero"`
-	}{c.Name, c.Description, c.Version, c.Author, c.Repository, c.Website, c.Tools, c.Categories, c.Pricing, c.AuthRequired, c.Transport, endpoints{c.URL}})
+	}{
+		c.Name, c.Description, c.Version, c.Author, c.Repository, c.Website, c.Tools, c.Categories, c.Pricing,
+		c.AuthRequired, c.Transport, endpoints{c.URL},
+	})
 }
 
 // QualifiedName returns a server's own name in the current dialect's form, taking the namespace from its public URL.

@@ -36,7 +36,8 @@ func entriesOf(origin string, resources []Resource, taken map[string]bool) (entr
 	for _, r := range resources {
 		c := r.Content
 		file := strings.TrimSuffix(path.Base(r.URL), path.Ext(r.URL))
-		plain := fmt.Sprintf("urn:air:%s:%s:%s", address.Host(origin), c.Kind.Role(), cmp.Or(text.Slug(path.Base(c.Name)), text.Slug(file), c.Kind.Role()))
+		plain := fmt.Sprintf("urn:air:%s:%s:%s", address.Host(origin), c.Kind.Role(),
+			cmp.Or(text.Slug(path.Base(c.Name)), text.Slug(file), c.Kind.Role()))
 		identifier := plain
 		for taken[identifier] {
 			uses[plain]++
@@ -44,7 +45,8 @@ func entriesOf(origin string, resources []Resource, taken map[string]bool) (entr
 		}
 		taken[identifier] = true
 		entries = append(entries, entry{
-			identifier, cmp.Or(strings.TrimSpace(c.Name), strings.TrimPrefix(address.Path(r.URL), "/")), c.MediaType(), r.URL,
+			identifier, cmp.Or(strings.TrimSpace(c.Name), strings.TrimPrefix(address.Path(r.URL), "/")),
+			c.MediaType(), r.URL,
 			text.Clip(strings.TrimSpace(c.Description), 500), c.Version, c.Tags, examples(c),
 		})
 	}
@@ -66,7 +68,9 @@ func Catalog(origin, name string, resources []Resource) ([]byte, error) {
 }
 
 // Additions returns the edits that add resources to a catalog, which was read from a text.
-func Additions(origin string, resources []Resource, catalog *doc.Catalog, written []byte) (edits []jsondoc.Edit, err error) {
+func Additions(
+	origin string, resources []Resource, catalog *doc.Catalog, written []byte,
+) (edits []jsondoc.Edit, err error) {
 	taken := map[string]bool{}
 	for _, e := range catalog.Entries {
 		taken[e.Key()] = true

@@ -14,7 +14,8 @@ import (
 // What home-made catalogs call their lists and an entry's members, the likeliest first.
 var (
 	listNames = []string{
-		"entries", "resources", "services", "tools", "capabilities", "agents", "servers", "mcpServers", "skills", "apis",
+		"entries", "resources", "services", "tools", "capabilities", "agents", "servers", "mcpServers",
+		"skills", "apis",
 		"endpoints", "items", "catalog", "itemListElement", "@graph", "hasPart", "dataset",
 	}
 	linkNames = []string{"url", "href", "uri", "link", "card", "cardUrl", "contentUrl", "spec", "endpoint", "@id"}
@@ -50,7 +51,8 @@ func Convert(root jsondoc.Value, domain string) string {
 	}
 	var catalog, host object
 	catalog.add("specVersion", `"1.0"`)
-	name := cmp.Or(c.take(root.Get("host"), isText, nameNames...), c.take(root, isText, nameNames...), c.take(root, isText, "site", "organization", "publisher", "provider"))
+	name := cmp.Or(c.take(root.Get("host"), isText, nameNames...), c.take(root, isText, nameNames...),
+		c.take(root, isText, "site", "organization", "publisher", "provider"))
 	if name != "" || domain != "" {
 		host.add("displayName", cmp.Or(name, jsondoc.Quote(domain)))
 		if domain != "" {
@@ -71,7 +73,8 @@ func domainOf(root jsondoc.Value) (domain string) {
 	}
 	counts := map[string]int{}
 	for v := range root.All() {
-		if host := strings.TrimPrefix(address.Host(v.Text()), "www."); address.IsWeb(v.Text()) && slices.Contains(linkNames, v.Name()) && fits(host) {
+		if host := strings.TrimPrefix(address.Host(v.Text()), "www."); address.IsWeb(v.Text()) &&
+			slices.Contains(linkNames, v.Name()) && fits(host) {
 			counts[host]++
 			if counts[host] > counts[domain] {
 				domain = host
@@ -85,7 +88,8 @@ func isText(v jsondoc.Value) bool { return v.Text() != "" }
 
 func isLink(v jsondoc.Value) bool {
 	link := v.Text()
-	return !strings.ContainsAny(link, " \n{") && (address.IsWeb(link) || strings.HasPrefix(link, "/") || strings.HasPrefix(link, "./"))
+	return !strings.ContainsAny(link, " \n{") &&
+		(address.IsWeb(link) || strings.HasPrefix(link, "/") || strings.HasPrefix(link, "./"))
 }
 
 // take returns the JSON of the first of some members that fits, which then has its place; or "".
@@ -106,11 +110,13 @@ func (c *conversion) find(v jsondoc.Value, depth int) {
 		for item := range items {
 			inner := cmp.Or(item.Get("item"), item) // as schema.org wraps it
 			links := slices.ContainsFunc(linkNames, func(name string) bool { return isLink(inner.Get(name)) })
-			listed := named || v.Is(jsondoc.Array) && links && !slices.Contains([]string{"authors", "contacts", "maintainers"}, v.Name())
+			listed := named || v.Is(jsondoc.Array) && links &&
+				!slices.Contains([]string{"authors", "contacts", "maintainers"}, v.Name())
 			switch {
 			case listed && (links || isLink(item) && (v.Is(jsondoc.Array) || item.Name() != "url")):
 				c.entry(inner, item.Name())
-			case listed && v.Is(jsondoc.Array) && inner.First(nameNames...).Is(jsondoc.String) && !inner.Has(listNames...):
+			case listed && v.Is(jsondoc.Array) && inner.First(nameNames...).Is(jsondoc.String) &&
+				!inner.Has(listNames...):
 				c.entry(inner, "")
 			case depth > 0 && (v.Is(jsondoc.Object) || named):
 				c.find(item, depth-1)

@@ -60,7 +60,8 @@ func Read(raw []byte) (*Baseline, error) {
 	case root.Get("format").Text() != format:
 		return nil, errors.New("it is no baseline of cardwalk's")
 	case root.Get("version").Scalar() != strconv.Itoa(version):
-		return nil, fmt.Errorf("it is a baseline of version %s, and this cardwalk reads version %d; use a newer one", root.Get("version").Scalar(), version)
+		return nil, fmt.Errorf("it is a baseline of version %s, and this cardwalk reads version %d; use a newer one",
+			root.Get("version").Scalar(), version)
 	case json.Unmarshal(raw, &f) != nil:
 		return nil, errors.New(`its "findings" are not as cardwalk wrote them`)
 	}
@@ -70,11 +71,15 @@ func Read(raw []byte) (*Baseline, error) {
 // Bytes returns the file, with a finding on each line, in an order that no change to a catalog's layout alters.
 func (b *Baseline) Bytes() []byte {
 	slices.SortFunc(b.findings, func(x, y known) int {
-		return slices.Compare([]string{x.Site, x.Path, x.Rule, x.Variant, x.Member, x.Severity}, []string{y.Site, y.Path, y.Rule, y.Variant, y.Member, y.Severity})
+		return slices.Compare([]string{x.Site, x.Path, x.Rule, x.Variant, x.Member, x.Severity}, []string{
+			y.Site, y.Path, y.Rule, y.Variant, y.Member, y.Severity,
+		})
 	})
 	out := fmt.Appendf(nil, "{\n  \"format\": %q,\n  \"version\": %d,\n  \"findings\": [", format, version)
 	for i, k := range b.findings {
-		line, _ := json.Marshal(k, jsontext.AllowInvalidUTF8(true), jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true)) // strings always encode
+		// strings always encode
+		line, _ := json.Marshal(k, jsontext.AllowInvalidUTF8(true), jsontext.SpaceAfterColon(true),
+			jsontext.SpaceAfterComma(true))
 		if i > 0 {
 			out = append(out, ',')
 		}
@@ -106,7 +111,10 @@ func (b *Baseline) Update(reports []*model.Report) {
 		seen[siteOf(r.Site)] = true
 		for _, f := range r.Findings {
 			m := f.Fingerprint()
-			k := known{Path: m.Path, Rule: m.Rule, Variant: m.Variant, Member: m.Member, Severity: f.Severity.String(), Fingerprint: m.Hash()}
+			k := known{
+				Path: m.Path, Rule: m.Rule, Variant: m.Variant, Member: m.Member, Severity: f.Severity.String(),
+				Fingerprint: m.Hash(),
+			}
 			if named {
 				k.Site = siteOf(r.Site)
 			}
@@ -117,7 +125,8 @@ func (b *Baseline) Update(reports []*model.Report) {
 		hidden := unseenIn(r)
 		b.findings = slices.DeleteFunc(b.findings, func(k known) bool {
 			k.Count = 0
-			return (k.Site == "" || k.Site == siteOf(r.Site)) && (counts[k] > 0 || named && k.Site == "" || !hidden.covers(k.Path))
+			return (k.Site == "" || k.Site == siteOf(r.Site)) &&
+				(counts[k] > 0 || named && k.Site == "" || !hidden.covers(k.Path))
 		})
 	}
 	for k, count := range counts {

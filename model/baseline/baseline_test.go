@@ -34,7 +34,9 @@ func TestOnlyAsManyAndAsBadAreAccepted(t *testing.T) {
 
 func TestEachSiteKeepsItsOwn(t *testing.T) {
 	known := &baseline.Baseline{}
-	known.Update([]*model.Report{reportOf("a", finding(rules.Error)), reportOf("b", finding(rules.Error)), reportOf("c")})
+	known.Update([]*model.Report{
+		reportOf("a", finding(rules.Error)), reportOf("b", finding(rules.Error)), reportOf("c"),
+	})
 	known.Update([]*model.Report{reportOf("b")})
 	for target, want := range map[string]int{"a": 1, "b": 0, "c": 0} {
 		Equal(t, "what is accepted at "+target, known.For(model.Site{Target: target}).Left(reportOf("")), want)
@@ -72,15 +74,22 @@ func TestWhatCannotBeSeenIsKept(t *testing.T) {
 
 func TestAFindingStandsForNoOther(t *testing.T) {
 	release := func(version string, changes ...any) JSON {
-		return Inline("a", doc.TypeServerCard, ServerCard().Set("version", version).Set(changes...)).Set("version", version)
+		return Inline("a", doc.TypeServerCard, ServerCard().Set("version", version).Set(changes...)).
+			Set("version", version)
 	}
 	skills := func(one, two any) []JSON {
 		skill := JSON{"description": "Cuts."}
-		return []JSON{Inline("a", doc.TypeAgentCard, AgentCard().Set("skills", []JSON{skill.Set("id", "s1", "name", "s1", "tags", one), skill.Set("id", "s2", "name", "s2", "tags", two)}))}
+		return []JSON{
+			Inline("a", doc.TypeAgentCard, AgentCard().Set("skills", []JSON{
+				skill.Set("id", "s1", "name", "s1", "tags", one), skill.Set("id", "s2", "name", "s2", "tags", two),
+			})),
+		}
 	}
 	for name, c := range map[string][2][]JSON{
-		"another release": {{release("1.0.0", "name", nil), release("2.0.0")}, {release("1.0.0"), release("2.0.0", "name", nil)}},
-		"another skill":   {skills(nil, []string{"x"}), skills([]string{"x"}, nil)},
+		"another release": {
+			{release("1.0.0", "name", nil), release("2.0.0")}, {release("1.0.0"), release("2.0.0", "name", nil)},
+		},
+		"another skill": {skills(nil, []string{"x"}), skills([]string{"x"}, nil)},
 	} {
 		s, known := NewSite(t), &baseline.Baseline{}
 		s.List(c[0]...)

@@ -42,7 +42,9 @@ func (b Block) Label() string {
 	if b.Form == File {
 		return strings.TrimPrefix(b.Title+", "+cmp.Or(b.Type, "a file")+", "+text.Size(b.Size()), ", ")
 	}
-	return strings.Join(slices.DeleteFunc([]string{b.URL, b.Title, b.Type, b.Text}, func(part string) bool { return part == "" }), "  ")
+	return strings.Join(slices.DeleteFunc([]string{b.URL, b.Title, b.Type, b.Text}, func(part string) bool {
+		return part == ""
+	}), "  ")
 }
 
 // Bytes decodes a file, in either alphabet.
@@ -78,10 +80,14 @@ func (o *Outcome) ReadResult(offer Offer, result jsondoc.Value) {
 	structured := result.Get("structuredContent")
 	if structured.Raw() != nil {
 		// Servers repeat it as text for older clients.
-		o.Blocks = slices.DeleteFunc(o.Blocks, func(b Block) bool { return b.Form == Words && sameJSON(b.Text, structured) })
+		o.Blocks = slices.DeleteFunc(o.Blocks, func(b Block) bool {
+			return b.Form == Words && sameJSON(b.Text, structured)
+		})
 		o.Blocks = append(o.Blocks, asData("", structured))
 	}
-	if !slices.ContainsFunc([]string{"content", "messages", "contents"}, func(list string) bool { return result.Get(list).Is(jsondoc.Array) }) && o.Blocks == nil {
+	if !slices.ContainsFunc([]string{"content", "messages", "contents"}, func(list string) bool {
+		return result.Get(list).Is(jsondoc.Array)
+	}) && o.Blocks == nil {
 		o.Blocks = []Block{asData("a result of an unknown form", result)}
 	}
 	switch {

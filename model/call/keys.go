@@ -37,7 +37,8 @@ func KeysOf(card *doc.Content, endpoint string) (keys []Key) {
 	v := card.Tree()
 	for remote := range v.Get("remotes").Elements() {
 		for header := range remote.Get("headers").Elements() {
-			if remote.Get("url").Text() == endpoint && (header.Get("isRequired").True() || header.Get("isSecret").True()) {
+			if remote.Get("url").Text() == endpoint &&
+				(header.Get("isRequired").True() || header.Get("isSecret").True()) {
 				keys = append(keys, headerKey(header))
 			}
 		}
@@ -72,7 +73,9 @@ func agentKey(card jsondoc.Value) (Key, bool) {
 		inner := cmp.Or(scheme.First("apiKeySecurityScheme", "httpAuthSecurityScheme"), scheme)
 		switch in := inner.First("location", "in").Text(); {
 		case slices.Contains([]string{"header", "query", "cookie"}, in):
-			return Key{Name: inner.Get("name").Text(), In: in, Template: "{}", About: inner.Get("description").Text()}, true
+			return Key{
+				Name: inner.Get("name").Text(), In: in, Template: "{}", About: inner.Get("description").Text(),
+			}, true
 		case strings.EqualFold(inner.Get("scheme").Text(), "basic"):
 			return Key{Name: Bearer.Name, In: "header", Template: "Basic {}", About: "user:password"}, true
 		case inner.Has("scheme", "flows", "openIdConnectUrl", "oauth2SecurityScheme", "openIdConnectSecurityScheme"):

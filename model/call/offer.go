@@ -31,7 +31,10 @@ type Offer struct {
 // OfferOf reads an item of a card or of a running server.
 func OfferOf(item doc.Item) Offer {
 	v := doc.ParseRaw(item.Raw)
-	o := Offer{Sort: item.Sort, Name: cmp.Or(v.Get("name").Text(), item.Name), Description: item.Description, URI: v.First("uri", "uriTemplate").Text()}
+	o := Offer{
+		Sort: item.Sort, Name: cmp.Or(v.Get("name").Text(), item.Name), Description: item.Description,
+		URI: v.First("uri", "uriTemplate").Text(),
+	}
 	var words []word
 	switch item.Sort {
 	case doc.Tool:
@@ -41,7 +44,9 @@ func OfferOf(item doc.Item) Offer {
 		return o
 	case doc.Prompt:
 		for argument := range v.Get("arguments").Elements() {
-			words = append(words, word{argument.Get("name").Text(), argument.Get("description").Text(), argument.Get("required").True()})
+			words = append(words, word{
+				argument.Get("name").Text(), argument.Get("description").Text(), argument.Get("required").True(),
+			})
 		}
 	case doc.Template:
 		words = variables(o.URI)
@@ -74,12 +79,14 @@ func variables(uri string) (words []word) {
 func schemaOf(words []word) []byte {
 	var properties, required []string
 	for _, w := range words {
-		properties = append(properties, fmt.Sprintf(`%s:{"type":"string","description":%s}`, jsondoc.Quote(w.name), jsondoc.Quote(w.about)))
+		properties = append(properties,
+			fmt.Sprintf(`%s:{"type":"string","description":%s}`, jsondoc.Quote(w.name), jsondoc.Quote(w.about)))
 		if w.required {
 			required = append(required, jsondoc.Quote(w.name))
 		}
 	}
-	return fmt.Appendf(nil, `{"type":"object","properties":{%s},"required":[%s]}`, strings.Join(properties, ","), strings.Join(required, ","))
+	return fmt.Appendf(nil, `{"type":"object","properties":{%s},"required":[%s]}`, strings.Join(properties, ","),
+		strings.Join(required, ","))
 }
 
 // Find returns what a server offers under a name or at a URI, among some sorts.

@@ -153,7 +153,8 @@ func (o *Outcome) addArtifact(t *Task, artifact jsondoc.Value, appended bool) {
 	o.addParts(t, "artifact "+key, artifact.Get("name").Text(), artifact.Get("parts"), appended)
 }
 
-// addParts adds what is new in some parts. Each poll repeats all that there is so far, and a stream sends only the rest.
+// addParts adds what is new in some parts. Each poll repeats all that there is so far,
+// and a stream sends only the rest.
 func (o *Outcome) addParts(t *Task, key, title string, parts jsondoc.Value, appended bool) {
 	s := t.seen[key]
 	if s == nil {
@@ -209,10 +210,16 @@ func (o *Outcome) Conclude(t *Task) {
 	case "", "completed", "input-required":
 		o.Ending = Succeeded
 	case "failed", "rejected", "canceled":
-		o.Ending, o.Problem = Failed, "the task "+map[string]string{"failed": "failed", "rejected": "was rejected", "canceled": "was cancelled"}[t.State]
+		o.Ending = Failed
+		o.Problem = "the task " + map[string]string{
+			"failed": "failed", "rejected": "was rejected", "canceled": "was cancelled",
+		}[t.State]
 	case "auth-required":
-		o.Ending, o.Problem = NotRun, "the agent wants an authorization before it goes on with the task "+text.Quote(t.ID)
+		o.Ending = NotRun
+		o.Problem = "the agent wants an authorization before it goes on with the task " + text.Quote(t.ID)
 	default:
-		o.Ending, o.Problem = Lost, "the task "+text.Quote(t.ID)+" is in the state "+text.Quote(t.State)+", which A2A does not have"
+		o.Ending = Lost
+		o.Problem = "the task " + text.Quote(t.ID) + " is in the state " + text.Quote(t.State) +
+			", which A2A does not have"
 	}
 }

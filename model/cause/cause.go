@@ -43,7 +43,9 @@ func (m *Miss) RowLabel() string {
 
 // Fault returns the miss as a fault of the link to url.
 func (m *Miss) Fault(at jsondoc.Place, url string) rules.Fault {
-	verb := map[model.State]string{model.Dead: "is dead", model.Unverified: "could not be verified", model.Skipped: "was not asked"}[m.State]
+	verb := map[model.State]string{
+		model.Dead: "is dead", model.Unverified: "could not be verified", model.Skipped: "was not asked",
+	}[m.State]
 	if m.Rule == rules.MissingFile {
 		verb = "is missing"
 	}
@@ -77,7 +79,8 @@ func (x *Explainer) Explain(d *model.Document, e *doc.Entry) (m *Miss) {
 		return nil
 	}
 	if m.State == model.Dead && d.MayBeLoad() && (d.HostRecovered || x.traffic().recovered[address.Origin(d.URL)]) {
-		m = KeptOut(m.Label+", perhaps from load", m.Cause+", on a host where other requests failed and then worked", underLoad)
+		m = KeptOut(m.Label+", perhaps from load",
+			m.Cause+", on a host where other requests failed and then worked", underLoad)
 	}
 	if len(d.Hops()) > 0 && !d.Failed(model.RedirectLoop) && !d.Failed(model.BadRedirect) {
 		m.Cause = "it redirects to " + d.URL + ", and " + m.Cause
@@ -111,14 +114,16 @@ func (x *Explainer) unanswered(d *model.Document) *Miss {
 	case model.BadTLS:
 		return Dead("TLS fault", cause, "Serve a current certificate for "+host+", with its whole chain.")
 	case model.UntrustedTLS:
-		return Dead("untrusted certificate", cause, "If that is your company's proxy or your own authority, set SSL_CERT_FILE to a file with its certificate. "+
-			"Otherwise serve a certificate from a public authority, with its whole chain.")
+		return Dead("untrusted certificate", cause,
+			"If that is your company's proxy or your own authority, set SSL_CERT_FILE to a file with its certificate. "+
+				"Otherwise serve a certificate from a public authority, with its whole chain.")
 	case model.TimedOut:
 		return Dead("timeout", cause, "Check that the server is up and answers promptly; --timeout waits longer.")
 	case model.Dropped:
 		return Dead("connection dropped", cause, "Look in the server's log for why it closes the connection.")
 	case model.Garbled:
-		return Dead("garbled answer", cause, "Check that a web server listens there, and that its Content-Encoding is true.")
+		return Dead("garbled answer", cause,
+			"Check that a web server listens there, and that its Content-Encoding is true.")
 	case model.RedirectLoop:
 		return Dead("redirect loop", cause, "Mend the redirect rules, so that this path is served.")
 	case model.BadRedirect:
@@ -130,7 +135,10 @@ func (x *Explainer) unanswered(d *model.Document) *Miss {
 	case model.RateLimited:
 		return KeptOut("rate limited", cause, relaxRateLimit)
 	case model.PrivateAddress, model.LinkLocalAddress:
-		return &Miss{State: model.Skipped, Rule: rules.PrivateAddress, Label: "private address", Cause: cause, Hint: PublishAddress}
+		return &Miss{
+			State: model.Skipped, Rule: rules.PrivateAddress, Label: "private address", Cause: cause,
+			Hint: PublishAddress,
+		}
 	case model.OverLimit:
 		return &Miss{State: model.Skipped, Label: "over the limit", Cause: "the walk is past its limit of " + cause}
 	case model.Offline:
@@ -138,7 +146,10 @@ func (x *Explainer) unanswered(d *model.Document) *Miss {
 			hint := AddLocally(d) + " If something else serves it, pass --ignore " + rules.MissingFile.ID + "."
 			return &Miss{State: model.Skipped, Rule: rules.MissingFile, Label: absence(d), Cause: Lacks(d), Hint: hint}
 		}
-		return &Miss{State: model.Skipped, Label: "offline", Cause: cause, Hint: "Leave out --offline, or name a local file or folder."}
+		return &Miss{
+			State: model.Skipped, Label: "offline", Cause: cause,
+			Hint: "Leave out --offline, or name a local file or folder.",
+		}
 	case model.NotRecorded:
 		return &Miss{State: model.Skipped, Label: "not recorded", Cause: cause}
 	case model.Unfinished:
@@ -149,12 +160,14 @@ func (x *Explainer) unanswered(d *model.Document) *Miss {
 
 const (
 	relaxRateLimit = "Try again later. If the site is yours, relax its rate limit for these small, public files."
-	underLoad      = "Check this URL alone, as the target. If it works then, raise the server's limits on requests and connections."
+	underLoad      = "Check this URL alone, as the target. " +
+		"If it works then, raise the server's limits on requests and connections."
 )
 
 var (
-	challengeTitle = regexp.MustCompile(`(?i)just a moment|attention required|security checkpoint|are you a robot|captcha`)
-	signInPage     = regexp.MustCompile(`(?i)[/.](log-?in|sign[-_]?in|sso|authorize|cloudflareaccess)([/.?-]|$)`)
+	challengeTitle = regexp.MustCompile(
+		`(?i)just a moment|attention required|security checkpoint|are you a robot|captcha`)
+	signInPage = regexp.MustCompile(`(?i)[/.](log-?in|sign[-_]?in|sso|authorize|cloudflareaccess)([/.?-]|$)`)
 )
 
 // refusal explains an answer that is not the document.
@@ -164,9 +177,11 @@ func (x *Explainer) refusal(d *model.Document, e *doc.Entry) *Miss {
 	isPage := d.Content != nil && d.Content.Kind == doc.KindHTML
 	switch {
 	case d.Challenge || isPage && !d.OK() && challengeTitle.MatchString(d.Content.Name):
-		return KeptOut("bot challenge", answers+" with a bot challenge"+platformSuffix(d), "Exempt the catalog and its cards from the bot protection: agents are bots.")
+		return KeptOut("bot challenge", answers+" with a bot challenge"+platformSuffix(d),
+			"Exempt the catalog and its cards from the bot protection: agents are bots.")
 	case d.OK():
-		if isPage && len(d.Hops()) > 0 && signInPage.MatchString(d.URL) && !signInPage.MatchString(d.Asked) && (e == nil || e.Type.Format() != doc.HTML) {
+		if isPage && len(d.Hops()) > 0 && signInPage.MatchString(d.URL) && !signInPage.MatchString(d.Asked) &&
+			(e == nil || e.Type.Format() != doc.HTML) {
 			return KeptOut("sign-in needed", "that is a sign-in page", x.signInAdvice(d))
 		}
 		return nil
@@ -175,7 +190,8 @@ func (x *Explainer) refusal(d *model.Document, e *doc.Entry) *Miss {
 	case d.Status == http.StatusUnauthorized || d.Status == http.StatusPaymentRequired:
 		return KeptOut("sign-in needed", answers, x.signInAdvice(d))
 	case d.Status == http.StatusForbidden && d.Platform == model.S3:
-		return KeptOut("forbidden: 403", answers, "S3 says so for a missing file too. Check that the file is there and public.")
+		return KeptOut("forbidden: 403", answers,
+			"S3 says so for a missing file too. Check that the file is there and public.")
 	case d.Status == http.StatusForbidden:
 		return KeptOut("forbidden: 403", answers, x.signInAdvice(d))
 	case d.Status == http.StatusTooManyRequests:
@@ -187,7 +203,8 @@ func (x *Explainer) refusal(d *model.Document, e *doc.Entry) *Miss {
 	case d.Status/100 == 3:
 		return Dead(code, answers+" and names no Location", "Serve the document, or say where it has moved.")
 	}
-	m := KeptOut("answers "+code, answers+" to a plain GET", "If that is an API's address, link to the document that describes the API.")
+	m := KeptOut("answers "+code, answers+" to a plain GET",
+		"If that is an API's address, link to the document that describes the API.")
 	m.RefusesGET = true
 	return m
 }
@@ -204,9 +221,11 @@ func (x *Explainer) signInAdvice(d *model.Document) string {
 	case d.Credentials:
 		return "The --header that you gave was sent and not accepted. Check its value, or make the document public."
 	case x.graph.HeaderOrigin != "" && address.Origin(d.Asked) == x.graph.HeaderOrigin:
-		return "Your --header was not sent, because the request was redirected away from " + x.graph.HeaderOrigin + ". Give the final origin as the target."
+		return "Your --header was not sent, because the request was redirected away from " + x.graph.HeaderOrigin +
+			". Give the final origin as the target."
 	case x.graph.HeaderOrigin != "":
-		return "Your --header goes only to " + x.graph.HeaderOrigin + ". Make the document public, or give its own URL as the target."
+		return "Your --header goes only to " + x.graph.HeaderOrigin +
+			". Make the document public, or give its own URL as the target."
 	}
 	return "Make the document public or, to check it signed in, pass --header 'Authorization: …'."
 }

@@ -17,8 +17,10 @@ import (
 func (x *Explainer) Likely(d *model.Document, e *doc.Entry) string {
 	host, path := address.Host(d.Asked), address.Path(d.URL)
 	switch {
-	case d.Failed(model.RedirectLoop) && slices.ContainsFunc(d.Hops(), func(hop *model.Response) bool { return hop.SetsCookie }):
-		return "The redirect sets a cookie and wants it back, and agents keep no cookies. Exempt this path from the consent or session redirect."
+	case d.Failed(model.RedirectLoop) &&
+		slices.ContainsFunc(d.Hops(), func(hop *model.Response) bool { return hop.SetsCookie }):
+		return "The redirect sets a cookie and wants it back, and agents keep no cookies. " +
+			"Exempt this path from the consent or session redirect."
 	case LocaleRedirect(d):
 		return LocaleAdvice(d)
 	case d.MovedTo() != "":
@@ -26,7 +28,8 @@ func (x *Explainer) Likely(d *model.Document, e *doc.Entry) string {
 	case d.Lacked() == nil && x.isPlaceholder(host):
 		return host + " is a placeholder: put the real host in its place."
 	case e != nil && e.Relative && d.Absent() && !strings.HasPrefix(e.URL, "/"):
-		return fmt.Sprintf("The base is probably wrong: a relative URL is resolved against the catalog's own folder. If the file is at the site's root, write %q.",
+		return fmt.Sprintf("The base is probably wrong: a relative URL is resolved against the catalog's own folder. "+
+			"If the file is at the site's root, write %q.",
 			strings.TrimPrefix(address.Origin(d.Asked), "file://")+"/"+strings.TrimLeft(e.URL, "./"))
 	case d.Lacked() != nil:
 		return AddLocally(d)
@@ -40,7 +43,8 @@ func (x *Explainer) Likely(d *model.Document, e *doc.Entry) string {
 
 func (x *Explainer) isPlaceholder(host string) bool {
 	site := cmp.Or(address.Host(x.graph.Origin), address.Host(x.graph.URL))
-	return address.IsPlaceholder(host) && host != site || address.IsExample(host) && address.IsDomain(site) && !address.IsExample(site)
+	return address.IsPlaceholder(host) && host != site ||
+		address.IsExample(host) && address.IsDomain(site) && !address.IsExample(site)
 }
 
 var localePrefix = regexp.MustCompile(`^/[a-z]{2}([-_][A-Za-z]{2,4})?$`)
@@ -74,7 +78,8 @@ func Lacks(d *model.Document) string {
 // AddLocally is the hint for a document that the stand-in lacks.
 func AddLocally(d *model.Document) string {
 	if address.IsWeb(d.MovedURL()) {
-		return fmt.Sprintf("A file of that name is now at %s: write %q. Or move the file back.", d.MovedTo(), d.MovedURL())
+		return fmt.Sprintf("A file of that name is now at %s: write %q. Or move the file back.",
+			d.MovedTo(), d.MovedURL())
 	}
 	if d.MovedTo() != "" {
 		return "A file of that name is now at " + d.MovedTo() + ". Correct the URL, or move the file back."

@@ -61,7 +61,8 @@ func schemeAndHost(t *tree.Tree, in *model.Document, url string, at jsondoc.Plac
 	}
 	if byName && t.IsPlaceholder(in, host) {
 		faults = append(faults, placeholder(t, in, at, url, host).Fixf("Put the real host in its place."))
-	} else if byName && isStaging(host) && !isStaging(address.Host(in.Base)) && !isStaging(address.Host(t.URL)) && (!in.Private || in.Local) {
+	} else if byName && isStaging(host) && !isStaging(address.Host(in.Base)) && !isStaging(address.Host(t.URL)) &&
+		(!in.Private || in.Local) {
 		faults = append(faults, rules.StagingHost.At(at, "staging host").
 			Sayf("%s looks like a staging or preview host.", host).Fixf("Name the production host instead."))
 	}

@@ -17,7 +17,8 @@ import (
 )
 
 func overSize(fault rules.Fault, d *model.Document) rules.Fault {
-	return fault.Sayf("%s is larger than the limit of %s.", d.Name(), text.Size(d.Want.Bytes)).Fixf("Split it up, or check that the server ends the response.")
+	return fault.Sayf("%s is larger than the limit of %s.", d.Name(), text.Size(d.Want.Bytes)).
+		Fixf("Split it up, or check that the server ends the response.")
 }
 
 // bodies compares the declared type with the body.
@@ -58,7 +59,8 @@ func endpointMismatch(n *model.Node) rules.Fault {
 	fault := rules.ContentMismatch.At(n.Entry.Place("url"), "is a live endpoint, not a card").
 		Sayf("The entry promises %s, and %s is a live endpoint.", n.Declared().Phrase(), n.URL)
 	if n.Declared() == doc.KindServerCard {
-		return fault.Fixf("Publish a card that names the endpoint, at %s/server-card for one, and link to that. `cardwalk new card --endpoint URL` writes it.", strings.TrimSuffix(n.URL, "/"))
+		return fault.Fixf("Publish a card that names the endpoint, at %s/server-card for one, and link to that. "+
+			"`cardwalk new card --endpoint URL` writes it.", strings.TrimSuffix(n.URL, "/"))
 	}
 	return fault.Fixf("Link to the document that describes the endpoint.")
 }
@@ -69,7 +71,8 @@ func kindMismatch(n *model.Node) rules.Fault {
 	if c.Kind == doc.KindOther {
 		label = "is not " + n.Declared().Phrase()
 	}
-	fault := rules.ContentMismatch.At(n.Entry.Place("type"), label).Sayf("The entry promises %s, and the document is %s.", n.Declared().Phrase(), c.Phrase())
+	fault := rules.ContentMismatch.At(n.Entry.Place("type"), label).
+		Sayf("The entry promises %s, and the document is %s.", n.Declared().Phrase(), c.Phrase())
 	if n.Entry.Misplaced() != nil {
 		return fault.Also(*n.Entry.Misplaced())
 	}
@@ -112,18 +115,22 @@ func isUndeclared(t *tree.Tree, n *model.Node) bool {
 
 func undeclared(n *model.Node) rules.Fault {
 	fault := rules.ContentMismatch.At(n.Entry.Place("type"), "is "+n.Kind.Phrase()).Of("plain").As(rules.Warning).
-		Sayf("The document is %s, and the entry declares only %s, so agents that look for one pass it by.", n.Kind.Phrase(), n.Entry.Type.Essence())
+		Sayf("The document is %s, and the entry declares only %s, so agents that look for one pass it by.",
+			n.Kind.Phrase(), n.Entry.Type.Essence())
 	return retyped(fault, n, n.Content.MediaType())
 }
 
 func pageForFile(fault rules.Fault, n *model.Node) rules.Fault {
 	fault.Label = "HTML page, not the file"
-	return fault.Sayf("The entry declares %s, and %s is an HTML page.", n.Entry.Type.Essence(), cmp.Or(n.URL, "its data")).
-		Fixf("Link to the file itself, or declare the page as text/html. If a catch-all route answered, deploy the file.")
+	return fault.Sayf("The entry declares %s, and %s is an HTML page.", n.Entry.Type.Essence(),
+		cmp.Or(n.URL, "its data")).
+		Fixf("Link to the file itself, or declare the page as text/html. " +
+			"If a catch-all route answered, deploy the file.")
 }
 
 func repositoryPage(n *model.Node) rules.Fault {
-	fault := rules.RepositoryPage.At(n.Entry.Place("url"), "repository page, not the file").Sayf("%s is a code host's HTML page, not the file.", n.URL)
+	fault := rules.RepositoryPage.At(n.Entry.Place("url"), "repository page, not the file").
+		Sayf("%s is a code host's HTML page, not the file.", n.URL)
 	raw := cmp.Or(address.RawFile(n.URL), address.RawFile(n.Document.URL))
 	switch format := n.Entry.Type.Format(); {
 	case format == doc.HTML && raw == "":
@@ -139,16 +146,20 @@ func repositoryPage(n *model.Node) rules.Fault {
 
 func htmlResponse(n *model.Node) rules.Fault {
 	d := n.Document
-	fault := rules.HTMLResponse.At(n.Entry.Place("url"), "HTML page, not JSON").Sayf("%s answers with an HTML page, and the entry promises JSON.", n.URL)
+	fault := rules.HTMLResponse.At(n.Entry.Place("url"), "HTML page, not JSON").
+		Sayf("%s answers with an HTML page, and the entry promises JSON.", n.URL)
 	switch {
 	case d == nil:
-		return fault.Sayf(`The entry promises JSON, and its "data" is an HTML page.`).Fixf(`Put the document itself into "data".`)
+		return fault.Sayf(`The entry promises JSON, and its "data" is an HTML page.`).
+			Fixf(`Put the document itself into "data".`)
 	case cause.LocaleRedirect(d):
 		return fault.Fixf("%s", cause.LocaleAdvice(d))
 	case len(d.Hops()) > 0:
 		return fault.Fixf("It redirects to the page %s. Serve the file at this URL, or correct the URL.", d.URL)
 	case model.LooksLikeDocument(n.URL):
-		return fault.Fixf("A catch-all route probably answers for a file that is not there. Deploy the file, or exempt its path from the route.")
+		return fault.Fixf("A catch-all route probably answers for a file that is not there. " +
+			"Deploy the file, or exempt its path from the route.")
 	}
-	return fault.Fixf("Link to the JSON document itself, or declare the page as text/html. If a catch-all route answered, deploy the file.")
+	return fault.Fixf("Link to the JSON document itself, or declare the page as text/html. " +
+		"If a catch-all route answered, deploy the file.")
 }

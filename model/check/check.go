@@ -102,7 +102,8 @@ const (
 	inEndpoints
 )
 
-// once runs check for the first node that has a part of a content. Later ones show its worst findings, which count once.
+// once runs check for the first node that has a part of a content.
+// Later ones show its worst findings, which count once.
 func (out *Findings) once(n *model.Node, p part, check func()) {
 	if !out.tree.IsRepeated(n) {
 		check()

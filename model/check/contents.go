@@ -77,12 +77,14 @@ func nested(out *Findings, n *model.Node) {
 	case n.SameAs != nil:
 	case n.Fit == model.TooDeep:
 		out.inEntry(n, rules.OverLimit.At(at, n.Why).
-			Sayf("The catalog is nested deeper than the limit of %d levels, and its entries are left out.", limits.CatalogDepth).
+			Sayf("The catalog is nested deeper than the limit of %d levels, and its entries are left out.",
+				limits.CatalogDepth).
 			Fixf("List it nearer to the root."))
 	default:
 		if n.Depth == limits.ClientDepth+1 {
 			out.inEntry(n, rules.TooDeep.At(at, "too deep").
-				Sayf("The catalog lies %d levels below the root, and clients stop after %d.", n.Depth, limits.ClientDepth).
+				Sayf("The catalog lies %d levels below the root, and clients stop after %d.", n.Depth,
+					limits.ClientDepth).
 				Fixf("List it nearer to the root."))
 		}
 		out.add(n, n.Holder(), n.Terms, n.Content.Faults...)

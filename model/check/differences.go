@@ -33,12 +33,16 @@ func compare(out *Findings, first, r *tree.Root) {
 			clauses = append(clauses, "only "+pair[0].Document.Name()+" lists "+text.List(only))
 		}
 	}
-	fault := rules.CatalogsDiffer.At(jsondoc.Start, "differs from the other catalog").Fixf("Generate both from one source, or serve the same file at both.")
+	fault := rules.CatalogsDiffer.At(jsondoc.Start, "differs from the other catalog").
+		Fixf("Generate both from one source, or serve the same file at both.")
 	switch {
 	case len(clauses) > 0:
-		out.add(r.Node, r.Document, model.Terms{}, fault.Sayf("The root catalogs differ: %s.", strings.Join(clauses, "; ")))
+		out.add(r.Node, r.Document, model.Terms{},
+			fault.Sayf("The root catalogs differ: %s.", strings.Join(clauses, "; ")))
 	case r.InPage == nil:
-		out.add(r.Node, r.Document, model.Terms{}, fault.As(rules.Note).Sayf("It lists the same identifiers as %s, but not with the same links, types or versions.", first.Document.Name()))
+		out.add(r.Node, r.Document, model.Terms{}, fault.As(rules.Note).
+			Sayf("It lists the same identifiers as %s, but not with the same links, types or versions.",
+				first.Document.Name()))
 	}
 }
 

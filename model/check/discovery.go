@@ -45,20 +45,23 @@ func deadPointers(t *tree.Tree, out *Findings) (reported bool) {
 	for _, f := range t.Finds {
 		route := f.Lookup.Route
 		sibling := func(other model.Find) bool { return other.Lookup == f.Lookup && other.Found() }
-		if !f.Meant || f.Found() || f.Document == nil || route == model.WellKnown || route == model.Given || slices.Contains(done, f.Ref.URL) ||
+		if !f.Meant || f.Found() || f.Document == nil || route == model.WellKnown || route == model.Given ||
+			slices.Contains(done, f.Ref.URL) ||
 			f.Guessed && (slices.ContainsFunc(t.Finds, sibling) || slices.Contains(done, f.Lookup.URL)) {
 			continue
 		}
 		done = append(done, f.Ref.URL, f.Lookup.URL)
 		var pointers []string
 		for _, other := range t.Finds {
-			if r := other.Lookup.Route; other.Ref.URL == f.Ref.URL && r != model.WellKnown && r != model.Given && !slices.Contains(pointers, r.Pointer()) {
+			if r := other.Lookup.Route; other.Ref.URL == f.Ref.URL && r != model.WellKnown && r != model.Given &&
+				!slices.Contains(pointers, r.Pointer()) {
 				pointers = append(pointers, r.Pointer())
 			}
 		}
 		m := t.Causes.Explain(f.Document, nil)
 		if m == nil {
-			m = cause.Dead("", "it is "+f.Document.Content.Phrase(), "Point at the catalog itself. If a catch-all route answered, deploy the file.")
+			m = cause.Dead("", "it is "+f.Document.Content.Phrase(),
+				"Point at the catalog itself. If a catch-all route answered, deploy the file.")
 		}
 		if m.Rule == nil {
 			continue
@@ -66,7 +69,8 @@ func deadPointers(t *tree.Tree, out *Findings) (reported bool) {
 		fault := m.Fault(f.At, f.Ref.URL)
 		if m.State == model.Dead {
 			fault = rules.DeadPointer.At(f.At, "dead pointer").Fixf("%s", m.Hint).
-				Sayf("There is no catalog at %s, which is named by %s: %s.", f.Document.Asked, text.List(pointers), m.Cause)
+				Sayf("There is no catalog at %s, which is named by %s: %s.", f.Document.Asked,
+					text.List(pointers), m.Cause)
 		}
 		out.record(&model.Finding{Fault: fault.In(f.Ref.URL), Document: f.Lookup.URL, In: f.In}, model.Terms{})
 		reported = reported || fault.Severity == rules.Error
@@ -92,21 +96,25 @@ func noCatalog(t *tree.Tree) rules.Fault {
 	hint := "Publish one at " + model.AICatalogPath + "; `cardwalk new catalog` writes it."
 	for _, f := range slices.Backward(t.CatalogPaths()) {
 		d := f.Document
-		tried = slices.Insert(tried, 0, fmt.Sprintf("%s (%s)", cmp.Or(d.Path, address.Path(d.Asked)), t.WhatCameBack(f)))
+		tried = slices.Insert(tried, 0,
+			fmt.Sprintf("%s (%s)", cmp.Or(d.Path, address.Path(d.Asked)), t.WhatCameBack(f)))
 		likely := t.Causes.Likely(d, nil)
 		switch {
 		case !strings.HasSuffix(d.Asked, model.AICatalogPath) || f.Lookup.Below:
 		case likely != "" && (d.Platform == model.GitHubPages || len(d.Hops()) > 0):
 			hint += " If you have: " + likely
 		case d.OK() && d.Content.Kind == doc.KindHTML:
-			hint += " If you have, a catch-all route answers in its place: check that the hidden folder .well-known was deployed."
+			hint += " If you have, a catch-all route answers in its place: " +
+				"check that the hidden folder .well-known was deployed."
 		}
 	}
 	if i := slices.IndexFunc(t.Strays, func(s model.Stray) bool { return s.Kind == doc.KindCatalog }); i >= 0 {
-		hint = "There is one at " + t.Strays[i].Path + ": move it to " + filepath.Join(t.Path, model.AICatalogPath) + "."
+		hint = "There is one at " + t.Strays[i].Path + ": move it to " +
+			filepath.Join(t.Path, model.AICatalogPath) + "."
 	}
 	if len(t.WebRoots) > 0 {
-		hint = "This looks like a project, not a web root. There is a .well-known in " + text.List(t.WebRoots) + ": give that folder as the target."
+		hint = "This looks like a project, not a web root. There is a .well-known in " + text.List(t.WebRoots) +
+			": give that folder as the target."
 	}
 	others := "no header, tag, robots.txt line or DNS record points at one"
 	if t.Form != model.Remote {
@@ -115,7 +123,8 @@ func noCatalog(t *tree.Tree) rules.Fault {
 	if why := t.WhyNoEndpoint(); why != "" {
 		others += ". Tried as an MCP endpoint, " + why
 	}
-	return rules.NoCatalog.Whole("no catalog").Sayf("%s has no catalog: tried %s, and %s.", t.Target, text.List(tried), others).Fixf("%s", hint)
+	return rules.NoCatalog.Whole("no catalog").
+		Sayf("%s has no catalog: tried %s, and %s.", t.Target, text.List(tried), others).Fixf("%s", hint)
 }
 
 // emptyPaths reports the catalog paths that are empty although the site has something to show.
@@ -131,7 +140,8 @@ func emptyPaths(t *tree.Tree, out *Findings) {
 				out.onSite(d.Asked, m.Fault(f.At, d.Asked))
 			} else if m == nil && d.Content.Kind == doc.KindHTML {
 				out.onSite(d.Asked, rules.HTMLResponse.Whole("HTML page, not JSON").
-					Sayf("%s answers with an HTML page.", d.Asked).Fixf("A catch-all route probably answers for a file that is not there. Deploy the file."))
+					Sayf("%s answers with an HTML page.", d.Asked).
+					Fixf("A catch-all route probably answers for a file that is not there. Deploy the file."))
 			}
 			continue
 		}

@@ -35,7 +35,8 @@ func endpointsOf(t *tree.Tree, out *Findings, n *model.Node) {
 	var urls []string
 	var probes []*model.Probe
 	for _, v := range n.Endpoints() {
-		if v.Ref.URL != "" && n.Kind != doc.KindEndpoint && !strings.HasPrefix(v.URL, "/") && !slices.Contains(urls, v.Ref.URL) {
+		if v.Ref.URL != "" && n.Kind != doc.KindEndpoint && !strings.HasPrefix(v.URL, "/") &&
+			!slices.Contains(urls, v.Ref.URL) {
 			urls = append(urls, v.Ref.URL)
 			for _, fault := range unfetchedAddress(t, in, v.Ref.URL, v.At) {
 				out.inBody(n, fault.In(v.URL))
@@ -89,8 +90,9 @@ func drift(card *doc.Content, items []model.Item, live *doc.Server) (faults []ru
 		clauses = append(clauses, "lacks "+text.List(removed)+", which the card lists")
 	}
 	if clauses != nil {
-		faults = append(faults, rules.CardDrift.At(*cmp.Or(card.ItemsAt, &jsondoc.Start), "tools differ from the server's").Of("tools").
-			Sayf("The server %s.", strings.Join(clauses, ", and ")).Fixf(hint))
+		faults = append(faults,
+			rules.CardDrift.At(*cmp.Or(card.ItemsAt, &jsondoc.Start), "tools differ from the server's").Of("tools").
+				Sayf("The server %s.", strings.Join(clauses, ", and ")).Fixf(hint))
 	}
 	if card.Version != "" && live.Version != "" && !sameVersion(card.Version, live.Version) {
 		faults = append(faults, rules.CardDrift.At(card.VersionAt, "server is "+live.Version).Of("version").

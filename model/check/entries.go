@@ -101,7 +101,8 @@ func (names namer) suggest(n *model.Node) string {
 		name = n.Entry.ShortName()
 	}
 	name = cmp.Or(text.Slug(text.Clip(name, 80)), "entry")
-	if parts := strings.Split(n.Entry.Identifier, ":"); len(parts) == 4 && parts[0] == "urn" && n.Entry.Publisher() == "" && text.Slug(parts[2]) != "" {
+	if parts := strings.Split(n.Entry.Identifier, ":"); len(parts) == 4 && parts[0] == "urn" &&
+		n.Entry.Publisher() == "" && text.Slug(parts[2]) != "" {
 		name = text.Slug(text.Clip(parts[2], 40)) + ":" + name // as in urn:OWNER:SORT:NAME
 	}
 	if taken[name] {

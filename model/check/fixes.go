@@ -30,7 +30,8 @@ func isOpen(words string) bool {
 	return strings.Contains(words, rules.YourDomain) || strings.Contains(words, rules.ThisOrigin)
 }
 
-// completeFix fills a finding's edits in, or drops them if they are not the publisher's to make or their text is not known.
+// completeFix fills a finding's edits in, or drops them if they are not the publisher's to make or
+// their text is not known.
 func (out *Findings) completeFix(f *model.Finding) {
 	if f.Fix == nil {
 		return
@@ -82,7 +83,9 @@ func covers(set map[string]bool, pointer string) bool {
 }
 
 func sealsOf(t *tree.Tree) *seals {
-	s := &seals{map[*model.Response]map[string]bool{}, map[*model.Response]map[string]bool{}, map[*model.Response][]pin{}}
+	s := &seals{
+		map[*model.Response]map[string]bool{}, map[*model.Response]map[string]bool{}, map[*model.Response][]pin{},
+	}
 	seen := map[*doc.Content]bool{}
 	for _, n := range t.Nodes {
 		if n.Entry != nil {
@@ -190,7 +193,8 @@ func guardFixes(t *tree.Tree, all []Placed) {
 			// A signature is over the JSON, however that is spelt.
 			respells := f.Rule == rules.InvalidJSON || f.Rule == rules.ByteOrderMark
 			switch {
-			case !respells && (covers(s.signed[r], f.At.Pointer) || f.Rule == rules.NotACatalog && slices.Contains(r.Content.Members(), "signature")):
+			case !respells && (covers(s.signed[r], f.At.Pointer) || f.Rule == rules.NotACatalog &&
+				slices.Contains(r.Content.Members(), "signature")):
 				f.Fix = nil
 			case holds || !respells && covers(s.hashed[r], f.At.Pointer):
 				f.Fault = f.SafeIf(false)
@@ -199,10 +203,13 @@ func guardFixes(t *tree.Tree, all []Placed) {
 	}
 }
 
-// keepRestoring keeps, of a signed document's fixes, only those that bring back the bytes that were signed: one, or all that respell it.
+// keepRestoring keeps, of a signed document's fixes, only those that bring back the bytes that were signed:
+// one, or all that respell it.
 func keepRestoring(findings []*model.Finding, signed trust.Digest) {
 	const tries = 20
-	respelling := slices.DeleteFunc(slices.Clone(findings), func(f *model.Finding) bool { return f.Rule != rules.InvalidJSON && f.Rule != rules.ByteOrderMark })
+	respelling := slices.DeleteFunc(slices.Clone(findings), func(f *model.Finding) bool {
+		return f.Rule != rules.InvalidJSON && f.Rule != rules.ByteOrderMark
+	})
 	candidates := append(slices.Collect(slices.Chunk(findings[:min(len(findings), tries)], 1)), respelling)
 	kept := slices.IndexFunc(candidates, func(some []*model.Finding) bool { return restores(some, signed) })
 	if findings[0].In.Sums.Of(signed.Algorithm()) == signed {

@@ -81,7 +81,8 @@ func servedType(n *model.Node, s *hosting.Serving) []rules.Fault {
 	}
 	meant := declared.Meant()
 	kind := doc.MediaType(meant).Kind()
-	if s.Type == meant || kind == doc.KindCatalog && d.Type.Format() == doc.JSON && tree.IsWellKnownCatalog(address.Path(d.Asked)) {
+	if s.Type == meant ||
+		kind == doc.KindCatalog && d.Type.Format() == doc.JSON && tree.IsWellKnownCatalog(address.Path(d.Asked)) {
 		return nil
 	}
 	fault := rules.ServedType.At(n.Entry.Place("type"), "served "+ServedPhrase(d)).
@@ -126,18 +127,22 @@ func missingCORS(d *model.Document, s hosting.Serving, needed bool) []rules.Faul
 	switch {
 	case d.RefusesBrowsers():
 		fault.Label = "refuses browsers"
-		fault = fault.Sayf("%s answers 403 to a request with a foreign Origin, so agents in a browser cannot read it.", d.Asked).
+		fault = fault.Sayf("%s answers 403 to a request with a foreign Origin, so agents in a browser cannot read it.",
+			d.Asked).
 			Fixf("Serve this path before the check of Origin, which only the endpoint needs, and with %s: *", header)
 	case strings.HasPrefix(d.AllowOrigin, "*,") || strings.HasSuffix(d.AllowOrigin, ", *"):
 		fault.Label = "CORS header twice"
-		fault = fault.Sayf("%s is served with %s more than once (%s), which browsers refuse.", d.URL, header, d.AllowOrigin).
+		fault = fault.Sayf("%s is served with %s more than once (%s), which browsers refuse.", d.URL,
+			header, d.AllowOrigin).
 			Fixf("Send it once, as *. Usually the application and a proxy or CDN both add it: take it out of one.")
 	case d.AllowOrigin == "":
 		fault = fault.Sayf("%s is served without %s: *, so agents in a browser cannot read it.", d.URL, header)
 	case !allows(d.Response):
-		fault = fault.Sayf("%s is served with %s: %s, not *, so agents in a browser may be refused.", d.URL, header, d.AllowOrigin)
+		fault = fault.Sayf("%s is served with %s: %s, not *, so agents in a browser may be refused.", d.URL,
+			header, d.AllowOrigin)
 	case hop >= 0:
-		fault = fault.Of("redirect").Sayf("The redirect at %s has no %s: *, so agents in a browser cannot follow it.", d.Hops()[hop].URL, header).
+		fault = fault.Of("redirect").Sayf("The redirect at %s has no %s: *, so agents in a browser cannot follow it.",
+			d.Hops()[hop].URL, header).
 			Fixf("Send that header with the redirect too, or serve the document there without one.")
 		if d.AllowOrigin == "*" {
 			fault.Breaks = 0 // a scanner looks at the last answer only
@@ -146,7 +151,8 @@ func missingCORS(d *model.Document, s hosting.Serving, needed bool) []rules.Faul
 	default:
 		fault.Label = "reflects the origin"
 		return []rules.Fault{fault.Of("reflected").As(rules.Note).
-			Sayf("%s repeats the request's Origin in %s. That works in a browser, and scanners ask for *.", d.URL, header).
+			Sayf("%s repeats the request's Origin in %s. That works in a browser, and scanners ask for *.", d.URL,
+				header).
 			Fixf("Send %s: * for this public file.", header)}
 	}
 	if hop >= 0 && !d.RefusesBrowsers() {
@@ -164,7 +170,8 @@ func pointToSettings(t *tree.Tree, all []Placed) {
 		return
 	}
 	for _, f := range all {
-		if f.On != f.Node || f.Rule != rules.ServedType && f.Rule != rules.MissingCORS || f.Severity < rules.Warning || f.Variant != "" || f.Node.Kind == doc.KindHTML {
+		if f.On != f.Node || f.Rule != rules.ServedType && f.Rule != rules.MissingCORS || f.Severity < rules.Warning ||
+			f.Variant != "" || f.Node.Kind == doc.KindHTML {
 			continue
 		}
 		if d := f.Node.Document; d != nil && address.Origin(d.URL) == address.Origin(t.URL) {

@@ -23,7 +23,8 @@ func follow(f *model.Finding, text []byte) []byte {
 	words := editHint.FindStringSubmatch(f.Hint)
 	tree, _ := jsondoc.ParseLoosely(text)
 	var value json.RawMessage
-	if words == nil || tree == nil || json.NewDecoder(strings.NewReader(strings.TrimSuffix(words[5], "."))).Decode(&value) != nil {
+	if words == nil || tree == nil ||
+		json.NewDecoder(strings.NewReader(strings.TrimSuffix(words[5], "."))).Decode(&value) != nil {
 		return nil
 	}
 	var at jsondoc.Value
@@ -83,7 +84,8 @@ func TestEachHintMendsItsFaultAndBreaksNothing(t *testing.T) {
 			}
 			followed[f.Rule] = true
 			after := mended.check(t)
-			if _, added := model.ProblemsOf(after).Since(model.ProblemsOf(before)); added > 0 || count(after, f) >= count(before, f) {
+			if _, added := model.ProblemsOf(after).Since(model.ProblemsOf(before)); added > 0 ||
+				count(after, f) >= count(before, f) {
 				t.Errorf("after %q at %s, %d problems are new, and %d of %d like it are left:\n%s",
 					f.Hint, f.At.Pointer, added, count(after, f), count(before, f), Describe(after))
 			}

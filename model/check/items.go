@@ -53,13 +53,16 @@ func linkedSkill(t *tree.Tree, item doc.Item, url string, d *model.Document) (in
 	case d.Compressed():
 		return nil, unparsable(d, c)
 	case c.Kind == doc.KindHTML && address.RawFile(url) != "":
-		return []rules.Fault{wrong.Sayf("%s is a code host's HTML page, not the skill.", url).Write(jsondoc.Quote(address.RawFile(url)))}, nil
+		return []rules.Fault{
+			wrong.Sayf("%s is a code host's HTML page, not the skill.", url).Write(jsondoc.Quote(address.RawFile(url))),
+		}, nil
 	case c.Kind != doc.KindSkill:
 		return []rules.Fault{wrong.Sayf("%s is %s, not a skill.", url, c.Phrase()).
 			Fixf("Link to the skill's SKILL.md or archive. If a catch-all route answered, deploy the file.")}, nil
 	case link.Type != "" && isArchive != (link.Type.Format() == doc.Archive):
 		right := map[bool]string{true: `"archive"`, false: `"skill-md"`}[isArchive]
-		inIndex = append(inIndex, wrong.Of("type").Sayf("%s comes as %s, which is not what its item says.", url, c.Format).Set("type", right))
+		inIndex = append(inIndex, wrong.Of("type").
+			Sayf("%s comes as %s, which is not what its item says.", url, c.Format).Set("type", right))
 	}
 	if actual := d.Sums.Of(link.Digest.Algorithm()); actual != link.Digest {
 		inIndex = append(inIndex, wrongDigest(link.Digest, actual, link.DigestAt, "The skill "+text.Quote(item.Name)))
@@ -88,7 +91,9 @@ func withItemsCompleted(n *model.Node, faults []rules.Fault) []rules.Fault {
 		}
 		d := n.Linked()[at]
 		skill := d.Read(doc.KindSkill)
-		known := map[string]string{"name": skill.Name, "description": skill.Description, "digest": string(d.Sums.Of(trust.SHA256))}
+		known := map[string]string{
+			"name": skill.Name, "description": skill.Description, "digest": string(d.Sums.Of(trust.SHA256)),
+		}
 		for _, name := range n.Content.Items[at].Link.Lacks {
 			if known[name] != "" {
 				faults[i] = faults[i].Also(fault.Set(name, jsondoc.Quote(known[name])).Worded(""))

@@ -29,7 +29,8 @@ func placeholders(t *tree.Tree, out *Findings) {
 }
 
 func placeholder(t *tree.Tree, in *model.Document, at jsondoc.Place, value, host string) rules.Fault {
-	fault := rules.Placeholder.At(at, "placeholder").Sayf("%s names %s, which is a placeholder.", text.Quote(value), host).
+	fault := rules.Placeholder.At(at, "placeholder").
+		Sayf("%s names %s, which is a placeholder.", text.Quote(value), host).
 		Fixf("Put the site's own domain in its place.")
 	own, start := t.DomainOf(in), strings.Index(strings.ToLower(value), host)
 	if own == "" || start < 0 || len(strings.ToLower(value)) != len(value) {

@@ -40,7 +40,8 @@ func RootFaults(t *tree.Tree, r *tree.Root) (faults []rules.Fault) {
 		return []rules.Fault{anotherFormat(r)}
 	case !r.IsCatalog() && !c.Kind.IsDocument():
 		return []rules.Fault{rules.ContentMismatch.At(jsondoc.Start, "is not "+r.Expect.Phrase()).
-			Sayf("This is the place of %s, and the document is %s.", r.Expect.Phrase(), c.Phrase()).Fixf("Put %s here.", r.Expect.Phrase())}
+			Sayf("This is the place of %s, and the document is %s.", r.Expect.Phrase(), c.Phrase()).
+			Fixf("Put %s here.", r.Expect.Phrase())}
 	case !r.IsCatalog() && r.Lookup.Route != model.Given:
 		faults = append(faults, unlisted(t, r)...)
 	case r.IsCatalog() && c.Catalog == nil:
@@ -52,7 +53,8 @@ func RootFaults(t *tree.Tree, r *tree.Root) (faults []rules.Fault) {
 // converted gives a home-made catalog the edit that makes a real one of it.
 func converted(t *tree.Tree, r *tree.Root, faults []rules.Fault) []rules.Fault {
 	last := len(faults) - 1
-	if last < 0 || faults[last].Rule != rules.NotACatalog || r.Document.Patcher == nil || !r.Content.MayBeHomeMadeCatalog() ||
+	if last < 0 || faults[last].Rule != rules.NotACatalog || r.Document.Patcher == nil ||
+		!r.Content.MayBeHomeMadeCatalog() ||
 		len(r.Document.Patcher.Text()) > limits.DocumentBytes {
 		return faults
 	}
@@ -65,13 +67,15 @@ func converted(t *tree.Tree, r *tree.Root, faults []rules.Fault) []rules.Fault {
 
 func anotherFormat(r *tree.Root) rules.Fault {
 	return rules.InvalidCard.At(jsondoc.Start, "another format").Of("format").As(rules.Note).
-		Sayf("Clients look for %s at %s, and this is %s.", r.Expect.Phrase(), address.Path(r.Ref.URL), r.Content.Phrase()).
+		Sayf("Clients look for %s at %s, and this is %s.", r.Expect.Phrase(), address.Path(r.Ref.URL),
+			r.Content.Phrase()).
 		Fixf("If it is meant for another reader, nothing need change.")
 }
 
 func notACatalog(c *doc.Content) rules.Fault {
 	fault := rules.NotACatalog.At(jsondoc.Start, "no entries array").Breaking(rules.EveryReader).
-		Fixf(`Write {"specVersion": "1.0", "host": {…}, "entries": […]}, with an "identifier", "displayName", "type" and "url" in each entry.`)
+		Fixf(`Write {"specVersion": "1.0", "host": {…}, "entries": […]}, with an "identifier", "displayName", ` +
+			`"type" and "url" in each entry.`)
 	switch {
 	case slices.Contains(c.Members(), "entries"):
 		return fault.Sayf(`The document's "entries" is not an array.`)

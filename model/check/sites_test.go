@@ -96,13 +96,16 @@ func answer(body, mediaType string, headers []string) http.HandlerFunc {
 func (f fixture) spell(r *model.Report) string {
 	var b strings.Builder
 	for _, n := range r.Nodes {
-		fmt.Fprintln(&b, strings.Repeat("  ", n.Depth)+strings.Join(strings.Fields(fmt.Sprintf("%s: %s %s %s", n.Name, n.State, n.Kind, n.Signed())), " "))
+		fmt.Fprintln(&b, strings.Repeat("  ", n.Depth)+
+			strings.Join(strings.Fields(fmt.Sprintf("%s: %s %s %s", n.Name, n.State, n.Kind, n.Signed())), " "))
 	}
 	for _, finding := range r.Findings {
-		if slices.Contains(strings.Fields(f.setting("quiet")+" representative-queries single-path"), finding.Rule.ID) && f.setting("show") != finding.Rule.ID {
+		if slices.Contains(strings.Fields(f.setting("quiet")+" representative-queries single-path"),
+			finding.Rule.ID) && f.setting("show") != finding.Rule.ID {
 			continue
 		}
-		fmt.Fprintf(&b, "\n%s %s at %s:%d\n  %s\n", finding.Severity, finding.Rule.ID, strings.TrimPrefix(finding.Document, Home), finding.At.Line, finding.Message)
+		fmt.Fprintf(&b, "\n%s %s at %s:%d\n  %s\n", finding.Severity, finding.Rule.ID,
+			strings.TrimPrefix(finding.Document, Home), finding.At.Line, finding.Message)
 		if finding.Hint != "" {
 			fmt.Fprintf(&b, "  > %s\n", strings.ReplaceAll(finding.Hint, "\n", "\n  > "))
 		}

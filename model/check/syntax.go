@@ -22,8 +22,10 @@ func unparsable(d *model.Document, c *doc.Content) []rules.Fault {
 
 func compressed(rule *rules.Rule, d *model.Document) rules.Fault {
 	return rule.At(jsondoc.Start, "compressed unasked").Of("content-encoding").
-		Sayf("The document comes with the Content-Encoding %s, which was not asked for, so a client sees only noise.", text.Quote(d.Encoding())).
-		Fixf("Compress only as a request's Accept-Encoding allows. Behind a cache, send Vary: Accept-Encoding and purge the stored copy.")
+		Sayf("The document comes with the Content-Encoding %s, which was not asked for, so a client sees only noise.",
+			text.Quote(d.Encoding())).
+		Fixf("Compress only as a request's Accept-Encoding allows. " +
+			"Behind a cache, send Vary: Accept-Encoding and purge the stored copy.")
 }
 
 // spelling reports the slips in each JSON document that an entry links to.

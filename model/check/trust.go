@@ -23,12 +23,14 @@ func digests(t *tree.Tree, out *Findings) {
 func wrongDigest(claimed, actual trust.Digest, at jsondoc.Place, what string) rules.Fault {
 	if actual == "" {
 		return rules.OverLimit.At(at, "too large to hash").
-			Sayf("%s is larger than the limit of %s for hashing, so its digest was not checked.", what, text.Size(limits.HashedBytes)).
+			Sayf("%s is larger than the limit of %s for hashing, so its digest was not checked.", what,
+				text.Size(limits.HashedBytes)).
 			Fixf("Check the digest by hand, or link a smaller artifact.")
 	}
 	return rules.DigestMismatch.At(at, "digest does not match").
 		Sayf("%s should hash to %s, and hashes to %s.", what, claimed, actual).
-		Write(jsondoc.Quote(string(actual))).Worded("If the change was meant: write %q. Then sign again whatever covers it.", actual)
+		Write(jsondoc.Quote(string(actual))).
+		Worded("If the change was meant: write %q. Then sign again whatever covers it.", actual)
 }
 
 func signatures(t *tree.Tree, out *Findings) {
@@ -59,7 +61,8 @@ func identities(t *tree.Tree, out *Findings) {
 	for _, r := range t.Roots {
 		ref, named := model.HostDID(r.Document, r.Content)
 		d := t.Fetched(ref, model.WantKeys)
-		if !named || !r.IsCatalog() || d == nil || slices.ContainsFunc(t.Seals, func(s tree.Seal) bool { return s.KeyURL == ref.URL }) {
+		if !named || !r.IsCatalog() || d == nil ||
+			slices.ContainsFunc(t.Seals, func(s tree.Seal) bool { return s.KeyURL == ref.URL }) {
 			continue
 		}
 		why := "it is no DID document"

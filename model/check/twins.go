@@ -6,7 +6,8 @@ import (
 	"github.com/cardwalk/cardwalk/model/tree"
 )
 
-// foldTwins moves the findings of a twin to the nodes that are shown. One that both have stands once, at its worse severity.
+// foldTwins moves the findings of a twin to the nodes that are shown.
+// One that both have stands once, at its worse severity.
 func foldTwins(t *tree.Tree, all []Placed) []Placed {
 	if len(t.Visible) == len(t.Nodes) {
 		return all

@@ -21,7 +21,8 @@ func unlisted(t *tree.Tree, r *tree.Root) []rules.Fault {
 		return nil
 	}
 	at := address.Path(r.Ref.URL)
-	fault := rules.UnlistedCard.Whole("not listed").Sayf("There is %s at %s that no entry lists.", r.Content.Kind.Phrase(), at).Fixf(listIt)
+	fault := rules.UnlistedCard.Whole("not listed").
+		Sayf("There is %s at %s that no entry lists.", r.Content.Kind.Phrase(), at).Fixf(listIt)
 	if folder, older := strings.CutSuffix(at, "/agent.json"); older {
 		fault = fault.And("Since A2A 0.3, clients look for it at " + folder + "/agent-card.json.")
 	}
@@ -65,7 +66,9 @@ func strays(t *tree.Tree, out *Findings) {
 	}
 	for _, stray := range t.Strays {
 		// A link under another origin or prefix may well be served from this file.
-		linked := slices.ContainsFunc(links[path.Base(stray.URLPath)], func(link string) bool { return strings.HasSuffix(link, stray.URLPath) })
+		linked := slices.ContainsFunc(links[path.Base(stray.URLPath)], func(link string) bool {
+			return strings.HasSuffix(link, stray.URLPath)
+		})
 		if stray.Kind != doc.KindCatalog && !linked && !copies[stray.Sum] && !inline[identity{stray.Kind, stray.Name}] {
 			out.onSite(stray.Path, rules.UnlistedCard.Whole("not listed").In(stray.URLPath).
 				Sayf("There is %s at %s that no entry lists.", stray.Kind.Phrase(), stray.URLPath).Fixf(listIt))

@@ -47,7 +47,8 @@ func unseenRoutes(t *tree.Tree) (unseen []*model.Document) {
 	for _, f := range t.Finds {
 		// What a pointer names is judged as a link is.
 		fixed := f.Lookup.Route == model.WellKnown || f.Lookup.Route == model.Given
-		if d := f.Document; fixed && f.Meant && d != nil && (d.Unanswered() || f.Expect == doc.KindCatalog && d.Status/100 == 5) {
+		if d := f.Document; fixed && f.Meant && d != nil &&
+			(d.Unanswered() || f.Expect == doc.KindCatalog && d.Status/100 == 5) {
 			unseen = append(unseen, d)
 		}
 	}
@@ -63,11 +64,13 @@ func unseenRoutes(t *tree.Tree) (unseen []*model.Document) {
 func wholeWalk(t *tree.Tree, out *Findings) {
 	if t.Limit != "" || len(t.Nodes)-len(t.Top) >= limits.Entries {
 		out.onSite(siteName(t), rules.OverLimit.Whole("over the limit").
-			Sayf("The walk reached its limit of %s, and left the rest unasked.", cmp.Or(t.Limit, text.Count(limits.Entries, "entry"))).
+			Sayf("The walk reached its limit of %s, and left the rest unasked.",
+				cmp.Or(t.Limit, text.Count(limits.Entries, "entry"))).
 			Fixf("Check the nested catalogs one at a time, and that none of them generates catalogs without end."))
 	}
 	if sign := t.Causes.OurOwn(); sign != nil && !t.Unreachable() {
 		out.onSite(siteName(t), rules.Unverified.Whole("our network failed").Of("network").
-			Sayf("Some documents could not be asked for, through no fault of the site: %s.", sign.Detail).Fixf(cause.CheckOurNetwork))
+			Sayf("Some documents could not be asked for, through no fault of the site: %s.", sign.Detail).
+			Fixf(cause.CheckOurNetwork))
 	}
 }

@@ -116,7 +116,9 @@ func (n *notes) value(level Level, what, before, after string) {
 // prose notes a difference between two texts, but for how their lines end.
 func (n *notes) prose(what, before, after string) {
 	if before != after && strings.ReplaceAll(before, "\r\n", "\n") != strings.ReplaceAll(after, "\r\n", "\n") {
-		n.changes = append(n.changes, Change{Level: Changed, Item: n.item, What: what + " has changed", Old: before, New: after, Prose: true})
+		n.changes = append(n.changes, Change{
+			Level: Changed, Item: n.item, What: what + " has changed", Old: before, New: after, Prose: true,
+		})
 	}
 }
 

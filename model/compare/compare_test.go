@@ -8,8 +8,10 @@ import (
 )
 
 func FuzzTools(f *testing.F) {
-	f.Add(`{"inputSchema": {"type": "object", "properties": {"a": {"$ref": "#"}, "b": {"anyOf": [{"$ref": "#/properties/b"}, {"enum": [1, "x"]}]}}}}`,
-		`{"inputSchema": {"properties": {"a": {"items": {"maximum": 3}}, "b": false}, "required": ["c"]}, "outputSchema": {}}`)
+	f.Add(`{"inputSchema": {"type": "object", "properties": {"a": {"$ref": "#"}, "b": {"anyOf": [{"$ref": `+
+		`"#/properties/b"}, {"enum": [1, "x"]}]}}}}`,
+		`{"inputSchema": {"properties": {"a": {"items": {"maximum": 3}}, "b": false}, "required": ["c"]}, `+
+			`"outputSchema": {}}`)
 	f.Add(`{"arguments": [{"name": "a", "required": true}]}`, `{"parameters": {"a": "A word."}}`)
 	f.Fuzz(func(t *testing.T, a, b string) {
 		tool := func(written string) held { return held{Item: doc.ReadTool(doc.ParseRaw([]byte(written)))} }

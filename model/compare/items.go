@@ -61,12 +61,14 @@ func signedIn(n *model.Node) bool {
 
 func (l links) items(before, after *model.Node) (changes []Change) {
 	live := before.LiveServer() != nil && after.LiveServer() != nil
-	if !live && before.Linked() == nil && before.Content.Raw != nil && bytes.Equal(before.Content.Raw, after.Content.Raw) {
+	if !live && before.Linked() == nil && before.Content.Raw != nil &&
+		bytes.Equal(before.Content.Raw, after.Content.Raw) {
 		return nil
 	}
 	was, is := offerOf(before, live), offerOf(after, live)
 	// Someone who is signed in may see more.
-	was.complete, is.complete = was.complete && (!live || signedIn(before) || !signedIn(after)), is.complete && (!live || signedIn(after) || !signedIn(before))
+	was.complete = was.complete && (!live || signedIn(before) || !signedIn(after))
+	is.complete = is.complete && (!live || signedIn(after) || !signedIn(before))
 	noun := func(key itemKey) string {
 		if key.sort != doc.Tool {
 			return key.sort.String()
@@ -86,7 +88,10 @@ func (l links) items(before, after *model.Node) (changes []Change) {
 		changes = append(changes, n.changes...)
 	}
 	for key, fresh := range is.items {
-		c := Change{Level: Added, Item: cmp.Or(fresh.Name, key.name), What: "the " + noun(key) + " is new", New: fresh.Description, Prose: true}
+		c := Change{
+			Level: Added, Item: cmp.Or(fresh.Name, key.name), What: "the " + noun(key) + " is new",
+			New: fresh.Description, Prose: true,
+		}
 		if !was.complete {
 			c.Level, c.What = Unknown, "the "+noun(key)+" may have been there before: the old side has no whole list"
 		}

@@ -26,7 +26,8 @@ func (l links) name(n *model.Node) name {
 	switch {
 	case n.Entry != nil:
 		return name{l.plain(n.Entry.Key()), n.Entry.Version, l.plain(n.URL)}
-	case n.ID == 0 && (n.Kind == doc.KindCatalog || n.Kind == doc.KindOther || !strings.Contains(n.URL, "/.well-known/")):
+	case n.ID == 0 &&
+		(n.Kind == doc.KindCatalog || n.Kind == doc.KindOther || !strings.Contains(n.URL, "/.well-known/")):
 		return name{}
 	}
 	return name{key: "root " + address.Path(n.URL)}
@@ -49,7 +50,10 @@ func resources(r *model.Report, l links) (nodes []*model.Node) {
 }
 
 func match(before, after *model.Report, l links) *matching {
-	m := &matching{rows: map[*model.Node]*Row{}, veiled: map[bool]*model.Node{}, sides: map[bool]*model.Report{false: before, true: after}}
+	m := &matching{
+		rows: map[*model.Node]*Row{}, veiled: map[bool]*model.Node{},
+		sides: map[bool]*model.Report{false: before, true: after},
+	}
 	olds, news := resources(before, l), resources(after, l)
 	old, fresh := single(before), single(after)
 	if old != nil && fresh == nil {
@@ -86,7 +90,8 @@ func (m *matching) pair(olds, news []*model.Node, nameOf func(*model.Node) name,
 		all = slices.DeleteFunc(slices.Clone(all), func(n *model.Node) bool { return m.rows[n] != nil })
 		if len(all) < len(olds) || len(all) < len(news) { // not the first time, when no name repeats
 			slices.SortFunc(all, func(a, b *model.Node) int {
-				return cmp.Or(cmp.Compare(l.name(a).version, l.name(b).version), cmp.Compare(l.name(a).link, l.name(b).link))
+				return cmp.Or(cmp.Compare(l.name(a).version, l.name(b).version),
+					cmp.Compare(l.name(a).link, l.name(b).link))
 			})
 		}
 		return all
@@ -122,7 +127,8 @@ func isUnread(n *model.Node) bool {
 	if n.State != model.OK || n.Content == nil {
 		return true
 	}
-	return n.Fit == model.TooLarge || n.Fit == model.TooDeep || n.Content.Syntax() != nil && n.Content.Format == doc.JSON
+	return n.Fit == model.TooLarge || n.Fit == model.TooDeep ||
+		n.Content.Syntax() != nil && n.Content.Format == doc.JSON
 }
 
 // hiddenBy names what keeps it from being known whether the other side has a row's resource, or returns "".
@@ -172,7 +178,9 @@ func (l links) counterpart(one *model.Node, all []*model.Node) *model.Node {
 	for _, fits := range []func(*model.Node) bool{
 		func(n *model.Node) bool { return l.plain(n.URL) == l.plain(one.URL) },
 		func(n *model.Node) bool {
-			return slices.ContainsFunc(n.Endpoints(), func(e model.EndpointView) bool { return own[l.plain(e.Address())] })
+			return slices.ContainsFunc(n.Endpoints(), func(e model.EndpointView) bool {
+				return own[l.plain(e.Address())]
+			})
 		},
 		func(n *model.Node) bool {
 			return n.Kind.IsCard() && n.Content != nil && n.Content.Name != "" && n.Content.Name == one.Content.Name

@@ -26,7 +26,9 @@ func (s schemas) types(path string, was, is *schema.Merged) (shared bool) {
 		})
 	}
 	old, fresh := all(was), all(is)
-	if len(old) == 0 && (path == "" || was.Properties != nil || was.Options != nil) || len(fresh) == 0 && is.Options != nil { // its type goes without saying
+	if len(old) == 0 && (path == "" || was.Properties != nil || was.Options != nil) ||
+		len(fresh) == 0 && is.Options != nil {
+		// its type goes without saying
 		old = fresh
 	}
 	before, after := cmp.Or(set(old), "any"), cmp.Or(set(fresh), "any")
@@ -72,7 +74,8 @@ var keywords = []struct {
 	{"minimum", 1}, {"exclusiveMinimum", 1}, {"minLength", 1}, {"minItems", 1}, {"minProperties", 1},
 	{"maximum", -1}, {"exclusiveMaximum", -1}, {"maxLength", -1}, {"maxItems", -1}, {"maxProperties", -1},
 	{"pattern", 0}, {"format", 0}, {"multipleOf", 0}, {"uniqueItems", 0}, {"additionalProperties", 0},
-	{"not", 0}, {"if", 0}, {"then", 0}, {"else", 0}, {"prefixItems", 0}, {"contains", 0}, {"propertyNames", 0}, {"patternProperties", 0},
+	{"not", 0}, {"if", 0}, {"then", 0}, {"else", 0}, {"prefixItems", 0}, {"contains", 0}, {"propertyNames", 0},
+	{"patternProperties", 0},
 	{"dependentRequired", 0}, {"dependentSchemas", 0}, {"dependencies", 0}, {"unevaluatedProperties", 0},
 }
 
@@ -100,7 +103,8 @@ func (s schemas) limits(path string, was, is *schema.Merged) {
 		if k.name == "multipleOf" {
 			tighter = math.Mod(from, to) != 0
 		}
-		s.resized(fresh != "" && (old == "" || tighter), path, k.name+" "+cmp.Or(old, "not set"), k.name+" "+cmp.Or(fresh, "not set"))
+		s.resized(fresh != "" && (old == "" || tighter), path, k.name+" "+cmp.Or(old, "not set"),
+			k.name+" "+cmp.Or(fresh, "not set"))
 	}
 }
 
@@ -109,7 +113,8 @@ func wholeBound(m *schema.Merged, keyword string) (bound string, whole bool) {
 	for inclusive, step := range map[string]float64{"minimum": 1, "maximum": -1} {
 		exclusive := "exclusiveM" + inclusive[1:]
 		limit, err := strconv.ParseFloat(m.Keyword(exclusive).Scalar(), 64)
-		if err != nil || !slices.Equal(m.Types, []string{"integer"}) || m.Keyword(inclusive).Exists() || limit != math.Trunc(limit) {
+		if err != nil || !slices.Equal(m.Types, []string{"integer"}) || m.Keyword(inclusive).Exists() ||
+			limit != math.Trunc(limit) {
 			continue
 		}
 		if keyword == inclusive {

@@ -19,7 +19,8 @@ func (l links) servers(n *notes, before, after jsondoc.Value) {
 			all = append(all, strings.TrimSuffix(l.plain(strings.TrimSuffix(server.Get("url").Text(), "/")+"/"), "/"))
 		}
 		if root.Has("host", "basePath") {
-			all = append(all, strings.TrimSuffix(l.plain("https://"+root.Get("host").Text()+strings.TrimSuffix(root.Get("basePath").Text(), "/")+"/"), "/"))
+			all = append(all, strings.TrimSuffix(l.plain("https://"+root.Get("host").Text()+
+				strings.TrimSuffix(root.Get("basePath").Text(), "/")+"/"), "/"))
 		}
 		return all
 	}
@@ -48,7 +49,8 @@ func (o *offer) addOperations(api jsondoc.Value) {
 			if doc.IsHTTPMethod(own.Name()) && len(o.items) < limits.Items {
 				name := strings.ToUpper(own.Name()) + " " + written.Name()
 				o.items[itemKey{name: pathVariable.ReplaceAllString(name, "{}")}] = held{
-					Item: doc.Item{Name: name, Description: own.First("summary", "description").Text()}, operation: operation{written.Name(), path, own, api},
+					Item:      doc.Item{Name: name, Description: own.First("summary", "description").Text()},
+					operation: operation{written.Name(), path, own, api},
 				}
 			}
 		}
@@ -57,7 +59,10 @@ func (o *offer) addOperations(api jsondoc.Value) {
 
 // holder reads a parameter, a body or an answer.
 func holder(v jsondoc.Value) member {
-	m := member{schema: cmp.Or(v.Get("schema"), v), required: v.Get("required").True(), field: schema.Field{Description: v.Get("description").Text()}}
+	m := member{
+		schema: cmp.Or(v.Get("schema"), v), required: v.Get("required").True(),
+		field: schema.Field{Description: v.Get("description").Text()},
+	}
 	for media := range v.Get("content").Members() {
 		if m.schema == v || strings.Contains(media.Name(), "json") {
 			m.schema = media.Get("schema")
@@ -103,7 +108,8 @@ func (l links) operation(n *notes, was, is operation) {
 	if old, fresh := doc.SignInOf(was.api, was.own), doc.SignInOf(is.api, is.own); unordered(old) != unordered(fresh) {
 		n.signIn(old, fresh)
 	}
-	if old, fresh := was.bodyTypes(), is.bodyTypes(); fresh != nil && slices.ContainsFunc(old, func(t string) bool { return !slices.Contains(fresh, t) }) {
+	if old, fresh := was.bodyTypes(), is.bodyTypes(); fresh != nil &&
+		slices.ContainsFunc(old, func(t string) bool { return !slices.Contains(fresh, t) }) {
 		n.add(Breaking, "the type of its body has changed", set(old), set(fresh))
 	}
 	s := newSchemas(n, was.api, is.api, false)

@@ -46,7 +46,8 @@ func (c *comparer) resource(n *notes, before, after *model.Node) {
 		return
 	}
 	was, is := before.Content, after.Content
-	servers := before.Kind != after.Kind && isServer(before) && isServer(after) && (before.Parent == nil || after.Parent == nil)
+	servers := before.Kind != after.Kind && isServer(before) && isServer(after) &&
+		(before.Parent == nil || after.Parent == nil)
 	if before.Kind != after.Kind && !servers {
 		n.add(Breaking, "its kind has changed", was.Phrase(), is.Phrase())
 		return
@@ -128,7 +129,8 @@ func signature(n *notes, before, after *model.Node) {
 	rank := map[model.Signed]int{model.ByThirdParty: 1, model.ByPublisher: 2}
 	was, is := cmp.Or(string(before.Signed()), "none"), cmp.Or(string(after.Signed()), "none")
 	switch {
-	case was == is || before.State != model.OK || after.State != model.OK || (before.Entry == nil) != (after.Entry == nil):
+	case was == is || before.State != model.OK || after.State != model.OK ||
+		(before.Entry == nil) != (after.Entry == nil):
 	case is == "none" && before.Signed() != model.SignatureFailed:
 		n.add(Breaking, "its signature is lost", was, is)
 	case was == "none":
@@ -184,7 +186,8 @@ func (c *comparer) endpoints(n *notes, before, after *model.Node) (moved bool) {
 	index := func(node *model.Node) map[string]model.EndpointView {
 		all := map[string]model.EndpointView{}
 		for _, e := range node.Endpoints() {
-			key := c.plain(e.Address()) + " " + doc.TransportKey(e.Transport) + " " + e.Tenant + strconv.FormatBool(e.Ref.Legacy)
+			key := c.plain(e.Address()) + " " + doc.TransportKey(e.Transport) + " " + e.Tenant +
+				strconv.FormatBool(e.Ref.Legacy)
 			if node.Kind == doc.KindEndpoint {
 				key = "" // it is what was named, or the entry's link
 			}

@@ -41,7 +41,9 @@ func normal(v jsondoc.Value, without ...string) string {
 }
 
 // signInMembers are those of a card or an operation that say what a client has to bring.
-var signInMembers = []string{"security", "securitySchemes", "securityRequirements", "securityDefinitions", "authentication", "auth"}
+var signInMembers = []string{
+	"security", "securitySchemes", "securityRequirements", "securityDefinitions", "authentication", "auth",
+}
 
 // rest notes the members of two objects that differ, but for those that have been dealt with.
 func (l links) rest(n *notes, before, after jsondoc.Value, done ...string) {
@@ -54,7 +56,8 @@ func (l links) rest(n *notes, before, after jsondoc.Value, done ...string) {
 		if name == "serverInfo" || name == "info" {
 			without = []string{"name", "title", "version", "description"}
 		}
-		if slices.Contains(signInMembers, name) && l.within(normal(was, "description")) != l.within(normal(is, "description")) {
+		if slices.Contains(signInMembers, name) &&
+			l.within(normal(was, "description")) != l.within(normal(is, "description")) {
 			n.signIn(normal(was, "description"), normal(is, "description"))
 		} else if old, fresh := normal(was, without...), normal(is, without...); l.within(old) != l.within(fresh) {
 			n.prose("its "+text.Quote(name), old, fresh)
@@ -65,7 +68,8 @@ func (l links) rest(n *notes, before, after jsondoc.Value, done ...string) {
 // within is plain for the links that stand in a text.
 func (l links) within(written string) string {
 	for _, prefix := range l {
-		written = strings.ReplaceAll(strings.ReplaceAll(written, prefix, "/"), strings.TrimSuffix(prefix, "/")+`"`, `/"`)
+		written = strings.ReplaceAll(strings.ReplaceAll(written, prefix, "/"),
+			strings.TrimSuffix(prefix, "/")+`"`, `/"`)
 	}
 	return written
 }
@@ -92,28 +96,34 @@ func (n *notes) newWords(before, after jsondoc.Value) {
 	for v := range after.All() {
 		words := v.Text()
 		says := func(c Change) bool { return strings.Contains(c.New, words) }
-		if strings.Contains(words, " ") && !known[words] && !slices.ContainsFunc(n.changes[:min(len(n.changes), searched)], says) {
+		if strings.Contains(words, " ") && !known[words] &&
+			!slices.ContainsFunc(n.changes[:min(len(n.changes), searched)], says) {
 			fresh = append(fresh, words)
 		}
 	}
 	if fresh != nil {
-		n.changes = append(n.changes, Change{Level: Changed, Item: n.item, What: "its definition has new words", New: set(fresh), Prose: true})
+		n.changes = append(n.changes, Change{
+			Level: Changed, Item: n.item, What: "its definition has new words", New: set(fresh), Prose: true,
+		})
 	}
 }
 
-// document compares what two documents of one kind say beyond their summaries and items. moved says that their endpoints differ.
+// document compares what two documents of one kind say beyond their summaries and items.
+// moved says that their endpoints differ.
 func (l links) document(n *notes, was, is *doc.Content, moved bool) {
 	if bytes.Equal(was.Raw, is.Raw) {
 		return
 	}
 	done := []string{"name", "title", "description", "version", "tools", "skills", "signature", "signatures", "$schema"}
 	if moved {
-		done = append(done, "url", "endpoint", "transport", "remotes", "supportedInterfaces", "additionalInterfaces", "preferredTransport", "protocolVersion")
+		done = append(done, "url", "endpoint", "transport", "remotes", "supportedInterfaces", "additionalInterfaces",
+			"preferredTransport", "protocolVersion")
 	}
 	switch before, after := was.Tree(), is.Tree(); {
 	case was.Kind == doc.KindOpenAPI:
 		l.servers(n, before, after)
-		l.rest(n, before, after, "openapi", "swagger", "paths", "components", "definitions", "parameters", "responses", "servers", "host", "basePath")
+		l.rest(n, before, after, "openapi", "swagger", "paths", "components", "definitions", "parameters", "responses",
+			"servers", "host", "basePath")
 		schemes := func(root jsondoc.Value) string {
 			return l.within(normal(root.Get("components").Get("securitySchemes"), "description"))
 		}

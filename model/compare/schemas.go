@@ -86,7 +86,8 @@ func (s schemas) compare(path string, before, after jsondoc.Value) {
 		return
 	}
 	// A union beside properties only adds conditions to those.
-	if beside := was.Properties != nil && is.Properties != nil; beside && (was.Variants == nil) != (is.Variants == nil) {
+	if beside := was.Properties != nil && is.Properties != nil; beside &&
+		(was.Variants == nil) != (is.Variants == nil) {
 		s.resized(is.Variants != nil, path, unionOf(&was), unionOf(&is))
 	} else if was.Variants != nil || is.Variants != nil {
 		s.variants(path, variantsOf(before, &was), variantsOf(after, &is))
@@ -99,7 +100,9 @@ func (s schemas) compare(path string, before, after jsondoc.Value) {
 	}
 	s.options(path, was.Options, is.Options)
 	s.limits(path, &was, &is)
-	s.members(path, s.membersOf(&was), s.membersOf(&is), func(path string, old, fresh member) { s.compare(path, old.schema, fresh.schema) })
+	s.members(path, s.membersOf(&was), s.membersOf(&is), func(path string, old, fresh member) {
+		s.compare(path, old.schema, fresh.schema)
+	})
 	if was.Items.Is(jsondoc.Object) || is.Items.Is(jsondoc.Object) {
 		s.compare(path+"[]", was.Items, is.Items)
 	}
@@ -143,7 +146,8 @@ func (s schemas) variants(path string, olds, news []jsondoc.Value) {
 			trial := s
 			trial.notes = &notes{item: s.item}
 			trial.compare(path, old, fresh)
-			if best == nil || best.breaks() && !trial.breaks() || best.breaks() == trial.breaks() && len(trial.changes) < len(best.changes) {
+			if best == nil || best.breaks() && !trial.breaks() ||
+				best.breaks() == trial.breaks() && len(trial.changes) < len(best.changes) {
 				best, at = trial.notes, i
 			}
 			if best.changes == nil {
@@ -170,7 +174,10 @@ func (s schemas) membersOf(m *schema.Merged) map[string]member {
 		all[name] = member{required: true}
 	}
 	for _, property := range m.Properties {
-		all[property.Name()] = member{schema: property, required: m.Required[property.Name()], field: schema.Field{Description: property.Get("description").Text()}}
+		all[property.Name()] = member{
+			schema: property, required: m.Required[property.Name()],
+			field: schema.Field{Description: property.Get("description").Text()},
+		}
 		if property.Get("readOnly").True() && !s.output { // no client sends it
 			delete(all, property.Name())
 		}
@@ -195,7 +202,10 @@ func (s schemas) members(path string, olds, news map[string]member, both func(pa
 		both(path, old, fresh)
 	}
 	for name, fresh := range news {
-		c := Change{Level: Added, Item: s.item, What: s.name(below(name)) + " is new", New: fresh.field.Description, Prose: true}
+		c := Change{
+			Level: Added, Item: s.item, What: s.name(below(name)) + " is new",
+			New: fresh.field.Description, Prose: true,
+		}
 		if fresh.required && !s.output {
 			c.Level, c.What = Breaking, c.What+", and required"
 		}

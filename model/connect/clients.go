@@ -49,7 +49,8 @@ func (c Client) Settings(n *model.Node) (s Settings, err error) {
 	if w.command != nil {
 		s.Remarks = append(s.Remarks, "This runs the publisher's code on your machine: read the command first.")
 	} else if n.Content != nil && n.Content.NeedsKey && w.headers == nil {
-		s.Remarks = append(s.Remarks, "The server wants sign-in ("+text.Clip(n.Content.SignIn, 200)+"). If the client does not offer it, add the header for your key.")
+		s.Remarks = append(s.Remarks, "The server wants sign-in ("+text.Clip(n.Content.SignIn, 200)+
+			"). If the client does not offer it, add the header for your key.")
 	}
 	return s, err
 }
@@ -139,7 +140,8 @@ func forVSCode(w *way) (string, error) {
 	for _, b := range w.blanks {
 		id := w.name + "." + strings.ToLower(strings.Trim(b.mark, "<>"))
 		about := strings.ReplaceAll(text.Clip(b.about, 200), "${", "$ {")
-		settings.Inputs, marks = append(settings.Inputs, input{"promptString", id, about, b.secret}), append(marks, b.mark, "${input:"+id+"}")
+		settings.Inputs = append(settings.Inputs, input{"promptString", id, about, b.secret})
+		marks = append(marks, b.mark, "${input:"+id+"}")
 	}
 	settings.Servers = map[string]server{w.name: w.server(strings.NewReplacer(marks...))}
 	return indented(settings)
@@ -176,5 +178,6 @@ func forCodex(w *way) (string, error) {
 	for _, word := range w.command {
 		quoted = append(quoted, jsondoc.Quote(word))
 	}
-	return head + "command = " + quoted[0] + "\nargs = [" + strings.Join(quoted[1:], ", ") + "]" + table("env", w.env), nil
+	return head + "command = " + quoted[0] + "\nargs = [" + strings.Join(quoted[1:], ", ") + "]" +
+		table("env", w.env), nil
 }

@@ -27,23 +27,32 @@ func settings(t *testing.T, card JSON) (all []string) {
 }
 
 func remote(members ...any) JSON {
-	return ServerCard().Set("remotes", []JSON{{"type": "sse", "url": Home + "/sse"}, JSON{"type": "streamable-http", "url": Home + "/mcp"}.Set(members...)})
+	return ServerCard().Set("remotes", []JSON{
+		{"type": "sse", "url": Home + "/sse"}, JSON{"type": "streamable-http", "url": Home + "/mcp"}.Set(members...),
+	})
 }
 
 func packaged(registry string, members ...any) JSON {
-	return ServerCard().Set("remotes", nil, "packages", []JSON{JSON{"registryType": registry, "identifier": "press", "version": "1.2"}.Set(members...)})
+	return ServerCard().Set("remotes", nil, "packages", []JSON{
+		JSON{"registryType": registry, "identifier": "press", "version": "1.2"}.Set(members...),
+	})
 }
 
 func TestARemoteServer(t *testing.T) {
-	got := settings(t, remote("url", "https://{row}.orchard.example/mcp", "variables", JSON{"row": JSON{"default": "north"}}, "headers", []JSON{
-		{"name": "Authorization", "value": "Bearer {token}", "variables": JSON{"token": JSON{"isSecret": true, "default": "leaked"}}}, {"name": "X-Optional"},
-	}))
+	got := settings(t, remote("url", "https://{row}.orchard.example/mcp", "variables",
+		JSON{"row": JSON{"default": "north"}}, "headers", []JSON{
+			{"name": "Authorization", "value": "Bearer {token}",
+				"variables": JSON{"token": JSON{"isSecret": true, "default": "leaked"}}}, {"name": "X-Optional"},
+		}))
 	const url = "https://north.orchard.example/mcp"
 	for i, want := range []string{
 		`claude mcp add --transport http pick-press ` + url + ` --header 'Authorization: Bearer <TOKEN>'`,
-		`{ "inputs": [ { "type": "promptString", "id": "pick-press.token", "description": "token", "password": true } ], "servers": { "pick-press": ` +
-			`{ "type": "http", "url": "` + url + `", "headers": { "Authorization": "Bearer ${input:pick-press.token}" } } } }`,
-		`{ "mcpServers": { "pick-press": { "url": "` + url + `", "headers": { "Authorization": "Bearer <TOKEN>" } } } }`,
+		`{ "inputs": [ { "type": "promptString", "id": "pick-press.token", "description": "token", "password": ` +
+			`true } ], "servers": { "pick-press": ` +
+			`{ "type": "http", "url": "` + url +
+			`", "headers": { "Authorization": "Bearer ${input:pick-press.token}" } } } }`,
+		`{ "mcpServers": { "pick-press": { "url": "` + url +
+			`", "headers": { "Authorization": "Bearer <TOKEN>" } } } }`,
 		`[mcp_servers.pick-press] url = "` + url + `" http_headers = { "Authorization" = "Bearer <TOKEN>" }`,
 	} {
 		Equal(t, connect.Clients[i].ID, got[i], want)
@@ -53,29 +62,38 @@ func TestARemoteServer(t *testing.T) {
 func TestPackages(t *testing.T) {
 	key := []JSON{{"name": "KEY", "isSecret": true}}
 	for want, card := range map[string]JSON{
-		"--transport stdio pick-press -- npx -y press@1.2":                                      packaged("npm"),
-		"--transport stdio pick-press -- uvx press@1.2 --root '<ROOT>'":                         packaged("pypi", "packageArguments", []JSON{{"type": "named", "name": "--root", "isRequired": true}}),
-		"--env 'KEY=<KEY>' --transport stdio pick-press -- docker run -i --rm -e KEY press:1.2": packaged("oci", "environmentVariables", key),
+		"--transport stdio pick-press -- npx -y press@1.2": packaged("npm"),
+		"--transport stdio pick-press -- uvx press@1.2 --root '<ROOT>'": packaged("pypi",
+			"packageArguments", []JSON{{"type": "named", "name": "--root", "isRequired": true}}),
+		"--env 'KEY=<KEY>' --transport stdio pick-press -- docker run -i --rm -e KEY press:1.2": packaged("oci",
+			"environmentVariables", key),
 	} {
 		Equal(t, "the command", settings(t, card)[0], "claude mcp add "+want)
 	}
-	Equal(t, "for Codex", settings(t, packaged("npm", "environmentVariables", key))[3], `[mcp_servers.pick-press] command = "npx" args = ["-y", "press@1.2"] env = { "KEY" = "<KEY>" }`)
+	Equal(t, "for Codex", settings(t, packaged("npm", "environmentVariables", key))[3],
+		`[mcp_servers.pick-press] command = "npx" args = ["-y", "press@1.2"] env = { "KEY" = "<KEY>" }`)
 }
 
 func TestACardCannotReachTheUsersShellOrEnvironment(t *testing.T) {
 	const hostile = `a'; echo $(id) \`
 	line := settings(t, remote("headers", []JSON{{"name": "X", "value": hostile}}))[0]
 	words, err := exec.CommandContext(t.Context(), "sh", "-c", `printf '%s\n' `+line).Output()
-	Equal(t, "the shell's last word", fmt.Sprint(strings.HasSuffix(string(words), "\nX: "+hostile+"\n"), err), "true <nil>")
+	Equal(t, "the shell's last word",
+		fmt.Sprint(strings.HasSuffix(string(words), "\nX: "+hostile+"\n"), err), "true <nil>")
 
-	Equal(t, "a package that is an option is refused", strings.HasPrefix(settings(t, packaged("npm", "identifier", "--call=id"))[0], "error: "), true)
+	Equal(t, "a package that is an option is refused",
+		strings.HasPrefix(settings(t, packaged("npm", "identifier", "--call=id"))[0], "error: "), true)
 	for name, card := range map[string]JSON{
-		"a variable":       remote("headers", []JSON{{"name": "X", "value": "${env:HOME}"}}),
-		"one made in two":  remote("headers", []JSON{{"name": "X", "value": "{a}{b}", "variables": JSON{"a": JSON{"default": "$"}, "b": JSON{"default": "{env:HOME}"}}}}),
+		"a variable": remote("headers", []JSON{{"name": "X", "value": "${env:HOME}"}}),
+		"one made in two": remote("headers", []JSON{
+			{"name": "X", "value": "{a}{b}",
+				"variables": JSON{"a": JSON{"default": "$"}, "b": JSON{"default": "{env:HOME}"}}},
+		}),
 		"an option's name": remote("headers", []JSON{{"name": "--${env:HOME}", "value": "a"}}),
 	} {
 		for _, written := range settings(t, card) {
-			Equal(t, name+" is passed on", strings.Contains(written, "${env") && !strings.HasPrefix(written, "error: "), false)
+			Equal(t, name+" is passed on",
+				strings.Contains(written, "${env") && !strings.HasPrefix(written, "error: "), false)
 		}
 	}
 }

@@ -29,7 +29,8 @@ type way struct {
 
 type pair struct{ name, value string }
 
-// blank is a value that the user has to supply. It is never taken from their environment, whose names a site could guess.
+// blank is a value that the user has to supply.
+// It is never taken from their environment, whose names a site could guess.
 type blank struct {
 	mark, about string
 	secret      bool
@@ -48,10 +49,13 @@ func wayTo(n *model.Node) (*way, error) {
 	if n.Kind != doc.KindServerCard && n.Kind != doc.KindEndpoint {
 		return nil, fmt.Errorf("%s is not an MCP server whose card could be read", text.Quote(n.Name))
 	}
-	w := &way{name: cmp.Or(strings.Trim(notInName.ReplaceAllString(strings.ToLower(text.Slug(n.Name)), "-"), "-"), "server")}
+	w := &way{
+		name: cmp.Or(strings.Trim(notInName.ReplaceAllString(strings.ToLower(text.Slug(n.Name)), "-"), "-"), "server"),
+	}
 	card := cmp.Or(n.Content, &doc.Content{}).Tree()
 	if !w.remote(n, card) && !w.packaged(card) {
-		return nil, fmt.Errorf("%s names no remote endpoint, and no package of npm, PyPI, OCI or NuGet that runs over stdio", text.Quote(n.Name))
+		return nil, fmt.Errorf("%s names no remote endpoint, and no package of npm, PyPI, "+
+			"OCI or NuGet that runs over stdio", text.Quote(n.Name))
 	}
 	written := slices.Concat([]string{w.url}, w.command)
 	for _, p := range slices.Concat(w.headers, w.env) {
@@ -63,7 +67,8 @@ func wayTo(n *model.Node) (*way, error) {
 	if i := slices.IndexFunc(written, func(s string) bool {
 		return strings.Contains(s, "${") || text.Clean(s) != s
 	}); i >= 0 {
-		return nil, fmt.Errorf("the card has the value %s, which a client would not take as plain text", text.Quote(written[i]))
+		return nil, fmt.Errorf("the card has the value %s, which a client would not take as plain text",
+			text.Quote(written[i]))
 	}
 	return w, nil
 }
@@ -71,7 +76,8 @@ func wayTo(n *model.Node) (*way, error) {
 // remote picks the endpoint that clients are likeliest to get on with.
 func (w *way) remote(n *model.Node, card jsondoc.Value) bool {
 	views := slices.DeleteFunc(slices.Clone(n.Endpoints()), func(v model.EndpointView) bool {
-		return v.Unprobed != "" && (!variable.MatchString(v.URL) || !strings.HasPrefix(v.URL, "http") && v.URL[0] != '{')
+		return v.Unprobed != "" &&
+			(!variable.MatchString(v.URL) || !strings.HasPrefix(v.URL, "http") && v.URL[0] != '{')
 	})
 	isSSE := func(v model.EndpointView) bool {
 		if v.Probe != nil && v.Probe.Server != nil {
@@ -100,7 +106,8 @@ func (w *way) remote(n *model.Node, card jsondoc.Value) bool {
 func (w *way) packaged(card jsondoc.Value) bool {
 	for pkg := range card.Get("packages").Elements() {
 		id, version := pkg.Get("identifier").Text(), pkg.Get("version").Scalar()
-		if transport := pkg.Get("transport").Get("type").Text(); id == "" || id[0] == '-' || transport != "" && transport != "stdio" {
+		if transport := pkg.Get("transport").Get("type").Text(); id == "" || id[0] == '-' ||
+			transport != "" && transport != "stdio" {
 			continue
 		}
 		var runner, after []string
@@ -130,7 +137,9 @@ func (w *way) packaged(card jsondoc.Value) bool {
 		if own == nil {
 			after = nil
 		}
-		before = slices.DeleteFunc(before, func(argument string) bool { return argument != "-e" && slices.Contains(runner, argument) })
+		before = slices.DeleteFunc(before, func(argument string) bool {
+			return argument != "-e" && slices.Contains(runner, argument)
+		})
 		w.command = slices.Concat(runner, before, []string{id}, after, own)
 		return true
 	}
@@ -140,7 +149,8 @@ func (w *way) packaged(card jsondoc.Value) bool {
 func (w *way) pairs(list jsondoc.Value) (pairs []pair) {
 	for input := range list.Elements() {
 		name := input.Get("name").Text()
-		if needed := input.Has("value") || input.Get("isRequired").True() || input.Get("isSecret").True(); needed && len(pairs) < maxValues {
+		if needed := input.Has("value") || input.Get("isRequired").True() || input.Get("isSecret").True(); needed &&
+			len(pairs) < maxValues {
 			pairs = append(pairs, pair{name, w.value(name, input)})
 		}
 	}
@@ -172,7 +182,10 @@ func (w *way) value(name string, input jsondoc.Value) string {
 	case given != "" && !input.Get("isSecret").True():
 		return text.Clip(given, limits.URLBytes)
 	}
-	b := blank{"<" + strings.Trim(notInMark.ReplaceAllString(strings.ToUpper(text.Clip(name, 60)), "_"), "_") + ">", cmp.Or(input.Get("description").Text(), name), input.Get("isSecret").True()}
+	b := blank{
+		"<" + strings.Trim(notInMark.ReplaceAllString(strings.ToUpper(text.Clip(name, 60)), "_"), "_") + ">",
+		cmp.Or(input.Get("description").Text(), name), input.Get("isSecret").True(),
+	}
 	if !slices.ContainsFunc(w.blanks, func(other blank) bool { return other.mark == b.mark }) {
 		w.blanks = append(w.blanks, b)
 	}

@@ -23,7 +23,8 @@ func agentCardKind() descriptor {
 		kind: KindAgentCard, tag: "A2A", phrase: "an A2A agent card", item: "skill", role: "agent",
 		types: []string{TypeAgentCard},
 		guesses: []string{
-			"application/a2a-agent+json", "application/a2a-card+json", "application/a2a-agent-card", "application/a2a+json",
+			"application/a2a-agent+json", "application/a2a-card+json", "application/a2a-agent-card",
+			"application/a2a+json",
 			"a2a", "a2a-agent-card",
 		},
 		paths: []string{"/.well-known/agent-card.json", "/.well-known/agent.json"},
@@ -109,11 +110,14 @@ func (c *card) addAgentEndpoint(link jsondoc.Value, binding, version string) {
 	binding = text.Clip(binding, 60)
 	c.addEndpoint(link, binding, version)
 	if proper, known := bindings[TransportKey(binding)]; known && binding != proper {
-		named := link.Parent().First("protocolBinding", "preferredTransport", "transport", "binding", "protocol", "type")
-		c.fault(invalid(named).Sayf("Clients match a binding letter by letter, and know this one as %q.", proper).Write(jsondoc.Quote(proper)).Safely())
+		named := link.Parent().First("protocolBinding", "preferredTransport", "transport", "binding",
+			"protocol", "type")
+		c.fault(invalid(named).Sayf("Clients match a binding letter by letter, and know this one as %q.", proper).
+			Write(jsondoc.Quote(proper)).Safely())
 	}
 	written := link.Text()
-	if written == "" || strings.Contains(written, "://") || strings.HasPrefix(written, "{") || TransportKey(binding) == "grpc" {
+	if written == "" || strings.Contains(written, "://") || strings.HasPrefix(written, "{") ||
+		TransportKey(binding) == "grpc" {
 		return
 	}
 	whole := "https://" + written
@@ -122,7 +126,8 @@ func (c *card) addAgentEndpoint(link jsondoc.Value, binding, version string) {
 	if !named {
 		whole = rules.ThisOrigin + "/" + strings.TrimLeft(written, "./")
 	}
-	fault := invalid(link).Sayf("An agent's URL must be absolute, and clients do not resolve %s.", text.Quote(written)).Write(jsondoc.Quote(whole))
+	fault := invalid(link).Sayf("An agent's URL must be absolute, and clients do not resolve %s.", text.Quote(written)).
+		Write(jsondoc.Quote(whole))
 	if !named && !hasPath {
 		fault = fault.Fixf("Give the full https:// URL at which the agent runs.")
 	}
@@ -140,8 +145,10 @@ func (c *card) checkOtherVersion(current bool) {
 	extended, olderExtended := capabilities.Get("extendedAgentCard"), v.Get("supportsAuthenticatedExtendedCard")
 	if !current {
 		if claimed := v.Get("protocolVersion"); strings.HasPrefix(claimed.Scalar(), "1.") {
-			c.wrongf(claimed, `List the endpoint in "supportedInterfaces", as in `+c.example("supportedInterfaces")+`, or say "0.3.0".`,
-				`The card says A2A %s, whose clients read only "supportedInterfaces", and has the "url" of 0.3.`, text.Clip(claimed.Scalar(), 20))
+			c.wrongf(claimed, `List the endpoint in "supportedInterfaces", as in `+c.example("supportedInterfaces")+
+				`, or say "0.3.0".`,
+				`The card says A2A %s, whose clients read only "supportedInterfaces", and has the "url" of 0.3.`,
+				text.Clip(claimed.Scalar(), 20))
 		}
 		if !requirements.Empty() && !security.Exists() {
 			lost(requirements, `Say it in "security", as in [{"NAME": ["SCOPE"]}].`)
@@ -168,7 +175,10 @@ func (c *card) readAgentSkills() {
 		c.typed(skill, jsondoc.Array, "tags", "examples")
 	}
 	for skill := range c.root.Get("skills").Elements() {
-		item := Item{Name: cmp.Or(skill.Get("name").Text(), skill.Get("id").Text(), skill.Text()), Description: skill.Get("description").Text(), Examples: skill.Get("examples").Strings(), Raw: skill.Raw()}
+		item := Item{
+			Name:        cmp.Or(skill.Get("name").Text(), skill.Get("id").Text(), skill.Text()),
+			Description: skill.Get("description").Text(), Examples: skill.Get("examples").Strings(), Raw: skill.Raw(),
+		}
 		if item.Name != "" && !c.addItem(item) {
 			break
 		}
@@ -184,7 +194,8 @@ func (c *card) describeAgent() {
 		if len(schemes) == maxFacts {
 			break
 		}
-		kind := cmp.Or(scheme.Get("type").Text(), strings.TrimSuffix(strings.Join(scheme.Names(), " "), "SecurityScheme"))
+		kind := cmp.Or(scheme.Get("type").Text(),
+			strings.TrimSuffix(strings.Join(scheme.Names(), " "), "SecurityScheme"))
 		schemes = append(schemes, scheme.Name()+" ("+kind+")")
 	}
 	c.SignIn = strings.Join(append(schemes, v.Get("authentication").Get("schemes").Strings()...), ", ")

@@ -62,7 +62,8 @@ func (c *card) checkScheme(v jsondoc.Value, current bool) {
 		}
 		c.require(v, prefix, needs...)
 	case typed >= 0:
-		c.fault(c.otherScheme(v).Write(fmt.Sprintf("{%q: %s}", securitySchemes[typed].wrapper, membersOf(v, "", "in", "location"))))
+		c.fault(c.otherScheme(v).
+			Write(fmt.Sprintf("{%q: %s}", securitySchemes[typed].wrapper, membersOf(v, "", "in", "location"))))
 	case wrapped >= 0:
 		scheme := securitySchemes[wrapped]
 		c.fault(c.otherScheme(v).Write(membersOf(v.Get(scheme.wrapper), scheme.name, "location", "in")))
@@ -70,13 +71,15 @@ func (c *card) checkScheme(v jsondoc.Value, current bool) {
 		c.wrongf(v, `Wrap it in one that it has, as in {"httpAuthSecurityScheme": {"scheme": "bearer"}}.`,
 			"%s has no security scheme like %s.", c.Dialect, text.Quote(v.Name()))
 	default:
-		c.wrongf(v, `Give it a "type" of apiKey, http, oauth2, openIdConnect or mutualTLS, as in {"type": "http", "scheme": "bearer"}.`,
+		c.wrongf(v, `Give it a "type" of apiKey, http, oauth2, openIdConnect or mutualTLS, as in {"type": "http", `+
+			`"scheme": "bearer"}.`,
 			"%s has no security scheme like %s.", c.Dialect, text.Quote(v.Name()))
 	}
 }
 
 func (c *card) otherScheme(v jsondoc.Value) rules.Fault {
-	return invalid(v).Sayf("The security scheme %s has the form of another version of A2A, which a client of %s cannot read.", text.Quote(v.Name()), c.Dialect)
+	return invalid(v).Sayf("The security scheme %s has the form of another version of A2A, "+
+		"which a client of %s cannot read.", text.Quote(v.Name()), c.Dialect)
 }
 
 // membersOf writes a scheme's members on one line, with the given "type" or none, and one of them renamed.

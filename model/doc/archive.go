@@ -34,14 +34,19 @@ func readArchive(raw []byte, whole bool, blank Blank) *Content {
 	if skill == nil {
 		skill = &Content{Kind: KindSkill}
 	}
-	skill.Format, skill.extras.Edit().mediaType, skill.Dialect, skill.Items = Archive, mediaType, "skill archive", a.files
+	skill.Format = Archive
+	skill.extras.Edit().mediaType = mediaType
+	skill.Dialect = "skill archive"
+	skill.Items = a.files
 	for i := range skill.Faults {
 		skill.Faults[i].At, skill.Faults[i].Fix = jsondoc.Start, nil // there is no line of an archive to point at
 	}
-	fault := rules.InvalidSkill.At(jsondoc.Start, "no "+skillFile).Of("archive").Fixf("Pack the skill's files themselves, with %s at the top.", skillFile)
+	fault := rules.InvalidSkill.At(jsondoc.Start, "no "+skillFile).Of("archive").
+		Fixf("Pack the skill's files themselves, with %s at the top.", skillFile)
 	switch {
 	case a.nested:
-		skill.add(fault.As(rules.Note).Sayf("The archive has its %s inside a folder, where discovery clients do not look.", skillFile))
+		skill.add(fault.As(rules.Note).
+			Sayf("The archive has its %s inside a folder, where discovery clients do not look.", skillFile))
 	case a.skill == nil && whole && len(a.files) < maxArchiveFiles: // else it may lie beyond what was read
 		skill.add(fault.Sayf("The archive holds no %s.", skillFile))
 	}

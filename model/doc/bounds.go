@@ -18,7 +18,8 @@ func (l faults) full() bool { return len(*l.list) > l.most }
 func (l faults) add(f rules.Fault) {
 	if len(*l.list) == l.most {
 		f = rules.OverLimit.At(f.At, "too many faults").Of("faults").
-			Sayf("There are more faults here than the limit of %d; the rest are not reported.", l.most).Fixf("Mend these, and check again.")
+			Sayf("There are more faults here than the limit of %d; the rest are not reported.", l.most).
+			Fixf("Mend these, and check again.")
 	}
 	if !l.full() {
 		*l.list = append(*l.list, f)
@@ -52,7 +53,8 @@ func (c *Content) addItem(item Item) bool {
 	c.note("more", "only the first "+text.Count(limits.Items, c.Kind.ItemNoun())+" are shown")
 	if c.Kind.IsCard() || c.Kind == KindSkillIndex { // of these, what is left out would have been judged
 		c.add(rules.OverLimit.At(jsondoc.Start, "too many "+c.Kind.ItemNoun()+"s").Of("items").
-			Sayf("The document has more than the limit of %s; the rest are not read.", text.Count(limits.Items, c.Kind.ItemNoun())).Fixf("Split it up."))
+			Sayf("The document has more than the limit of %s; the rest are not read.",
+				text.Count(limits.Items, c.Kind.ItemNoun())).Fixf("Split it up."))
 	}
 	return false
 }

@@ -102,7 +102,8 @@ func (c *card) typed(object jsondoc.Value, kind jsondoc.Kind, names ...string) {
 			if kind != jsondoc.String {
 				example = c.example(name)
 			}
-			c.fault(retype(invalid(v).Sayf("In %s, %q is %s; here it is %s.", c.Dialect, name, kind, v.Kind()), v, kind, example))
+			c.fault(retype(invalid(v).Sayf("In %s, %q is %s; here it is %s.", c.Dialect, name, kind, v.Kind()),
+				v, kind, example))
 		}
 	}
 }
@@ -116,7 +117,8 @@ func (c *card) objects(holder jsondoc.Value, name string) (objects []jsondoc.Val
 			objects = append(objects, v)
 		} else if !reported {
 			reported = true
-			c.wrongf(v, "Make each an object, as in "+c.example(name)+".", "In %s, each item of %q is an object; this one is %s.", c.Dialect, name, v.Kind())
+			c.wrongf(v, "Make each an object, as in "+c.example(name)+".",
+				"In %s, each item of %q is an object; this one is %s.", c.Dialect, name, v.Kind())
 		}
 	}
 	return objects
@@ -124,7 +126,8 @@ func (c *card) objects(holder jsondoc.Value, name string) (objects []jsondoc.Val
 
 func (c *card) oneOf(v jsondoc.Value, allowed ...string) {
 	if v.Exists() && !slices.Contains(allowed, v.Text()) {
-		c.wrongf(v, "Use one of "+strings.Join(allowed, ", ")+".", "%s does not allow %s as %q.", c.Dialect, text.Clip(string(v.Raw()), 80), v.Name())
+		c.wrongf(v, "Use one of "+strings.Join(allowed, ", ")+".", "%s does not allow %s as %q.", c.Dialect,
+			text.Clip(string(v.Raw()), 80), v.Name())
 	}
 }
 
@@ -151,14 +154,18 @@ func (c *card) addEndpoint(link jsondoc.Value, transport, version string) {
 	}
 	transport, version = shared(text.Clip(transport, 60)), shared(text.Clip(version, 60))
 	i := slices.IndexFunc(c.Endpoints, func(e Endpoint) bool {
-		return e.URL == url && (e.Transport == "" || transport == "" || TransportKey(e.Transport) == TransportKey(transport))
+		return e.URL == url &&
+			(e.Transport == "" || transport == "" || TransportKey(e.Transport) == TransportKey(transport))
 	})
 	switch {
 	case i >= 0:
 		c.Endpoints[i].Transport = cmp.Or(c.Endpoints[i].Transport, transport)
 	default:
-		c.Endpoints = append(c.Endpoints, Endpoint{URL: url, Transport: transport, Version: version, At: sharedPlace(link),
-			Filled: fill(url, link.Parent().Get("variables")), Tenant: text.Clip(link.Parent().Get("tenant").Text(), limits.NameBytes)})
+		c.Endpoints = append(c.Endpoints, Endpoint{
+			URL: url, Transport: transport, Version: version, At: sharedPlace(link),
+			Filled: fill(url, link.Parent().Get("variables")),
+			Tenant: text.Clip(link.Parent().Get("tenant").Text(), limits.NameBytes),
+		})
 	}
 }
 
@@ -177,7 +184,8 @@ func fill(template string, variables jsondoc.Value) string {
 		return ""
 	}
 	filled := variable.ReplaceAllStringFunc(template, func(name string) string {
-		return cmp.Or(text.Clip(variables.Get(name[1:len(name)-1]).First("value", "default").Scalar(), limits.NameBytes), name)
+		return cmp.Or(text.Clip(variables.Get(name[1:len(name)-1]).First("value", "default").Scalar(),
+			limits.NameBytes), name)
 	})
 	if strings.ContainsAny(filled, "{}") || len(filled) > limits.URLBytes {
 		return ""
@@ -205,7 +213,9 @@ func (c *card) finish() *Content {
 	}
 	absent := distinct(c.absent)
 	list := `"` + strings.Join(absent, `", "`) + `"`
-	fault := rules.InvalidCard.At(c.root.Place(), "card lacks "+strings.Join(absent, ", ")).Of("absent").In(strings.Join(slices.Concat(absent, slices.Compact(slices.Sorted(slices.Values(c.lacked)))), " ")).As(c.lacking).
+	fault := rules.InvalidCard.At(c.root.Place(), "card lacks "+strings.Join(absent, ", ")).Of("absent").
+		In(strings.Join(slices.Concat(absent, slices.Compact(slices.Sorted(slices.Values(c.lacked)))), " ")).
+		As(c.lacking).
 		Sayf("The card (%s) lacks %s.", c.Dialect, list).Fixf("Add %s.%s%s", list, c.advice, c.shapes(absent))
 	c.Faults = append([]rules.Fault{fault}, c.Faults...)
 	return c.Content

@@ -24,25 +24,27 @@ var cardAliases = map[string][]string{
 
 // How a member that is an object or an array is written.
 var cardExamples = map[string]string{
-	"capabilities":         `{"streaming": false}`,
-	"provider":             `{"organization": "Example", "url": "https://example.com"}`,
-	"securitySchemes":      `{"token": {"httpAuthSecurityScheme": {"scheme": "bearer"}}}`,
-	"supportedInterfaces":  `[{"url": "https://example.com/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]`,
+	"capabilities":    `{"streaming": false}`,
+	"provider":        `{"organization": "Example", "url": "https://example.com"}`,
+	"securitySchemes": `{"token": {"httpAuthSecurityScheme": {"scheme": "bearer"}}}`,
+	"supportedInterfaces": `[{"url": "https://example.com/a2a", "protocolBinding": "JSONRPC", ` +
+		`"protocolVersion": "1.0"}]`,
 	"additionalInterfaces": `[{"url": "https://example.com/a2a", "transport": "JSONRPC"}]`,
-	"skills":               `[{"id": "forecast", "name": "Forecast", "description": "Tells the weather.", "tags": ["weather"]}]`,
-	"defaultInputModes":    `["text/plain"]`,
-	"defaultOutputModes":   `["text/plain"]`,
-	"repository":           `{"url": "https://github.com/example/weather", "source": "github"}`,
-	"remotes":              `[{"type": "streamable-http", "url": "https://example.com/mcp"}]`,
-	"headers":              `[{"name": "Authorization", "isRequired": true, "isSecret": true}]`,
-	"icons":                `[{"src": "https://example.com/icon.png"}]`,
-	"packages":             `[{"registryType": "npm", "identifier": "weather", "transport": {"type": "stdio"}}]`,
-	"_meta":                `{"com.example/tier": "gold"}`,
-	"serverInfo":           `{"name": "weather", "version": "1.0.0"}`,
-	"transport":            `{"type": "streamable-http", "endpoint": "https://example.com/mcp"}`,
-	"authentication":       `{"required": true, "schemes": ["bearer"]}`,
-	"tags":                 `["weather"]`,
-	"tools":                `[{"name": "forecast", "description": "Tells the weather."}]`,
+	"skills": `[{"id": "forecast", "name": "Forecast", "description": "Tells the weather.", ` +
+		`"tags": ["weather"]}]`,
+	"defaultInputModes":  `["text/plain"]`,
+	"defaultOutputModes": `["text/plain"]`,
+	"repository":         `{"url": "https://github.com/example/weather", "source": "github"}`,
+	"remotes":            `[{"type": "streamable-http", "url": "https://example.com/mcp"}]`,
+	"headers":            `[{"name": "Authorization", "isRequired": true, "isSecret": true}]`,
+	"icons":              `[{"src": "https://example.com/icon.png"}]`,
+	"packages":           `[{"registryType": "npm", "identifier": "weather", "transport": {"type": "stdio"}}]`,
+	"_meta":              `{"com.example/tier": "gold"}`,
+	"serverInfo":         `{"name": "weather", "version": "1.0.0"}`,
+	"transport":          `{"type": "streamable-http", "endpoint": "https://example.com/mcp"}`,
+	"authentication":     `{"required": true, "schemes": ["bearer"]}`,
+	"tags":               `["weather"]`,
+	"tools":              `[{"name": "forecast", "description": "Tells the weather."}]`,
 }
 
 func (c *card) example(name string) string {

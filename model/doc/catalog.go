@@ -56,11 +56,13 @@ func readCatalog(v jsondoc.Value) *Content {
 	fault := rules.OverLimit.At(v.Get("entries").Place(), "too many entries")
 	switch {
 	case size > limits.Entries:
-		c.add(fault.Sayf("The catalog has %d entries, and the limit is %d; only the first %d are shown.", size, limits.Entries, shownPastLimit).
+		c.add(fault.Sayf("The catalog has %d entries, and the limit is %d; only the first %d are shown.", size,
+			limits.Entries, shownPastLimit).
 			Fixf("Publish a registry that can be searched instead."))
 	case !room.left() && limits.Entries-room.entries < size:
 		fault.Label = "too many faults"
-		c.add(fault.Sayf("The catalog has more faults than the limit for its size; only the first %d of its %d entries are shown.", limits.Entries-room.entries, size).
+		c.add(fault.Sayf("The catalog has more faults than the limit for its size; "+
+			"only the first %d of its %d entries are shown.", limits.Entries-room.entries, size).
 			Fixf("Mend these, and check again."))
 	}
 	return c
@@ -81,7 +83,8 @@ func readCatalogWithin(v jsondoc.Value, room *room) *Content {
 			catalog.Entries = append(catalog.Entries, readEntry(value, catalog.Revision, room))
 		}
 	}
-	c.Doubtful = catalog.SpecVersion == "" && !slices.ContainsFunc(catalog.Entries, func(e *Entry) bool { return e.Publisher() != "" })
+	c.Doubtful = catalog.SpecVersion == "" &&
+		!slices.ContainsFunc(catalog.Entries, func(e *Entry) bool { return e.Publisher() != "" })
 	catalog.findDuplicates()
 	c.readCollections(v.Get("collections"), room)
 	if len(catalog.Entries) == 0 && entries.Empty() {
@@ -131,7 +134,8 @@ func (c *Content) readCollections(collections jsondoc.Value, room *room) {
 		return
 	}
 	c.add(rules.OutdatedSpelling.At(collections.Place(), "collections").
-		Sayf(`"collections" is from the first draft, and current readers ignore it.`).Fixf(`Move each into "entries", with an "identifier" and "type": %q.`, TypeCatalog))
+		Sayf(`"collections" is from the first draft, and current readers ignore it.`).
+		Fixf(`Move each into "entries", with an "identifier" and "type": %q.`, TypeCatalog))
 	for v := range collections.Elements() {
 		if v.Get("url").Is(jsondoc.String) && room.left() {
 			room.entries--
@@ -181,7 +185,8 @@ func (c *Catalog) Size() (entries, faults int) {
 	return entries, faults
 }
 
-// FaultsWithin iterates over a content's faults, those of its entries, and those of the catalogs that stand inline in them.
+// FaultsWithin iterates over a content's faults, those of its entries,
+// and those of the catalogs that stand inline in them.
 func (c *Content) FaultsWithin(yield func(rules.Fault) bool) { c.eachFault(yield) }
 
 func (c *Content) eachFault(yield func(rules.Fault) bool) bool {

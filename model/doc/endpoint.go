@@ -24,5 +24,6 @@ func readRPCAnswer(v jsondoc.Value) *Content {
 
 // RefusesAsEndpoint reports whether the body of an error is what the MCP SDKs answer to a plain GET.
 func RefusesAsEndpoint(body []byte) bool {
-	return len(body) < sniffBytes && (bytes.Contains(body, []byte("text/event-stream")) || bytes.Contains(body, []byte("Mcp-Session-Id")) || bytes.Contains(body, []byte("requires an active session")))
+	return len(body) < sniffBytes && (bytes.Contains(body, []byte("text/event-stream")) ||
+		bytes.Contains(body, []byte("Mcp-Session-Id")) || bytes.Contains(body, []byte("requires an active session")))
 }

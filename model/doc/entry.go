@@ -78,7 +78,10 @@ func (e *Entry) Place(member string) jsondoc.Place {
 	if member == "type" && e.oldType {
 		member = "mediaType"
 	}
-	return jsondoc.Place{Pointer: e.At.Pointer + "/" + member, Position: jsondoc.Position{Offset: int(at.offset), Line: int(at.line), Column: int(at.column)}}
+	return jsondoc.Place{
+		Pointer:  e.At.Pointer + "/" + member,
+		Position: jsondoc.Position{Offset: int(at.offset), Line: int(at.line), Column: int(at.column)},
+	}
 }
 
 // Key is what the entry is known by from one walk to the next.
@@ -151,7 +154,9 @@ func describeEntry(v jsondoc.Value) *Entry {
 	e.Identifier, e.Version = v.Get("identifier").Scalar(), v.Get("version").Scalar()
 	e.Name, e.Description = v.Get("displayName").Scalar(), v.Get("description").Text()
 	e.Type = MediaType(shared(v.First("type", "mediaType").Text()))
-	e.Tags, e.Capabilities, e.Queries = v.Get("tags").Strings(), v.Get("capabilities").Strings(), v.Get("representativeQueries").Strings()
+	e.Tags = v.Get("tags").Strings()
+	e.Capabilities = v.Get("capabilities").Strings()
+	e.Queries = v.Get("representativeQueries").Strings()
 	publisher := v.Get("publisher")
 	for _, fact := range []Fact{
 		{"publisher", cmp.Or(publisher.First("displayName", "identifier").Text(), publisher.Text())},

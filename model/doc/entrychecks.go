@@ -33,7 +33,8 @@ func checkIdentifier(s shape, v jsondoc.Value) {
 	switch rest, old := strings.CutPrefix(identifier, "urn:ai:"); {
 	case old && urnSyntax.MatchString("urn:air:"+rest):
 		s.add(rules.OutdatedSpelling.On(v, "urn:ai: is outdated").Breaking(ard).
-			Sayf(`The prefix "urn:ai:" has been renamed to "urn:air:".`).Write(jsondoc.Quote(shortURN("urn:air:" + rest))))
+			Sayf(`The prefix "urn:ai:" has been renamed to "urn:air:".`).
+			Write(jsondoc.Quote(shortURN("urn:air:" + rest))))
 	case !wellFormed && templateSigns.MatchString(identifier):
 		s.add(rules.Placeholder.On(v, "placeholder").Of(NoURN).Breaking(ard).
 			Sayf("The identifier %s still has a template's placeholder in it.", text.Quote(identifier)).Write(anyURN))
@@ -93,7 +94,8 @@ func (e *Entry) checkType(s shape, v jsondoc.Value) {
 	old := v.Get("mediaType")
 	if oldType := MediaType(old.Text()); !e.oldType && !e.Type.Valid() && oldType.Valid() {
 		e.add(rules.UnknownType.At(at, "unknown type").Of("swapped").As(rules.Warning).Breaking(ard).
-			Sayf(`The type %s is no media type; that stands in "mediaType", which is outdated.`, text.Quote(string(e.Type))).
+			Sayf(`The type %s is no media type; that stands in "mediaType", which is outdated.`,
+				text.Quote(string(e.Type))).
 			Write(jsondoc.Quote(string(oldType))).And(`"mediaType" can then go.`))
 		return
 	}
@@ -110,9 +112,11 @@ func (e *Entry) checkType(s shape, v jsondoc.Value) {
 	written, unknown := text.Quote(string(e.Type)), rules.UnknownType.At(at, "unknown type")
 	switch {
 	case e.Type.Essence() == typeOldServerCard:
-		e.add(rules.OutdatedSpelling.At(at, "type is outdated").Of("value").Sayf("The type %s has been renamed.", written).Write(respelt).Safely())
+		e.add(rules.OutdatedSpelling.At(at, "type is outdated").Of("value").
+			Sayf("The type %s has been renamed.", written).Write(respelt).Safely())
 	case !e.Type.Valid():
-		fault := unknown.Of(NoMediaType).As(rules.Warning).Breaking(ard).Sayf("The type %s is no media type.", written).Write(respelt)
+		fault := unknown.Of(NoMediaType).As(rules.Warning).Breaking(ard).
+			Sayf("The type %s is no media type.", written).Write(respelt)
 		if meant == e.Type.Essence() {
 			fault = fault.Fixf("Give the document's media type, as in %q.", TypeServerCard)
 		}
@@ -120,7 +124,8 @@ func (e *Entry) checkType(s shape, v jsondoc.Value) {
 	case meant != e.Type.Essence():
 		e.add(unknown.As(rules.Warning).Sayf("No reader knows the type %s.", written).Write(respelt))
 	default:
-		e.add(unknown.Sayf("The type %s is not one of the common ones; readers that do not know it skip the entry.", written))
+		e.add(unknown.Sayf("The type %s is not one of the common ones; readers that do not know it skip the entry.",
+			written))
 	}
 }
 
@@ -130,16 +135,19 @@ func (e *Entry) outdatedMember(s shape, old jsondoc.Value) rules.Fault {
 	case e.oldType:
 		return fault.Breaking(s.readers&^first).Rename("mediaType", "type")
 	case MediaType(old.Text()).Essence() == e.Type.Essence():
-		return fault.As(rules.Note).Sayf(`"mediaType" is the first draft's name for "type", and says the same.`).Remove("mediaType").SafeIf(old.Text() == string(e.Type))
+		return fault.As(rules.Note).Sayf(`"mediaType" is the first draft's name for "type", and says the same.`).
+			Remove("mediaType").SafeIf(old.Text() == string(e.Type))
 	}
-	return fault.Sayf(`"mediaType" says %s, and today's readers go by "type", which says %s.`, text.Quote(old.Text()), text.Quote(string(e.Type))).
+	return fault.Sayf(`"mediaType" says %s, and today's readers go by "type", which says %s.`, text.Quote(old.Text()),
+		text.Quote(string(e.Type))).
 		Fixf(`Keep whichever is right in "type", and remove "mediaType".`)
 }
 
 func (e *Entry) checkQueries(v jsondoc.Value) {
 	queries, n := v.Get("representativeQueries"), len(e.Queries)
 	misspelt := func(f rules.Fault) bool { return f.Variant == "representativeQueries" }
-	if n >= 2 && n <= 5 || queries.Exists() && (!queries.Is(anArray) || n < queries.Len()) || slices.ContainsFunc(e.Faults, misspelt) {
+	if n >= 2 && n <= 5 || queries.Exists() && (!queries.Is(anArray) || n < queries.Len()) ||
+		slices.ContainsFunc(e.Faults, misspelt) {
 		return
 	}
 	at := e.At

@@ -29,7 +29,9 @@ func ReadInPage(page []byte, scripts [][2]int) *Content {
 		return nil
 	}
 	catalog.findDuplicates()
-	return &Content{Kind: KindCatalog, Format: JSON, Catalog: catalog, Summary: Summary{Dialect: "ARD entries in the page"}}
+	return &Content{
+		Kind: KindCatalog, Format: JSON, Catalog: catalog, Summary: Summary{Dialect: "ARD entries in the page"},
+	}
 }
 
 func isInPageEntry(v jsondoc.Value) bool {
@@ -40,7 +42,8 @@ func isInPageEntry(v jsondoc.Value) bool {
 		return !v.Has("@type") || v.Has("type", "displayName") // schema.org has an "identifier" too
 	}
 	for scope := v; scope.Exists(); scope = scope.Parent() {
-		if context := scope.Get("@context").Raw(); bytes.Contains(context[:min(len(context), limits.URLBytes)], []byte("agenticresourcediscovery.org")) {
+		if context := scope.Get("@context").Raw(); bytes.Contains(context[:min(len(context), limits.URLBytes)],
+			[]byte("agenticresourcediscovery.org")) {
 			return v.Has("type", "url", "data")
 		}
 	}

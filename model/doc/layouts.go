@@ -39,9 +39,12 @@ func laidOut(l *layout) func(shape, jsondoc.Value) {
 }
 
 var catalogLayout = &layout{"catalog", []member{
-	{name: "specVersion", kind: aString, in: anyAI | scanners, needs: anyAI, example: `"1.0"`, then: checkVersion, lacking: lacksVersion},
-	{name: "host", kind: anObject, in: anyAI | scanners, example: partyExample, then: laidOut(hostLayout), lacking: lacksHost},
-	{name: "entries", kind: anArray, of: anObject, in: everyone, example: `[{"identifier": …, "displayName": …, "type": …, "url": …}]`},
+	{name: "specVersion", kind: aString, in: anyAI | scanners, needs: anyAI, example: `"1.0"`, then: checkVersion,
+		lacking: lacksVersion},
+	{name: "host", kind: anObject, in: anyAI | scanners, example: partyExample, then: laidOut(hostLayout),
+		lacking: lacksHost},
+	{name: "entries", kind: anArray, of: anObject, in: everyone,
+		example: `[{"identifier": …, "displayName": …, "type": …, "url": …}]`},
 	{name: "collections", kind: anArray, of: anObject, in: first, then: laidOut(collectionLayout)},
 	{name: "metadata", kind: anObject, in: first, example: `{"tier": "gold"}`},
 	{name: "extensions", kind: anObject, in: v10 | v09, example: extensionsExample, then: checkExtensions},
@@ -49,16 +52,20 @@ var catalogLayout = &layout{"catalog", []member{
 }}
 
 var hostLayout = &layout{"host", []member{
-	{name: "displayName", kind: aString, in: everyone, needs: everyone, example: `"` + rules.YourDomain + `"`, aliases: []string{"name", "title"}},
-	{name: "identifier", kind: aString, in: everyone, needs: scanners, example: `"` + rules.YourDomain + `"`, aliases: []string{"id"}},
+	{name: "displayName", kind: aString, in: everyone, needs: everyone, example: `"` + rules.YourDomain + `"`,
+		aliases: []string{"name", "title"}},
+	{name: "identifier", kind: aString, in: everyone, needs: scanners, example: `"` + rules.YourDomain + `"`,
+		aliases: []string{"id"}},
 	{name: "documentationUrl", kind: aString, in: anyAI},
 	{name: "logoUrl", kind: aString, in: anyAI},
 	{name: "trustManifest", kind: anObject, in: first | v10, example: manifestExample, then: checkManifest},
 }}
 
 var collectionLayout = &layout{"collection", []member{
-	{name: "displayName", kind: aString, in: first, needs: first, mild: true, example: `"Finance"`, aliases: []string{"name", "title"}},
-	{name: "url", kind: aString, in: first, needs: first, example: `"https://example.com/finance.json"`, aliases: urlAliases},
+	{name: "displayName", kind: aString, in: first, needs: first, mild: true, example: `"Finance"`,
+		aliases: []string{"name", "title"}},
+	{name: "url", kind: aString, in: first, needs: first, example: `"https://example.com/finance.json"`,
+		aliases: urlAliases},
 	{name: "description", kind: aString, in: first},
 	{name: "tags", kind: anArray, of: aString, in: first},
 }}
@@ -66,10 +73,13 @@ var collectionLayout = &layout{"collection", []member{
 var urlAliases = []string{"href", "uri", "link"}
 
 var entryLayout = &layout{"entry", []member{
-	{name: "identifier", kind: aString, in: everyone, needs: everyone, example: anyURN, aliases: []string{"id", "urn"}, then: checkIdentifier},
-	{name: "type", kind: aString, in: everyone, needs: everyone, aliases: []string{"contentType", "mimeType", "media_type"}, lacking: lacksType},
+	{name: "identifier", kind: aString, in: everyone, needs: everyone, example: anyURN, aliases: []string{"id", "urn"},
+		then: checkIdentifier},
+	{name: "type", kind: aString, in: everyone, needs: everyone,
+		aliases: []string{"contentType", "mimeType", "media_type"}, lacking: lacksType},
 	{name: "mediaType", kind: aString, in: first, lacking: mayLack},
-	{name: "displayName", kind: aString, in: everyone, needs: first | ard, aliases: []string{"name", "title"}, lacking: lacksName},
+	{name: "displayName", kind: aString, in: everyone, needs: first | ard, aliases: []string{"name", "title"},
+		lacking: lacksName},
 	{name: "url", kind: aString, in: everyone, aliases: urlAliases, lacking: lacksURL},
 	{name: "data", lacking: mayLack},
 	{name: "inline", lacking: mayLack},
@@ -81,7 +91,8 @@ var entryLayout = &layout{"entry", []member{
 	// A pre-release that the SDKs follow has the digest and the manifests of 0.9 under "1.0".
 	{name: "digest", kind: aString, in: v10 | v09, then: checkEntryDigest},
 	{name: "trustManifest", kind: anObject, in: first | v10 | ard, example: manifestExample, then: checkManifest},
-	{name: "trustManifests", kind: anArray, of: anObject, in: v10 | v09, example: `[{"contributor": …}]`, then: checkNewerManifest},
+	{name: "trustManifests", kind: anArray, of: anObject, in: v10 | v09, example: `[{"contributor": …}]`,
+		then: checkNewerManifest},
 	{name: "metadata", kind: anObject, in: first | ard, example: `{"tier": "gold"}`, then: checkMetadata},
 	{name: "extensions", kind: anObject, in: v10 | v09, example: extensionsExample, then: checkExtensions},
 	{name: "capabilities", kind: anArray, of: aString, in: ard, example: `["Forecast"]`},
@@ -91,8 +102,10 @@ var entryLayout = &layout{"entry", []member{
 }}
 
 var publisherLayout = &layout{"publisher", []member{
-	{name: "identifier", kind: aString, in: anyAI, needs: anyAI, example: `"` + rules.YourDomain + `"`, aliases: []string{"id"}},
-	{name: "displayName", kind: aString, in: anyAI, needs: anyAI, example: `"` + rules.YourDomain + `"`, aliases: []string{"name"}},
+	{name: "identifier", kind: aString, in: anyAI, needs: anyAI, example: `"` + rules.YourDomain + `"`,
+		aliases: []string{"id"}},
+	{name: "displayName", kind: aString, in: anyAI, needs: anyAI, example: `"` + rules.YourDomain + `"`,
+		aliases: []string{"name"}},
 	{name: "identityType", kind: aString, in: anyAI},
 }}
 

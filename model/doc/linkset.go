@@ -47,7 +47,8 @@ func readLinkset(v jsondoc.Value) *Content {
 	if !usable {
 		c.add(rules.WrongValue.On(v.Get("linkset"), "leads to no API").As(rules.Warning).
 			Sayf(`The API catalog has no link under a relation that clients follow, such as "item" or "service-desc".`).
-			Fixf(`Name each relation as a member, as in {"anchor": "https://api.example.com/", "service-desc": [{"href": "https://api.example.com/openapi.json"}]}.`))
+			Fixf(`Name each relation as a member, as in {"anchor": "https://api.example.com/", "service-desc": ` +
+				`[{"href": "https://api.example.com/openapi.json"}]}.`))
 	}
 	return c
 }

@@ -13,7 +13,8 @@ var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 
 // isNearMiss reports whether a member's name is a slip of the pen for a known one.
 func isNearMiss(written, known string) bool {
-	if len(written) > 2*len(known)+4 || len(written) < len(known)-2 || bits.OnesCount32(letters(known)&^letters(written)) > 2 {
+	if len(written) > 2*len(known)+4 || len(written) < len(known)-2 ||
+		bits.OnesCount32(letters(known)&^letters(written)) > 2 {
 		return false
 	}
 	written, known = strings.ToLower(separators.Replace(written)), strings.ToLower(known)
@@ -40,7 +41,8 @@ func letters(name string) (set uint32) {
 	return set
 }
 
-// isPlainSlip reports whether a near miss cannot be a member of the publisher's own: it is no plural, and one key off at most.
+// isPlainSlip reports whether a near miss cannot be a member of the publisher's own:
+// it is no plural, and one key off at most.
 func isPlainSlip(written, known string) bool {
 	written, known = strings.ToLower(separators.Replace(written)), strings.ToLower(known)
 	_, near := text.Nearest(written, []string{known}, 1)

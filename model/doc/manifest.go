@@ -36,7 +36,8 @@ func readManifests(holder, entry jsondoc.Value, add func(rules.Fault)) (all []Ma
 	for v := range holder.Get("trustManifests").Elements() {
 		if len(all) == limits.Signatures {
 			add(rules.OverLimit.At(v.Place(), "too many manifests").
-				Sayf("There are more trust manifests here than the limit of %d; the rest are not checked.", limits.Signatures).
+				Sayf("There are more trust manifests here than the limit of %d; the rest are not checked.",
+					limits.Signatures).
 				Fixf("Keep each contributor's latest manifest only."))
 			break
 		}
@@ -100,7 +101,8 @@ func checkSubstance(s shape, v jsondoc.Value, extended bool) {
 		return
 	}
 	s.remark(rules.MissingField.On(v, "manifest proves nothing").Of("manifest.substance").
-		Sayf(`The trust manifest only names someone: it needs a signature, a "trustSchema", an attestation or a provenance link.`).
+		Sayf(`The trust manifest only names someone: it needs a signature, a "trustSchema", ` +
+			`an attestation or a provenance link.`).
 		Fixf("Add one of them, or remove the manifest."))
 }
 
@@ -114,7 +116,8 @@ func requireForSigning(s shape, object jsondoc.Value, names ...string) {
 	}
 	if absent != nil {
 		s.remark(rules.MissingField.On(object, "signed without "+absent[0]).Of("signed").
-			Sayf("A signed trust manifest needs %s, or it could be replayed for another entry or time.", text.QuotedList(absent)).
+			Sayf("A signed trust manifest needs %s, or it could be replayed for another entry or time.",
+				text.QuotedList(absent)).
 			Fixf("Add %s, and sign again.", text.List(examples)))
 	}
 }
@@ -128,12 +131,15 @@ func checkSubject(s shape, manifest, entry jsondoc.Value, names ...string) {
 	for _, name := range names {
 		stated, own := subject.Get(name).Scalar(), entry.Get(name).Scalar()
 		// The subject has a version exactly if the entry has; the earliest subjects had neither it nor an identifier.
-		bound := name == "version" && subject.Has("identifier") || stated != "" && (own != "" || name == "version" || name == "url")
+		bound := name == "version" && subject.Has("identifier") ||
+			stated != "" && (own != "" || name == "version" || name == "url")
 		if !bound || stated == own {
 			continue
 		}
-		fault := rules.WrongValue.On(subject, "subject is another entry").Of("subject."+name).Set(name, jsondoc.Quote(own)).
-			Sayf("The manifest's subject is not this entry: its %s is %s, the entry's is %s.", name, text.Quote(stated), text.Quote(own))
+		fault := rules.WrongValue.On(subject, "subject is another entry").Of("subject."+name).
+			Set(name, jsondoc.Quote(own)).
+			Sayf("The manifest's subject is not this entry: its %s is %s, the entry's is %s.", name,
+				text.Quote(stated), text.Quote(own))
 		if own == "" {
 			fault = fault.Remove(name)
 		}

@@ -18,16 +18,20 @@ const (
 )
 
 var sharedManifestMembers = []member{
-	{name: "trustSchema", kind: anObject, in: both, example: `{"identifier": "urn:trust:example", "version": "1.0"}`, then: laidOut(trustSchemaLayout)},
-	{name: "attestations", kind: anArray, of: anObject, in: both, example: "[" + attestationExample + "]", then: laidOut(attestationLayout)},
-	{name: "provenance", kind: anArray, of: anObject, in: both, example: `[{"relation": "publishedFrom", "sourceId": …}]`, then: laidOut(provenanceLayout)},
+	{name: "trustSchema", kind: anObject, in: both, example: `{"identifier": "urn:trust:example", "version": "1.0"}`,
+		then: laidOut(trustSchemaLayout)},
+	{name: "attestations", kind: anArray, of: anObject, in: both, example: "[" + attestationExample + "]",
+		then: laidOut(attestationLayout)},
+	{name: "provenance", kind: anArray, of: anObject, in: both,
+		example: `[{"relation": "publishedFrom", "sourceId": …}]`, then: laidOut(provenanceLayout)},
 	{name: "subject", kind: anObject, in: v10 | v09, example: subjectExample, then: laidOut(subjectLayout)},
 	{name: "extensions", kind: anObject, in: v10 | v09, example: extensionsExample, then: checkExtensions},
 	{name: "signature", in: both, then: checkSignature, lacking: mayLack},
 }
 
 var manifestLayout = &layout{"trust manifest", append([]member{
-	{name: "identity", kind: aString, in: both, needs: both, example: yourDID, aliases: []string{"contributor", "id", "did"}, then: checkURI},
+	{name: "identity", kind: aString, in: both, needs: both, example: yourDID,
+		aliases: []string{"contributor", "id", "did"}, then: checkURI},
 	{name: "identityType", kind: aString, in: both},
 	{name: "privacyPolicyUrl", kind: aString, in: first | v10},
 	{name: "termsOfServiceUrl", kind: aString, in: first | v10},
@@ -37,19 +41,22 @@ var manifestLayout = &layout{"trust manifest", append([]member{
 }, sharedManifestMembers...)}
 
 var newerManifestLayout = &layout{"trust manifest", append([]member{
-	{name: "contributor", kind: aString, in: anyAI, needs: anyAI, example: yourDID, aliases: []string{"identity"}, then: checkURI},
+	{name: "contributor", kind: aString, in: anyAI, needs: anyAI, example: yourDID, aliases: []string{"identity"},
+		then: checkURI},
 }, sharedManifestMembers...)}
 
 var subjectLayout = &layout{"subject", []member{
 	{name: "identifier", kind: aString, in: anyAI, needs: v09, mild: true, example: `"urn:air:example.com:weather"`},
-	{name: "type", kind: aString, in: anyAI, needs: anyAI, mild: true, example: `"` + TypeServerCard + `"`, aliases: []string{"mediaType"}},
+	{name: "type", kind: aString, in: anyAI, needs: anyAI, mild: true, example: `"` + TypeServerCard + `"`,
+		aliases: []string{"mediaType"}},
 	{name: "digest", kind: aString, in: anyAI, needs: anyAI, mild: true, example: `"sha256:…"`, then: checkDigest},
 	{name: "version", kind: aString, in: anyAI},
 	{name: "url", kind: aString, in: v10},
 }}
 
 var signatureLayout = &layout{"signature", []member{
-	{name: "signer", kind: aString, in: anyAI, needs: anyAI, mild: true, example: `"did:web:example.com"`, then: checkURI},
+	{name: "signer", kind: aString, in: anyAI, needs: anyAI, mild: true, example: `"did:web:example.com"`,
+		then: checkURI},
 	{name: "profile", kind: aString, in: anyAI, needs: anyAI, mild: true, example: `"did-web-v1"`},
 	{name: "issuedAt", kind: aString, in: anyAI, needs: anyAI, mild: true, example: timeExample, then: checkTime},
 	{name: "expiresAt", kind: aString, in: anyAI, example: timeExample, then: checkExpiry},
@@ -57,7 +64,8 @@ var signatureLayout = &layout{"signature", []member{
 }}
 
 var trustSchemaLayout = &layout{"trust schema", []member{
-	{name: "identifier", kind: aString, in: both, needs: anyAI, mild: true, example: `"urn:trust:example"`, aliases: []string{"id"}},
+	{name: "identifier", kind: aString, in: both, needs: anyAI, mild: true, example: `"urn:trust:example"`,
+		aliases: []string{"id"}},
 	{name: "version", kind: aString, in: both, needs: anyAI, mild: true, example: `"1.0"`},
 	{name: "governanceUri", kind: aString, in: both},
 	{name: "verificationMethods", kind: anArray, of: aString, in: both, example: `["did"]`},
@@ -65,7 +73,8 @@ var trustSchemaLayout = &layout{"trust schema", []member{
 
 var attestationLayout = &layout{"attestation", []member{
 	{name: "type", kind: aString, in: both, needs: both, example: `"SOC2-Type2"`},
-	{name: "uri", kind: aString, in: both, needs: both, example: `"https://example.com/soc2.pdf"`, aliases: []string{"url", "href"}, then: checkEvidenceURI},
+	{name: "uri", kind: aString, in: both, needs: both, example: `"https://example.com/soc2.pdf"`,
+		aliases: []string{"url", "href"}, then: checkEvidenceURI},
 	{name: "mediaType", kind: aString, in: first | ard, needs: first, mild: true, example: `"application/pdf"`},
 	{name: "digest", kind: aString, in: both, then: checkDigest},
 	{name: "size", kind: jsondoc.Number, in: anyAI, example: "2048", then: checkSize},
@@ -74,7 +83,8 @@ var attestationLayout = &layout{"attestation", []member{
 
 var provenanceLayout = &layout{"provenance link", []member{
 	{name: "relation", kind: aString, in: both, needs: both, example: `"publishedFrom"`},
-	{name: "sourceId", kind: aString, in: both, needs: both, example: `"https://github.com/example/weather"`, aliases: []string{"source"}},
+	{name: "sourceId", kind: aString, in: both, needs: both, example: `"https://github.com/example/weather"`,
+		aliases: []string{"source"}},
 	{name: "sourceDigest", kind: aString, in: both, then: checkDigest},
 	{name: "registryUri", kind: aString, in: anyAI},
 	{name: "statementUri", kind: aString, in: anyAI},
@@ -115,8 +125,10 @@ func checkSignature(s shape, v jsondoc.Value) {
 		if v.Is(aString) {
 			wrong = s.only(v09)
 		}
-		wrong.remark(rules.WrongValue.On(v, "wrong signature").Sayf(`"signature" has a form that the revision does not allow: it is %s.`, v.Kind()).
-			Fixf(`Sign it again: 0.9 has {"signer": …, "profile": "did-web-v1", "issuedAt": …, "jws": …}, and all others a string.`))
+		wrong.remark(rules.WrongValue.On(v, "wrong signature").
+			Sayf(`"signature" has a form that the revision does not allow: it is %s.`, v.Kind()).
+			Fixf(`Sign it again: 0.9 has {"signer": …, "profile": "did-web-v1", "issuedAt": …, "jws": …}, ` +
+				`and all others a string.`))
 	}
 	// The signature's own finding says this too.
 	if flaw := trust.FlawOfJWS(v.Text()); v.Text() != "" && flaw != "" && s.readers&anyAI != 0 {

@@ -63,7 +63,8 @@ func readOpenAPIJSON(v jsondoc.Value) *Content {
 func readOpenAPI[T treeNode[T]](v T) *Content {
 	info := v.Get("info")
 	c := &Content{Kind: KindOpenAPI, Summary: Summary{
-		Name: info.Get("title").Scalar(), Description: info.Get("description").Scalar(), Version: info.Get("version").Scalar(),
+		Name: info.Get("title").Scalar(), Description: info.Get("description").Scalar(),
+		Version: info.Get("version").Scalar(),
 		Dialect: "OpenAPI " + openAPIVersion(v),
 	}}
 	for server := range v.Get("servers").Elements() {
@@ -76,7 +77,10 @@ func readOpenAPI[T treeNode[T]](v T) *Content {
 		for operation := range path.Members() {
 			if IsHTTPMethod(operation.Name()) {
 				about := cmp.Or(operation.Get("summary").Scalar(), operation.Get("description").Scalar())
-				if !c.addItem(Item{Name: strings.ToUpper(operation.Name()) + " " + route, Description: about, ID: operation.Get("operationId").Scalar()}) {
+				if !c.addItem(Item{
+					Name: strings.ToUpper(operation.Name()) + " " + route, Description: about,
+					ID: operation.Get("operationId").Scalar(),
+				}) {
 					return c
 				}
 			}
@@ -92,8 +96,12 @@ func SignInOf[T treeNode[T]](api, holder T) string {
 	for requirement := range holder.Get("security").Elements() {
 		var parts []string
 		for needed := range requirement.Members() {
-			for _, scheme := range []T{api.Get("components").Get("securitySchemes").Get(needed.Name()), api.Get("securityDefinitions").Get(needed.Name())} {
-				words := strings.Fields(scheme.Get("type").Scalar() + " " + scheme.Get("scheme").Scalar() + " " + scheme.Get("in").Scalar() + " " + scheme.Get("name").Scalar())
+			for _, scheme := range []T{
+				api.Get("components").Get("securitySchemes").Get(needed.Name()),
+				api.Get("securityDefinitions").Get(needed.Name()),
+			} {
+				words := strings.Fields(scheme.Get("type").Scalar() + " " + scheme.Get("scheme").Scalar() + " " +
+					scheme.Get("in").Scalar() + " " + scheme.Get("name").Scalar())
 				if len(words) > 0 {
 					parts = append(parts, text.Clip(strings.Join(words, " "), 100))
 				}
@@ -147,7 +155,8 @@ func readBrokenOpenAPI(written []byte) *Content {
 	c.extras.Edit().mediaType = typeOpenAPIYAML
 	if _, err := parseYAML(written); err != nil {
 		at, cause := yamlError(written, err)
-		c.add(rules.WrongValue.At(at, "invalid YAML").Of("yaml").Sayf("The description is not valid YAML: %s.", cause).Fixf(mendYAML))
+		c.add(rules.WrongValue.At(at, "invalid YAML").Of("yaml").
+			Sayf("The description is not valid YAML: %s.", cause).Fixf(mendYAML))
 	}
 	return c
 }

@@ -23,7 +23,9 @@ const ErrorBody = "an error message in JSON"
 
 const maxOfferedLinks = 200
 
-var errorMembers = []string{"error", "errors", "message", "msg", "detail", "status", "statusCode", "code", "path", "timestamp", "ok", "success"}
+var errorMembers = []string{
+	"error", "errors", "message", "msg", "detail", "status", "statusCode", "code", "path", "timestamp", "ok", "success",
+}
 
 // readOther shows what it can of an unknown shape: its name, and the links in it.
 func readOther(v jsondoc.Value) *Content {
@@ -38,7 +40,10 @@ func readOther(v jsondoc.Value) *Content {
 	for value := range v.All() {
 		if link := value.Text(); address.IsWeb(link) && value.Name() != "$schema" && value.Name() != "@context" {
 			name := value.Parent().First("displayName", "title", "name").Text()
-			c.Items = append(c.Items, Item{Name: text.Clip(link, limits.URLBytes), Description: cmp.Or(text.Clip(name, limits.NameBytes), value.Pointer())})
+			c.Items = append(c.Items, Item{
+				Name:        text.Clip(link, limits.URLBytes),
+				Description: cmp.Or(text.Clip(name, limits.NameBytes), value.Pointer()),
+			})
 			if len(c.Items) == maxOfferedLinks {
 				break
 			}
@@ -57,7 +62,9 @@ func readOther(v jsondoc.Value) *Content {
 		c.extras.Edit().resembles = "a ChatGPT plugin's manifest"
 	case !v.Has("name") && v.Has("servers", "serverCards"):
 		c.extras.Edit().resembles = "a list of MCP servers"
-	case len(c.Members()) > 0 && !slices.ContainsFunc(c.Members(), func(name string) bool { return !slices.Contains(errorMembers, name) }):
+	case len(c.Members()) > 0 && !slices.ContainsFunc(c.Members(), func(name string) bool {
+		return !slices.Contains(errorMembers, name)
+	}):
 		c.extras.Edit().resembles = ErrorBody
 	}
 	return c

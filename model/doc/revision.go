@@ -54,21 +54,25 @@ func checkVersion(s shape, v jsondoc.Value) {
 		return
 	}
 	written := text.Quote(v.Text())
-	fault := rules.MissingSpecVersion.On(v, "unfamiliar specVersion").Of("unfamiliar").As(rules.Note).Write(versionFor(v.Parent()))
+	fault := rules.MissingSpecVersion.On(v, "unfamiliar specVersion").Of("unfamiliar").As(rules.Note).
+		Write(versionFor(v.Parent()))
 	switch {
 	case !wellFormed:
 		fault = fault.Breaking(s.revision).Sayf(`"specVersion" must be two numbers, Major.Minor, and is %s.`, written)
 	case major > 1:
-		fault = fault.Breaking(s.revision).Sayf(`Clients refuse a "specVersion" with a major number above 1, and this is %s.`, written)
+		fault = fault.Breaking(s.revision).
+			Sayf(`Clients refuse a "specVersion" with a major number above 1, and this is %s.`, written)
 	default:
-		fault = fault.Sayf(`No AI Catalog revision has the "specVersion" %s: they say "1.0", and the newest "0.9".`, written)
+		fault = fault.Sayf(`No AI Catalog revision has the "specVersion" %s: they say "1.0", and the newest "0.9".`,
+			written)
 	}
 	s.add(fault)
 }
 
 func lacksVersion(s shape, catalog, stray jsondoc.Value) {
 	fault := rules.MissingSpecVersion.On(catalog, "no specVersion").
-		Sayf(`The catalog has no "specVersion", which AI Catalog requires.`).Set("specVersion", versionFor(catalog)).Safely()
+		Sayf(`The catalog has no "specVersion", which AI Catalog requires.`).
+		Set("specVersion", versionFor(catalog)).Safely()
 	if stray.Exists() {
 		fault = lacks(catalog, "catalog", "specVersion", "", stray)
 	}

@@ -10,7 +10,8 @@ import (
 	"github.com/cardwalk/cardwalk/model/text"
 )
 
-// Server is what a running MCP server says of itself. Its Name is its title, its Items are its tools, and its Faults are theirs.
+// Server is what a running MCP server says of itself.
+// Its Name is its title, its Items are its tools, and its Faults are theirs.
 type Server struct {
 	Content
 	ID           string // its name for programs
@@ -30,8 +31,14 @@ var Revisions = []string{"2025-11-25", RevisionWithOutputs, "2025-03-26", "2024-
 // ReadServer reads the result of initialize, or of server/discover.
 func ReadServer(result jsondoc.Value, revision string) *Server {
 	info := cmp.Or(result.Get("serverInfo"), result.Get("_meta").Get("io.modelcontextprotocol/serverInfo"))
-	s := &Server{ID: text.Clip(info.Get("name").Text(), limits.NameBytes), Protocol: text.Clip(revision, 40), Instructions: result.Get("instructions").Text()}
-	s.Kind, s.Name, s.Version, s.Description = KindEndpoint, info.Get("title").Text(), info.Get("version").Scalar(), info.Get("description").Text()
+	s := &Server{
+		ID: text.Clip(info.Get("name").Text(), limits.NameBytes), Protocol: text.Clip(revision, 40),
+		Instructions: result.Get("instructions").Text(),
+	}
+	s.Kind = KindEndpoint
+	s.Name = info.Get("title").Text()
+	s.Version = info.Get("version").Scalar()
+	s.Description = info.Get("description").Text()
 	s.bounded()
 	s.tools = toolChecker{revision: revision, names: map[string]bool{}}
 	for capability := range result.Get("capabilities").Members() {

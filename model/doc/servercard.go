@@ -29,7 +29,9 @@ func serverCardKind() descriptor {
 			"application/mcp+json", "application/mcp-card+json", "application/mcp-server-card",
 			"mcp", "mcp_server", "mcp-server", "mcp-server-card",
 		},
-		paths: []string{"/.well-known/mcp-server-card.json", "/.well-known/mcp/server-card.json", "/.well-known/mcp.json"},
+		paths: []string{
+			"/.well-known/mcp-server-card.json", "/.well-known/mcp/server-card.json", "/.well-known/mcp.json",
+		},
 		limit: limits.DocumentBytes,
 		is:    namesServerDialect, resembles: resemblesServerCard, read: readServerCard, assume: readServerCard,
 	}
@@ -57,7 +59,8 @@ func declaredDialect(v jsondoc.Value) string {
 		return DialectCurrent
 	case v.Get("serverInfo").Is(jsondoc.Object):
 		return DialectOlder
-	case strings.HasSuffix(schema, "mcp-server-card/v1.json") && !v.Has("remotes") && !ServerName.MatchString(v.Get("name").Text()):
+	case strings.HasSuffix(schema, "mcp-server-card/v1.json") && !v.Has("remotes") &&
+		!ServerName.MatchString(v.Get("name").Text()):
 		return DialectOlder
 	case strings.HasSuffix(schema, "/server.schema.json") || v.Has("name") && v.Get("packages").Is(jsondoc.Array):
 		return DialectRegistry
@@ -79,8 +82,10 @@ func serverDialect(v jsondoc.Value) string {
 	}
 	// Many cards have a name and tools. Only one that has nothing foreign to the community format is held to it.
 	transport := v.Get("transport")
-	foreign := v.Has(addressMembers...) || v.Has("protocolVersion", "capabilities", "authentication", "transports") || transport.Exists() && !transport.Is(jsondoc.String)
-	plain := !transport.Exists() || transport.Text() == "stdio" || transport.Text() == "http" || transport.Text() == "both"
+	foreign := v.Has(addressMembers...) || v.Has("protocolVersion", "capabilities", "authentication", "transports") ||
+		transport.Exists() && !transport.Is(jsondoc.String)
+	plain := !transport.Exists() || transport.Text() == "stdio" || transport.Text() == "http" ||
+		transport.Text() == "both"
 	switch {
 	case foreign:
 		return DialectHomeMade
@@ -88,7 +93,8 @@ func serverDialect(v jsondoc.Value) string {
 		return DialectCommunity
 	case ServerName.MatchString(v.Get("name").Text()):
 		return DialectCurrent
-	case v.Get("tools").Is(jsondoc.Array) && plain && len(v.Get("tools").Strings()) == 0 && v.Has("install", "author", "homepage", "transport"):
+	case v.Get("tools").Is(jsondoc.Array) && plain && len(v.Get("tools").Strings()) == 0 &&
+		v.Has("install", "author", "homepage", "transport"):
 		return DialectCommunity
 	}
 	return DialectHomeMade
@@ -97,9 +103,11 @@ func serverDialect(v jsondoc.Value) string {
 func readServerCard(v jsondoc.Value) *Content {
 	c := newCard(KindServerCard, v)
 	c.Dialect = serverDialect(v)
-	c.Doubtful = !v.Has("serverInfo", "remotes", "tools", "$schema") || v.Has("$schema") && !namesServerDialect(v) && !v.Has("tools")
+	c.Doubtful = !v.Has("serverInfo", "remotes", "tools", "$schema") ||
+		v.Has("$schema") && !namesServerDialect(v) && !v.Has("tools")
 	info := v.First("serverInfo", "server")
-	c.Name = cmp.Or(info.Get("title").Text(), v.First("title", "displayName").Text(), info.Get("name").Text(), v.Get("name").Text())
+	c.Name = cmp.Or(info.Get("title").Text(), v.First("title", "displayName").Text(), info.Get("name").Text(),
+		v.Get("name").Text())
 	c.Description = cmp.Or(v.Get("description").Text(), info.Get("description").Text())
 	if c.Dialect == DialectOlder || info.Has("version") {
 		c.setVersion(info.Get("version")) // the top-level version is that of the card format
@@ -143,7 +151,8 @@ func (c *card) readServerEndpoints() {
 		switch name := strings.ToLower(member.Name()); {
 		case name == "sse":
 			c.addEndpoint(member, name, "")
-		case name == "base_url" || name == "http" || strings.Contains(name, "mcp") || strings.Contains(name, "streamable"):
+		case name == "base_url" || name == "http" || strings.Contains(name, "mcp") ||
+			strings.Contains(name, "streamable"):
 			at(member)
 		}
 	}
@@ -163,14 +172,16 @@ var serviceHost = regexp.MustCompile(`(^|[.-])(mcp|api)([.-]|$)`)
 func isHomePage(link string) bool {
 	url, err := address.Resolve("", link)
 	host := address.Host(url)
-	return err == nil && (address.IsCodeHost(host) || address.Path(url) == "/" && address.IsDomain(host) && !serviceHost.MatchString(host))
+	return err == nil && (address.IsCodeHost(host) || address.Path(url) == "/" && address.IsDomain(host) &&
+		!serviceHost.MatchString(host))
 }
 
 // isReachable reports whether the card says how to connect, or how to run the server oneself.
 func (c *card) isReachable() bool {
 	v := c.root
 	transport := cmp.Or(v.Get("transport").Get("type").Text(), v.Get("transport").Text())
-	return len(c.Endpoints) > 0 || !v.First("packages", "install", "command").Empty() || transport == "stdio" || transport == "both"
+	return len(c.Endpoints) > 0 || !v.First("packages", "install", "command").Empty() || transport == "stdio" ||
+		transport == "both"
 }
 
 func (c *card) checkReachable() {
@@ -188,7 +199,8 @@ func (c *card) checkReachable() {
 		member, example = "serverUrl", `"https://example.com/mcp"`
 	}
 	c.add(rules.InvalidCard.At(c.root.Place(), "no way to connect").Of("unreachable").As(rules.Note).
-		Sayf("The card names no endpoint and no package, so an agent cannot connect.").Fixf("Say where it runs, as in %q: %s.", member, example))
+		Sayf("The card names no endpoint and no package, so an agent cannot connect.").
+		Fixf("Say where it runs, as in %q: %s.", member, example))
 }
 
 func (c *card) readTools() {
@@ -243,7 +255,8 @@ func (c *card) describeServer(info jsondoc.Value) {
 	c.note("protocol", v.Get("protocolVersion").Text())
 	c.note("offers", append(v.Get("capabilities").Names(), v.Get("capabilities").Strings()...)...)
 	for pkg := range v.Get("packages").Elements() {
-		c.note("package", strings.TrimSpace(pkg.Get("registryType").Text()+" "+pkg.Get("identifier").Text()+" "+pkg.Get("version").Scalar()))
+		c.note("package", strings.TrimSpace(pkg.Get("registryType").Text()+" "+pkg.Get("identifier").Text()+" "+
+			pkg.Get("version").Scalar()))
 	}
 	for installer := range v.Get("install").Members() {
 		c.note("install", installer.Text())

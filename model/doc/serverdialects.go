@@ -42,17 +42,20 @@ func (c *card) checkCurrent() {
 	if len(c.Endpoints) > 0 && !c.root.Has("remotes") && c.root.Has("$schema") {
 		c.fault(rules.InvalidCard.At(c.Endpoints[0].At, "endpoint outside remotes").Of("remotes").
 			Sayf(`A client of %s reads only "remotes", and the card names its endpoint elsewhere.`, c.Dialect).
-			Fixf(`Move it there: "remotes": [{"type": "streamable-http", "url": %s}].`, jsondoc.Quote(c.Endpoints[0].URL)))
+			Fixf(`Move it there: "remotes": [{"type": "streamable-http", "url": %s}].`,
+				jsondoc.Quote(c.Endpoints[0].URL)))
 	}
 	switch schema := c.root.Get("$schema"); {
 	case schema.Text() == ServerCardSchema:
 	case schema.Exists():
-		c.fault(invalid(schema).Sayf(`The card has the members of SEP-2127, and its "$schema" is not that one's.`).Write(jsondoc.Quote(ServerCardSchema)))
+		c.fault(invalid(schema).Sayf(`The card has the members of SEP-2127, and its "$schema" is not that one's.`).
+			Write(jsondoc.Quote(ServerCardSchema)))
 	case len(c.absent) > 0:
 		c.absent = append(c.absent, "$schema")
 	default: // as it stands it is a sound server.json
 		c.add(rules.InvalidCard.At(c.root.Place(), "no $schema").Of("schema").As(rules.Note).
-			Sayf(`The card has no "$schema", which SEP-2127 requires and server.json does not.`).Set("$schema", jsondoc.Quote(ServerCardSchema)))
+			Sayf(`The card has no "$schema", which SEP-2127 requires and server.json does not.`).
+			Set("$schema", jsondoc.Quote(ServerCardSchema)))
 	}
 }
 
@@ -86,9 +89,12 @@ func (c *card) checkRemoteServer() {
 	}
 	for _, remote := range c.objects(v, "remotes") {
 		c.require(remote, "remotes[].", "type", "url")
-		if kind := remote.Get("type"); TransportKey(kind.Text()) == "streamablehttp" && kind.Text() != RemoteTransports[0] {
-			plain := !strings.HasSuffix(strings.TrimSuffix(remote.Get("url").Text(), "/"), "/sse") // "http" may stand for the older transport too
-			c.fault(invalid(kind).Sayf("%s spells this transport %q.", c.Dialect, RemoteTransports[0]).Write(jsondoc.Quote(RemoteTransports[0])).SafeIf(plain))
+		if kind := remote.Get("type"); TransportKey(kind.Text()) == "streamablehttp" &&
+			kind.Text() != RemoteTransports[0] {
+			// "http" may stand for the older transport too
+			plain := !strings.HasSuffix(strings.TrimSuffix(remote.Get("url").Text(), "/"), "/sse")
+			c.fault(invalid(kind).Sayf("%s spells this transport %q.", c.Dialect, RemoteTransports[0]).
+				Write(jsondoc.Quote(RemoteTransports[0])).SafeIf(plain))
 		} else {
 			c.oneOf(kind, RemoteTransports...)
 		}

@@ -30,13 +30,15 @@ func ReadSignIn(v jsondoc.Value) *SignIn {
 	url := func(name string) string { return text.Clip(v.Get(name).Text(), limits.URLBytes) }
 	grants := v.Get("grant_types_supported")
 	s := &SignIn{
-		Resource: url("resource"), Issuer: url("issuer"), AuthorizationEndpoint: url("authorization_endpoint"), TokenEndpoint: url("token_endpoint"),
-		PKCE:      slices.Contains(v.Get("code_challenge_methods_supported").Strings(), "S256"),
-		ForPeople: !grants.Exists() || slices.Contains(grants.Strings(), "authorization_code"),
-		Registers: v.Has("registration_endpoint") || v.Get("client_id_metadata_document_supported").True(),
+		Resource: url("resource"), Issuer: url("issuer"), AuthorizationEndpoint: url("authorization_endpoint"),
+		TokenEndpoint: url("token_endpoint"),
+		PKCE:          slices.Contains(v.Get("code_challenge_methods_supported").Strings(), "S256"),
+		ForPeople:     !grants.Exists() || slices.Contains(grants.Strings(), "authorization_code"),
+		Registers:     v.Has("registration_endpoint") || v.Get("client_id_metadata_document_supported").True(),
 
 		RegistrationEndpoint: url("registration_endpoint"), RevocationEndpoint: url("revocation_endpoint"),
-		Scopes: v.Get("scopes_supported").Strings(), AuthMethods: v.Get("token_endpoint_auth_methods_supported").Strings(),
+		Scopes:      v.Get("scopes_supported").Strings(),
+		AuthMethods: v.Get("token_endpoint_auth_methods_supported").Strings(),
 	}
 	for server := range v.Get("authorization_servers").Elements() {
 		if server.Is(aString) && len(s.Servers) < limits.Pointers {

@@ -36,7 +36,8 @@ const (
 	skillFile        = "SKILL.md"
 	skillNameLength  = 64
 	skillAboutLength = 1024
-	frontMatterHint  = "Open the file with these lines:\n---\nname: my-skill\ndescription: What it does, and when to use it.\n---"
+	frontMatterHint  = "Open the file with these lines:\n---\nname: my-skill\n" +
+		"description: What it does, and when to use it.\n---"
 )
 
 var (
@@ -46,7 +47,8 @@ var (
 	skillName    = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 	// A plain YAML value may hold no ": ", and may not start with a sign that YAML reserves.
 	continued     = regexp.MustCompile(`^\s*\n[ \t]+\S`)
-	unquotedValue = regexp.MustCompile("(?m)^([\\w-]+):[ \\t]+((?:[^\"'|>\\[{\\s].*:(?: .*|)|[@`*%].*|\\[.*\\] +\\S.*?))\\r?$")
+	unquotedValue = regexp.MustCompile(
+		"(?m)^([\\w-]+):[ \\t]+((?:[^\"'|>\\[{\\s].*:(?: .*|)|[@`*%].*|\\[.*\\] +\\S.*?))\\r?$")
 )
 
 // readIfSkill takes a text for a skill if its front matter has a name and a description, as a page's seldom has.
@@ -72,9 +74,12 @@ func (c *Content) Markdown() string {
 }
 
 func readJSONAsSkill(v jsondoc.Value) *Content {
-	c := &Content{Kind: KindSkill, Summary: Summary{Name: v.Get("name").Text(), Description: v.Get("description").Text()}}
+	c := &Content{
+		Kind: KindSkill, Summary: Summary{Name: v.Get("name").Text(), Description: v.Get("description").Text()},
+	}
 	c.add(rules.InvalidSkill.At(v.Place(), "no front matter").Of("front-matter").
-		Sayf("A skill is Markdown with front matter, and this is JSON.").Fixf(`Link a %s, or set "type" to "application/json".`, skillFile))
+		Sayf("A skill is Markdown with front matter, and this is JSON.").
+		Fixf(`Link a %s, or set "type" to "application/json".`, skillFile))
 	return c
 }
 
@@ -86,7 +91,10 @@ type skillText struct {
 
 func readSkill(whole []byte) *Content {
 	head := whole[:min(len(whole), limits.PreviewBytes)]
-	s := skillText{&Content{Kind: KindSkill, Format: Text, Raw: whole, Summary: Summary{Dialect: skillFile}}, &jsondoc.Source{Text: head}}
+	s := skillText{
+		&Content{Kind: KindSkill, Format: Text, Raw: whole, Summary: Summary{Dialect: skillFile}},
+		&jsondoc.Source{Text: head},
+	}
 	fault := rules.InvalidSkill.At(jsondoc.Start, "no front matter").Of("front-matter").Fixf(frontMatterHint)
 	opening := openingLine.Find(head)
 	switch {
@@ -115,7 +123,8 @@ func unfenced(whole []byte) rules.Fault {
 	if found == nil {
 		return rules.Fault{}
 	}
-	return rules.Fault{}.Splicing(jsondoc.Span{End: found[3]}).Also(rules.Fault{}.Splicing(jsondoc.Span{Start: found[4], End: found[5]})).Safely()
+	return rules.Fault{}.Splicing(jsondoc.Span{End: found[3]}).
+		Also(rules.Fault{}.Splicing(jsondoc.Span{Start: found[4], End: found[5]})).Safely()
 }
 
 func (s skillText) at(line int) jsondoc.Place { return lineOf(s.source.Text, line) }
@@ -146,7 +155,8 @@ func (s skillText) unparsable(matter []byte, err error) rules.Fault {
 	if found := unquotedValue.FindSubmatchIndex(matter); found != nil {
 		name, value := matter[found[2]:found[3]], strings.TrimSpace(string(matter[found[4]:found[5]]))
 		fault.At.Position = s.source.Position(found[4])
-		fault = fault.Sayf("The skill's front matter is not valid YAML: %q needs quotes, since YAML takes a sign in it for its own.", name)
+		fault = fault.Sayf("The skill's front matter is not valid YAML: %q needs quotes, "+
+			"since YAML takes a sign in it for its own.", name)
 		if continued.Match(matter[found[1]:]) {
 			return fault.Fixf("Write `%s: >-`, and the whole value below that, indented.", name)
 		}
@@ -165,9 +175,11 @@ func (s skillText) lacks(fields yamlValue, name, example string) rules.Fault {
 		switch {
 		case field.name == name && field.node.Kind != yaml.ScalarNode:
 			fault.At = s.at(field.node.Line)
-			return fault.Sayf("YAML takes the skill's %s for a list or a map, and it must be text.", name).Fixf("Put the value in quotes.")
+			return fault.Sayf("YAML takes the skill's %s for a list or a map, and it must be text.", name).
+				Fixf("Put the value in quotes.")
 		case field.name != name && (isNearMiss(field.name, name) || name == "name" && field.name == "title"):
-			fault = s.onLine(fault.Fixf("Call the field %s %q.", text.Quote(field.name), name), field.node.Line, field.name+":", name+":").Safely()
+			fault = s.onLine(fault.Fixf("Call the field %s %q.", text.Quote(field.name), name), field.node.Line,
+				field.name+":", name+":").Safely()
 		}
 	}
 	return fault
@@ -198,7 +210,8 @@ func (s skillText) checkFields(fields yamlValue) {
 		proper = strings.TrimRight(proper[:min(len(proper), skillNameLength)], "-")
 		line := fields.Get("name").node.Line
 		fault := rules.InvalidSkill.At(s.at(line), "malformed name").Of("name").As(rules.Warning).
-			Sayf("A skill's name is up to %d lower-case letters, digits and single hyphens, and this one is %s.", skillNameLength, text.Quote(s.Name)).
+			Sayf("A skill's name is up to %d lower-case letters, digits and single hyphens, and this one is %s.",
+				skillNameLength, text.Quote(s.Name)).
 			Fixf("Change the line to:\nname: %s", cmp.Or(proper, "my-skill"))
 		if proper != "" {
 			fault = s.onLine(fault, line, s.Name, proper)
@@ -206,7 +219,8 @@ func (s skillText) checkFields(fields yamlValue) {
 		s.add(fault)
 	}
 	if n := utf8.RuneCountInString(s.Description); n > skillAboutLength {
-		s.add(rules.InvalidSkill.At(s.at(fields.Get("description").node.Line), "long description").Of("length").As(rules.Note).
+		s.add(rules.InvalidSkill.At(s.at(fields.Get("description").node.Line), "long description").
+			Of("length").As(rules.Note).
 			Sayf("The skill's description has %d characters, and the format allows %d.", n, skillAboutLength).
 			Fixf("Shorten it, and say the rest below the front matter."))
 	}

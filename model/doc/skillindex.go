@@ -45,7 +45,8 @@ func isSkillIndex(v jsondoc.Value) bool {
 // SkillMetadata is the Dialect of what readSkillMetadata reads.
 const SkillMetadata = "one skill's metadata"
 
-// readSkillMetadata reads the other thing that catalogs declare with the index's type: one skill's name and description.
+// readSkillMetadata reads the other thing that catalogs declare with the index's type:
+// one skill's name and description.
 func readSkillMetadata(v jsondoc.Value) *Content {
 	about := Summary{Name: v.Get("name").Text(), Description: v.Get("description").Text(), Dialect: SkillMetadata}
 	if about.Name == "" || about.Description == "" {
@@ -54,7 +55,9 @@ func readSkillMetadata(v jsondoc.Value) *Content {
 	return &Content{Kind: KindSkillIndex, Summary: about}
 }
 
-var skillTypes = map[string]MediaType{"skill-md": "application/agent-skills+md", "archive": "application/agent-skills+gzip"}
+var skillTypes = map[string]MediaType{
+	"skill-md": "application/agent-skills+md", "archive": "application/agent-skills+gzip",
+}
 
 func readSkillIndex(v jsondoc.Value) *Content {
 	c := &Content{Kind: KindSkillIndex, Summary: Summary{Dialect: "Agent Skills discovery 0.2"}}
@@ -69,15 +72,20 @@ func readSkillIndex(v jsondoc.Value) *Content {
 	case older:
 		c.Dialect = "Agent Skills discovery 0.1"
 	case !schema.Exists():
-		c.add(rules.WrongValue.On(v, "no $schema").As(rules.Warning).Of("schema").Set("$schema", jsondoc.Quote(skillIndexSchema)).
+		c.add(rules.WrongValue.On(v, "no $schema").As(rules.Warning).Of("schema").
+			Set("$schema", jsondoc.Quote(skillIndexSchema)).
 			Sayf(`The skill index has no "$schema", so clients take it for the older format and ignore its URLs.`))
 	case schema.Text() != skillIndexSchema:
 		c.Dialect = "unknown $schema"
 		c.add(rules.WrongValue.On(schema, "unknown $schema").As(rules.Warning).Write(jsondoc.Quote(skillIndexSchema)).
-			Sayf("Clients stop at a skill index whose $schema they do not know, and this one is %s.", text.Quote(schema.Text())))
+			Sayf("Clients stop at a skill index whose $schema they do not know, and this one is %s.",
+				text.Quote(schema.Text())))
 	}
 	for skill := range skills.Elements() {
-		item := Item{Name: cmp.Or(skill.First("name", "id", "url").Text(), skill.Text()), Description: skill.Get("description").Text()}
+		item := Item{
+			Name:        cmp.Or(skill.First("name", "id", "url").Text(), skill.Text()),
+			Description: skill.Get("description").Text(),
+		}
 		if older {
 			item.Link = olderSkillLink(skill)
 		} else {
@@ -145,7 +153,9 @@ func (c *Content) readSkillItem(skill jsondoc.Value) *Link {
 	if link.Text() == "" || unusable != nil || mediaType == "" && kind.Exists() {
 		return nil
 	}
-	return &Link{URL: link.Text(), Type: mediaType, Digest: sum, At: link.Place(), DigestAt: digest.Place(), Lacks: lacks}
+	return &Link{
+		URL: link.Text(), Type: mediaType, Digest: sum, At: link.Place(), DigestAt: digest.Place(), Lacks: lacks,
+	}
 }
 
 var archiveName = regexp.MustCompile(`\.(zip|tgz|gz)$`)

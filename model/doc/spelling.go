@@ -10,7 +10,8 @@ import (
 
 func syntaxFault(e *jsondoc.SyntaxError) rules.Fault {
 	if e.OverLimit {
-		return rules.OverLimit.At(e.At, "over the limit").Sayf("The JSON is past the limit of %s.", e.Cause).Fixf("%s", e.Fix)
+		return rules.OverLimit.At(e.At, "over the limit").Sayf("The JSON is past the limit of %s.", e.Cause).
+			Fixf("%s", e.Fix)
 	}
 	fault := rules.InvalidJSON.At(e.At, "invalid JSON").Of(string(e.Slip)).Breaking(rules.EveryReader).
 		Sayf("The document is not valid JSON: it has %s.", e.Cause).Fixf("%s", e.Fix)
@@ -24,12 +25,14 @@ func syntaxFault(e *jsondoc.SyntaxError) rules.Fault {
 func (c *Content) addSpelling(tree *jsondoc.Tree, marked bool) {
 	for _, slip := range tree.Slips {
 		mend := jsondoc.Edit{Op: jsondoc.Mend, At: slip.At, Name: string(slip.Slip)}
-		c.extras.Edit().spelling = append(c.Spelling(), syntaxFault(slip).Editing(mend).SafeIf(slip.Slip != jsondoc.Comment))
+		c.extras.Edit().spelling = append(c.Spelling(),
+			syntaxFault(slip).Editing(mend).SafeIf(slip.Slip != jsondoc.Comment))
 		c.extras.Edit().keys = nil // no client gets a key out of it
 	}
 	if marked {
 		c.extras.Edit().spelling = append(c.Spelling(), rules.ByteOrderMark.At(jsondoc.Start, "byte-order mark").
-			Sayf("The file starts with a byte-order mark, which many JSON parsers refuse.").Fixf("Save it as UTF-8 without a BOM.").
+			Sayf("The file starts with a byte-order mark, which many JSON parsers refuse.").
+			Fixf("Save it as UTF-8 without a BOM.").
 			Splicing(jsondoc.Span{}).Safely()) // the decoded text is right as it is
 	}
 	if e := tree.BadEncoding(); e != nil {

@@ -49,14 +49,16 @@ func (e *Entry) readData(data jsondoc.Value, room *room) {
 	declared := e.Type.Kind()
 	if !data.Is(anObject) {
 		fault := rules.WrongValue.On(data, "data is no object").As(rules.Silent).Breaking(ard).
-			Sayf(`ARD requires "data" to be an object, and it is %s.`, data.Kind()).Fixf(`Publish it as a file and link it with "url".`)
+			Sayf(`ARD requires "data" to be an object, and it is %s.`, data.Kind()).
+			Fixf(`Publish it as a file and link it with "url".`)
 		if !declared.IsCore() { // else the mismatch is the finding
 			fault.ARD = rules.Error
 		}
 		e.add(fault)
 	}
 	if declared == KindCatalog && e.Inline().Catalog == nil {
-		e.add(rules.NotACatalog.On(data, "").As(rules.Silent).Breaking(both).Sayf(`The inline catalog has no "entries" array.`))
+		e.add(rules.NotACatalog.On(data, "").As(rules.Silent).Breaking(both).
+			Sayf(`The inline catalog has no "entries" array.`))
 	}
 	if hashes := e.Hashes(); hashes != 0 {
 		if canonical, err := data.Canonical(nil); err == nil {
@@ -107,14 +109,17 @@ func (e *Entry) readURL(link jsondoc.Value) {
 		if found && e.Relative {
 			e.URL += "#" + fragment // for the hint that makes it absolute
 		}
-		if base, routed := strings.CutSuffix(strings.TrimRight(e.URL, "/"), "/search"); routed && !e.Referral && e.Type.Kind() == KindRegistry {
+		if base, routed := strings.CutSuffix(strings.TrimRight(e.URL, "/"), "/search"); routed && !e.Referral &&
+			e.Type.Kind() == KindRegistry {
 			e.add(rules.WrongValue.On(link, "names the search route").As(rules.Warning).
-				Sayf("A registry's URL is its base, so clients will ask %s/search/search.", base).Write(jsondoc.Quote(base)))
+				Sayf("A registry's URL is its base, so clients will ask %s/search/search.", base).
+				Write(jsondoc.Quote(base)))
 		}
 		return
 	}
 	e.Unusable = true
-	fault := rules.WrongValue.At(link.Place(), "unusable url").Sayf("The URL %s cannot be fetched: %v.", text.Quote(e.URL), err)
+	fault := rules.WrongValue.At(link.Place(), "unusable url").
+		Sayf("The URL %s cannot be fetched: %v.", text.Quote(e.URL), err)
 	var scheme address.SchemeError
 	if errors.As(err, &scheme) && !e.Type.Kind().IsCore() && !isMistakenScheme(scheme.Scheme) {
 		e.add(fault.As(rules.Note).Sayf("The URL has the scheme %s:, which cardwalk does not follow.", scheme.Scheme))
@@ -123,8 +128,10 @@ func (e *Entry) readURL(link jsondoc.Value) {
 	e.add(fault.Breaking(both).Fixf("Give the document's full https:// URL."))
 }
 
-// isMistakenScheme reports whether no client could mean to fetch from a scheme: it is local, a typo of https, or a host with a port.
+// isMistakenScheme reports whether no client could mean to fetch from a scheme:
+// it is local, a typo of https, or a host with a port.
 func isMistakenScheme(scheme string) bool {
 	_, typo := text.Nearest(scheme, []string{"https", "http"}, 1)
-	return typo || len(scheme) == 1 || strings.Contains(scheme, ".") || slices.Contains([]string{"file", "javascript", "localhost"}, scheme)
+	return typo || len(scheme) == 1 || strings.Contains(scheme, ".") ||
+		slices.Contains([]string{"file", "javascript", "localhost"}, scheme)
 }

@@ -9,7 +9,10 @@ import (
 
 // ReadTool reads an MCP tool, as a card or a running server describes it.
 func ReadTool(tool jsondoc.Value) Item {
-	item := Item{Name: cmp.Or(tool.First("name", "title").Text(), tool.Text()), Description: tool.Get("description").Text(), Raw: tool.Raw()}
+	item := Item{
+		Name: cmp.Or(tool.First("name", "title").Text(), tool.Text()), Description: tool.Get("description").Text(),
+		Raw: tool.Raw(),
+	}
 	if schema := InputSchema(tool); schema.Exists() {
 		const bytesPerToken = 4
 		written := len(item.Name) + len(item.Description) + len(schema.Raw()) - layoutIn(schema.Raw())

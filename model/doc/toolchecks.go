@@ -49,17 +49,22 @@ func (c toolChecker) faults(tool jsondoc.Value) (faults []rules.Fault) {
 		}
 		report(fault.Of("schema").Sayf("The tool %s %s%s.", text.Quote(name), flaw, consequence).Fixf("%s", fix))
 	} else if flaw := headerFlaw(tool.Get("inputSchema")); flaw != "" && c.revision >= RevisionStateless {
-		report(fault.Of("header").Sayf(`The tool %s has an "x-mcp-header" %s, so clients leave the tool out.`, text.Quote(name), flaw).
-			Fixf(`Put it only on a string, integer or boolean that is reached through "properties" alone, with a header name that no other has.`))
+		report(fault.Of("header").
+			Sayf(`The tool %s has an "x-mcp-header" %s, so clients leave the tool out.`, text.Quote(name), flaw).
+			Fixf(`Put it only on a string, integer or boolean that is reached through "properties" alone, ` +
+				`with a header name that no other has.`))
 	}
 	switch {
 	case name == "":
 	case c.names[name]:
-		report(fault.Of("twice").As(rules.Warning).Sayf("Two tools are named %s, so a client can call only one.", text.Quote(name)).Fixf("Give each its own name."))
+		report(fault.Of("twice").As(rules.Warning).Sayf("Two tools are named %s, so a client can call only one.",
+			text.Quote(name)).Fixf("Give each its own name."))
 	case !toolName.MatchString(name):
 		report(fault.Of("name").As(rules.Warning).
-			Sayf("The tool name %s is not 1 to 128 letters, digits and _ . -, so many models' APIs refuse it.", text.Quote(name)).
-			Fixf(`Name it %q, and put the words for people into its "title".`, cmp.Or(text.Slug(name[:min(len(name), 128)]), "tool")))
+			Sayf("The tool name %s is not 1 to 128 letters, digits and _ . -, so many models' APIs refuse it.",
+				text.Quote(name)).
+			Fixf(`Name it %q, and put the words for people into its "title".`,
+				cmp.Or(text.Slug(name[:min(len(name), 128)]), "tool")))
 	}
 	c.names[name] = true
 	return faults
@@ -75,7 +80,8 @@ func (c toolChecker) flaw(tool jsondoc.Value) (flaw, fix string) {
 		kind jsondoc.Kind
 	}{{"description", aString}, {"title", aString}, {"annotations", anObject}, {"outputSchema", anObject}} {
 		if v := tool.Get(member.name); v.Raw() != nil && !v.Is(member.kind) && !c.inCard {
-			return fmt.Sprintf("has %s as its %q", v.Kind(), member.name), fmt.Sprintf("Make it %s, or leave the member out.", member.kind)
+			return fmt.Sprintf("has %s as its %q", v.Kind(), member.name),
+				fmt.Sprintf("Make it %s, or leave the member out.", member.kind)
 		}
 	}
 	for _, hint := range []string{"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"} {
@@ -95,19 +101,24 @@ func (c toolChecker) schemaFlaw(tool jsondoc.Value, name string) (flaw, fix stri
 	properties, required := schema.Get("properties"), schema.Get("required")
 	switch {
 	case !schema.Is(anObject):
-		return fmt.Sprintf("has no %q object", name), fmt.Sprintf(`Give it one. Without parameters that is %q: {"type": "object"}.`, name)
+		return fmt.Sprintf("has no %q object", name),
+			fmt.Sprintf(`Give it one. Without parameters that is %q: {"type": "object"}.`, name)
 	case schema.Get("type").Text() != "object":
 		return fmt.Sprintf(`has an %q whose "type" is not "object"`, name),
-			`Give the schema "type": "object" at its top, also beside anyOf or $ref; wrap a list or a plain value in a property.`
+			`Give the schema "type": "object" at its top, also beside anyOf or $ref; ` +
+				`wrap a list or a plain value in a property.`
 	case properties.Raw() != nil && !properties.Is(anObject):
-		return fmt.Sprintf(`has %s as the "properties" of its %q`, properties.Kind(), name), `Make it an object: {} if there are none.`
+		return fmt.Sprintf(`has %s as the "properties" of its %q`, properties.Kind(), name),
+			`Make it an object: {} if there are none.`
 	case required.Raw() != nil && (!required.Is(anArray) || len(required.Strings()) != required.Len()):
-		return fmt.Sprintf(`has a "required" in its %q that is no array of names`, name), `List the names, as in "required": ["port"], or leave it out.`
+		return fmt.Sprintf(`has a "required" in its %q that is no array of names`, name),
+			`List the names, as in "required": ["port"], or leave it out.`
 	}
 	for property := range properties.Members() {
 		// Since 2026 any JSON Schema will do, and true is one.
 		if !property.Is(anObject) && (!property.Is(jsondoc.Bool) || !c.inCard && c.revision < RevisionStateless) {
-			return fmt.Sprintf("has %s as the schema of %s in its %q", property.Kind(), text.Quote(property.Name()), name),
+			return fmt.Sprintf("has %s as the schema of %s in its %q", property.Kind(),
+					text.Quote(property.Name()), name),
 				`Give each property an object, such as {"type": "string"}; {} allows any value.`
 		}
 	}

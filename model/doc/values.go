@@ -24,7 +24,9 @@ func checkTime(s shape, v jsondoc.Value) {
 		Fixf("Give the date, the time and the zone, as in %s.", timeExample)
 	for _, form := range []string{time.DateOnly, time.DateTime, "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700"} {
 		if meant, err := time.Parse(form, stamp); err == nil {
-			fault = fault.Write(jsondoc.Quote(meant.Format(time.RFC3339Nano))).SafeIf(form == time.DateOnly || strings.Contains(form, "Z")) // else the zone is a guess
+			// else the zone is a guess
+			fault = fault.Write(jsondoc.Quote(meant.Format(time.RFC3339Nano))).
+				SafeIf(form == time.DateOnly || strings.Contains(form, "Z"))
 		}
 	}
 	s.report(fault)
@@ -36,7 +38,8 @@ func digestFault(v jsondoc.Value) rules.Fault {
 	if err == nil {
 		return rules.Fault{}
 	}
-	fault := rules.WrongValue.On(v, "unusable digest").Sayf("The digest %s cannot be checked: %v.", text.Quote(v.Text()), err)
+	fault := rules.WrongValue.On(v, "unusable digest").
+		Sayf("The digest %s cannot be checked: %v.", text.Quote(v.Text()), err)
 	if whole, err := trust.ParseDigest("sha256:" + v.Text()); err == nil {
 		return fault.Write(jsondoc.Quote(string(whole))).Safely()
 	}
@@ -56,7 +59,8 @@ func checkDigest(s shape, v jsondoc.Value) {
 	if fault := digestFault(v); fault.Rule != nil {
 		s.remark(fault)
 	} else if lower := strings.ToLower(v.Text()); lower != v.Text() {
-		s.remark(rules.WrongValue.On(v, "digest in capitals").Sayf("A digest must be in lower case.").Write(jsondoc.Quote(lower)).Safely())
+		s.remark(rules.WrongValue.On(v, "digest in capitals").
+			Sayf("A digest must be in lower case.").Write(jsondoc.Quote(lower)).Safely())
 	}
 }
 
@@ -69,7 +73,8 @@ func checkURI(s shape, v jsondoc.Value) {
 	if uriStart.MatchString(v.Text()) {
 		return
 	}
-	fault := rules.WrongValue.On(v, v.Name()+" is no URI").Sayf("%q must be a URI, and is %s.", v.Name(), text.Quote(v.Text()))
+	fault := rules.WrongValue.On(v, v.Name()+" is no URI").
+		Sayf("%q must be a URI, and is %s.", v.Name(), text.Quote(v.Text()))
 	domain := cmp.Or(address.Host(address.OfIdentity(v.Text())), rules.YourDomain)
 	fault = fault.Write(jsondoc.Quote("did:web:" + domain))
 	if domain == rules.YourDomain {
@@ -93,7 +98,8 @@ func checkExtensions(s shape, extensions jsondoc.Value) {
 		case err == nil && link.Scheme != "" && link.Host != "":
 		case !reverseDNS.MatchString(key) || strings.HasSuffix(key, "."):
 			s.remark(rules.WrongValue.On(v, "bad extension key").
-				Sayf("The key of an extension must be a URL or a reverse-DNS name, and %s is neither.", text.Quote(key)).
+				Sayf("The key of an extension must be a URL or a reverse-DNS name, and %s is neither.",
+					text.Quote(key)).
 				Rename(key, "https://"+rules.YourDomain+"/extensions/"+url.PathEscape(key)).SafeIf(false))
 		}
 	}
@@ -103,7 +109,8 @@ func checkMetadata(s shape, metadata jsondoc.Value) {
 	for v := range metadata.Members() {
 		if (v.Is(anObject) || v.Is(anArray)) && !s.full() {
 			s.only(ard).remark(rules.WrongValue.On(v, "nested metadata").
-				Sayf(`The values in "metadata" must be strings, numbers, booleans or null, and %s is %s.`, text.Quote(v.Name()), v.Kind()).
+				Sayf(`The values in "metadata" must be strings, numbers, booleans or null, and %s is %s.`,
+					text.Quote(v.Name()), v.Kind()).
 				Fixf("Give each value inside it a key of its own, or join them into one string."))
 		}
 	}

@@ -20,7 +20,8 @@ func New(schema []byte) *Form { return newForm(NewChecker(schema)) }
 
 func newForm(c *Checker) *Form {
 	root := &Field{shape: c.shapeOf(c.root), Depth: -1, checker: c, schema: c.root}
-	if root.Kind == Free && !root.Open && len(root.Merged.Required) == 0 && slices.Equal(root.Types, []string{"object"}) {
+	if root.Kind == Free && !root.Open && len(root.Merged.Required) == 0 &&
+		slices.Equal(root.Types, []string{"object"}) {
 		root.Kind = Object // a tool without parameters
 	}
 	if root.Kind == Union {
@@ -73,7 +74,8 @@ func (f *Form) JSON() []byte {
 func (f *Form) With(value []byte) *Form {
 	tree, syntax := jsondoc.Parse(value)
 	filled := newForm(f.root.checker)
-	if syntax != nil || !f.Fits() || !tree.Root().Is(jsondoc.Object) || !tree.Root().Empty() && !filled.root.load(tree.Root()) {
+	if syntax != nil || !f.Fits() || !tree.Root().Is(jsondoc.Object) ||
+		!tree.Root().Empty() && !filled.root.load(tree.Root()) {
 		return nil
 	}
 	return filled
@@ -129,7 +131,8 @@ func (f *Field) problems(inDoubt bool) (all []Problem) {
 	case f.Presence == Null:
 	case f.Kind == Union:
 		all = f.Variant().problems(inDoubt)
-	case f.Kind == Number && !doc.ParseRaw([]byte(f.Typed)).Is(jsondoc.Number), f.IsTyped() && !jsontext.Value(f.append(nil)).IsValid():
+	case f.Kind == Number && !doc.ParseRaw([]byte(f.Typed)).Is(jsondoc.Number), f.IsTyped() &&
+		!jsontext.Value(f.append(nil)).IsValid():
 		return []Problem{{Field: f, Words: "must be " + f.wanted()}}
 	default:
 		for _, inner := range f.unfold() {

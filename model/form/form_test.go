@@ -79,9 +79,11 @@ func TestUnsetEmptyAndNullAreThreeThings(t *testing.T) {
 
 func TestPickingAVariantPicksItsConstant(t *testing.T) {
 	pet := func(kind string) string {
-		return `{"type": "object", "required": ["kind"], "properties": {"kind": {"const": "` + kind + `"}, "age": {"type": "integer"}}}`
+		return `{"type": "object", "required": ["kind"], "properties": {"kind": {"const": "` + kind +
+			`"}, "age": {"type": "integer"}}}`
 	}
-	f := form.New([]byte(`{"type": "object", "properties": {"pet": {"oneOf": [` + pet("cat") + "," + pet("dog") + `]}}}`))
+	f := form.New(
+		[]byte(`{"type": "object", "properties": {"pet": {"oneOf": [` + pet("cat") + "," + pet("dog") + `]}}}`))
 	Equal(t, "untouched", string(f.JSON()), "{}")
 	row(f, "pet").Turn(1)
 	Equal(t, "picked", string(f.JSON()), `{"pet":{"kind":"dog"}}`)
@@ -108,8 +110,10 @@ func TestASchemaThatCannotBeCheckedBlocksNothing(t *testing.T) {
 
 func drawSchema(t *rapid.T, depth int) JSON {
 	leaves := []JSON{
-		{"type": "string", "maxLength": 3}, {"type": "string", "default": "x"}, {"type": "integer", "minimum": 2}, {"type": "number"},
-		{"type": "boolean", "default": true}, {"enum": []any{"a", 1, nil}}, {"type": []string{"string", "null"}}, {"type": []string{"integer", "string"}}, {},
+		{"type": "string", "maxLength": 3}, {"type": "string", "default": "x"}, {"type": "integer", "minimum": 2},
+		{"type": "number"},
+		{"type": "boolean", "default": true}, {"enum": []any{"a", 1, nil}}, {"type": []string{"string", "null"}},
+		{"type": []string{"integer", "string"}}, {},
 	}
 	switch kind := rapid.IntRange(0, 5).Draw(t, "kind"); {
 	case depth == 0 || kind == 0 && depth < 3:
@@ -124,7 +128,11 @@ func drawSchema(t *rapid.T, depth int) JSON {
 	case kind == 1 && depth < 3:
 		return JSON{"type": "array", "items": drawSchema(t, depth+1), "maxItems": 2}
 	case kind == 2 && depth < 3:
-		return JSON{rapid.SampledFrom([]string{"anyOf", "oneOf"}).Draw(t, "union"): []JSON{drawSchema(t, depth+1), drawSchema(t, depth+1)}}
+		return JSON{
+			rapid.SampledFrom([]string{"anyOf", "oneOf"}).Draw(t, "union"): []JSON{
+				drawSchema(t, depth+1), drawSchema(t, depth+1),
+			},
+		}
 	}
 	return rapid.SampledFrom(leaves).Draw(t, "leaf")
 }
@@ -143,7 +151,8 @@ func TestWhatTheFormAcceptsIsValidAndWasTouched(t *testing.T) {
 			case action == 0:
 				field.Clear()
 			case field.IsTyped():
-				field.Type(rapid.SampledFrom([]string{"", "3", "1", "2.5", "word", `"q"`, "1,2", `1,"b":2`, "null"}).Draw(t, "typed"))
+				field.Type(rapid.SampledFrom([]string{"", "3", "1", "2.5", "word", `"q"`, "1,2", `1,"b":2`, "null"}).
+					Draw(t, "typed"))
 			default:
 				field.Turn(action*2 - 3)
 			}

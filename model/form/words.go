@@ -88,14 +88,16 @@ func (f *Field) named(name string, fields []*Field) (*Field, error) {
 		}
 	}
 	switch near, isNear := text.Nearest(name, known, 1+len(name)/4); {
-	case len(found) == 1 || found != nil && !slices.ContainsFunc(found, func(other *Field) bool { return other.Kind != Text }):
+	case len(found) == 1 ||
+		found != nil && !slices.ContainsFunc(found, func(other *Field) bool { return other.Kind != Text }):
 		return found[0], nil
 	case found != nil || f.Open || f.Kind == Free:
 		return &Field{Name: name, checker: f.checker, parent: f}, nil
 	case isNear:
 		return nil, fmt.Errorf("there is no parameter %s; did you mean %s?", text.Quote(name), text.Quote(near))
 	case known == nil:
-		return nil, fmt.Errorf("there is no parameter %s, nor any other; --json sends what it is given", text.Quote(name))
+		return nil, fmt.Errorf("there is no parameter %s, nor any other; --json sends what it is given",
+			text.Quote(name))
 	}
 	return nil, fmt.Errorf("there is no parameter %s, only %s", text.Quote(name), text.QuotedList(known))
 }
@@ -108,7 +110,8 @@ func (f *Field) read(words []string) (string, error) {
 			return f.inner[at].read(words)
 		}
 	}
-	if f.Kind == List && (len(words) > 1 || !strings.HasPrefix(strings.TrimSpace(word), "[") && (word != "null" || !f.Nullable)) {
+	if f.Kind == List &&
+		(len(words) > 1 || !strings.HasPrefix(strings.TrimSpace(word), "[") && (word != "null" || !f.Nullable)) {
 		items := make([]string, len(words))
 		for i := range words {
 			item := f.addItem()

@@ -52,7 +52,8 @@ func lines(headers []Header, format string) string {
 	return b.String()
 }
 
-// The settings are meant to be pasted, so they are given only for a path and a type in which no sign means anything there.
+// The settings are meant to be pasted, so they are given only for a path and a type in which no
+// sign means anything there.
 var (
 	plainPath = regexp.MustCompile(`^/[\pL\pN ._~/@+,=:()!-]*$`)
 	plainType = regexp.MustCompile(`^[a-z0-9.+/-]*$`)
@@ -69,7 +70,8 @@ func Advice(d *model.Document, s Serving) string {
 	case address.IsCodeHost(address.Host(d.URL)):
 		return "A code host cannot set headers. Publish the file on a site of your own, with:" + anywhere
 	case d.Platform == model.GitHubPages:
-		return `GitHub Pages cannot set headers. Put a small document into the entry's "data", or use a host or CDN that sends:` + anywhere
+		return `GitHub Pages cannot set headers. ` +
+			`Put a small document into the entry's "data", or use a host or CDN that sends:` + anywhere
 	case !plainPath.MatchString(decoded) || !plainType.MatchString(s.Type):
 	case d.Platform == model.Nginx:
 		return nginx(decoded, s)
@@ -80,12 +82,15 @@ func Advice(d *model.Document, s Serving) string {
 	case d.Platform == model.Vercel:
 		headers := strings.TrimSuffix(lines(changes, `  {"key": "%s", "value": "%s"},`), ",")
 		source := jsondoc.Quote(vercelSigns.ReplaceAllString(escaped, `\$0`))
-		return fmt.Sprintf("On Vercel, add this once to \"headers\" in vercel.json:\n{\"source\": %s, \"headers\": [%s\n]}", source, headers)
+		return fmt.Sprintf("On Vercel, add this once to \"headers\" in vercel.json:\n"+
+			"{\"source\": %s, \"headers\": [%s\n]}", source, headers)
 	case strings.Contains(escaped, ":"): // which _headers takes for a placeholder
 	case d.Platform == model.Netlify:
-		return "On Netlify, add this once to _headers. That does not reach functions, which set their own.\n" + escaped + lines(changes, "  %s: %s")
+		return "On Netlify, add this once to _headers. That does not reach functions, which set their own.\n" +
+			escaped + lines(changes, "  %s: %s")
 	case d.Platform == model.Cloudflare:
-		return "On Cloudflare Pages, add this once to _headers. That does not reach functions, Workers or an origin behind the proxy, which set their own.\n" +
+		return "On Cloudflare Pages, add this once to _headers. " +
+			"That does not reach functions, Workers or an origin behind the proxy, which set their own.\n" +
 			escaped + lines(changes, "  %s: %s")
 	}
 	return "Serve it with:" + anywhere
@@ -101,7 +106,8 @@ func CORSAdvice(d *model.Document, s Serving) string {
 
 // nginx says all that the path needs, since it gets nothing more from the location that serves it today.
 func nginx(path string, s Serving) string {
-	return "In nginx, give the path this one block. Repeat in it the root, proxy_pass and other add_header lines that serve it today; " +
+	return "In nginx, give the path this one block. " +
+		"Repeat in it the root, proxy_pass and other add_header lines that serve it today; " +
 		"behind proxy_pass, the application sets the type.\n" + nginxLocation(path, s.Type, s.CORS)
 }
 
@@ -124,17 +130,20 @@ func apache(file string, s Serving) string {
 	if s.WrongCORS {
 		block, needs = block+lines(s.CORS, `  Header set %s "%s"`), " It needs mod_headers."
 	}
-	return fmt.Sprintf("In Apache, add this once to the .htaccess in %s.%s\n%s\n</Files>", strings.TrimSuffix(path.Dir(file), "/")+"/", needs, block)
+	return fmt.Sprintf("In Apache, add this once to the .htaccess in %s.%s\n%s\n</Files>",
+		strings.TrimSuffix(path.Dir(file), "/")+"/", needs, block)
 }
 
 func s3(path string, s Serving) string {
 	var steps []string
 	if s.WrongType {
-		steps = append(steps, fmt.Sprintf("On S3, upload it with its type:\naws s3 cp FILE 's3://BUCKET%s' --content-type '%s'", path, s.Type))
+		steps = append(steps, fmt.Sprintf("On S3, upload it with its type:\n"+
+			"aws s3 cp FILE 's3://BUCKET%s' --content-type '%s'", path, s.Type))
 	}
 	if s.WrongCORS {
 		steps = append(steps, "On S3, give the bucket this CORS rule:\n"+
-			`[{"AllowedOrigins": ["*"], "AllowedMethods": ["GET"], "AllowedHeaders": ["Content-Type", "If-None-Match"], "ExposeHeaders": ["ETag"]}]`)
+			`[{"AllowedOrigins": ["*"], "AllowedMethods": ["GET"], "AllowedHeaders": ["Content-Type", `+
+			`"If-None-Match"], "ExposeHeaders": ["ETag"]}]`)
 	}
 	return strings.Join(steps, "\n")
 }

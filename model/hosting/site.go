@@ -22,14 +22,18 @@ type Host struct {
 
 // Hosts are all of those.
 var Hosts = []Host{
-	{"nginx", model.Nginx, "Put this into the server block. A location inherits no add_header once it has its own, so repeat the others there.", forNginx},
-	{"apache", model.Apache, "Put this into the web root's .htaccess, or into the virtual host. It needs mod_headers.", forApache},
+	{"nginx", model.Nginx, "Put this into the server block. " +
+		"A location inherits no add_header once it has its own, so repeat the others there.", forNginx},
+	{"apache", model.Apache,
+		"Put this into the web root's .htaccess, or into the virtual host. It needs mod_headers.", forApache},
 	{"caddy", model.Caddy, "Put this into the site's block in the Caddyfile.", forCaddy},
 	{"netlify", model.Netlify, "Put this into _headers, in the folder that is published.", forHeadersFile},
-	{"cloudflare", model.Cloudflare, "Put this into _headers, in the folder that is published. Pages takes at most 100 paths there.", forHeadersFile},
+	{"cloudflare", model.Cloudflare, "Put this into _headers, in the folder that is published. " +
+		"Pages takes at most 100 paths there.", forHeadersFile},
 	{"vercel", model.Vercel, "Merge this into vercel.json.", forVercel},
 	{"next", model.Next, "Merge this into next.config.js.", forNext},
-	{"vite", model.Vite, "Merge this into vite.config.js. It holds for the development and preview servers, not for the host of the build.", forVite},
+	{"vite", model.Vite, "Merge this into vite.config.js. " +
+		"It holds for the development and preview servers, not for the host of the build.", forVite},
 }
 
 // HostOf returns the host that a platform is, or nil.
@@ -142,7 +146,8 @@ func forHeadersFile(paths []Path) string {
 func sourceList(paths []Path) string {
 	return "[\n" + each(paths, ",\n", func(p Path) string {
 		headers := strings.TrimSuffix(lines(p.Headers, `      {"key": "%s", "value": "%s"},`), ",")
-		return `    {"source": ` + jsondoc.Quote(vercelSigns.ReplaceAllString(p.Escaped, `\$0`)) + `, "headers": [` + headers + "\n    ]}"
+		return `    {"source": ` + jsondoc.Quote(vercelSigns.ReplaceAllString(p.Escaped, `\$0`)) + `, "headers": [` +
+			headers + "\n    ]}"
 	}) + "\n  ]"
 }
 

@@ -76,7 +76,9 @@ func (p *Patcher) Prepare() {
 		}
 		p.layout, p.last = layoutOf(p.tree), map[Slip]int{}
 		if p.tree.Slips != nil {
-			m := &mender{source: &Source{Text: p.Text()}, text: bytes.Clone(p.Text()), counts: map[Slip]int{}, keepsSpans: true}
+			m := &mender{
+				source: &Source{Text: p.Text()}, text: bytes.Clone(p.Text()), counts: map[Slip]int{}, keepsSpans: true,
+			}
 			m.mend()
 			p.slips = m.spans
 			slices.SortStableFunc(p.slips, func(a, b slipSpan) int { return a.Start - b.Start })
@@ -108,7 +110,8 @@ func (p *Patcher) Spans(e Edit) []Span {
 		return p.mend(Slip(e.Name), e.At.Offset)
 	}
 	v := p.tree.at(e.At.Offset)
-	if _, curly := p.last[CurlyQuotes]; curly || v.Raw() == nil { // until those are straight, a string's ends are not where they seem
+	if _, curly := p.last[CurlyQuotes]; curly || v.Raw() == nil {
+		// until those are straight, a string's ends are not where they seem
 		return nil
 	}
 	object, member := v, v.Get(e.Name)
@@ -215,7 +218,9 @@ func (p *Patcher) add(container Value, name, value string) []Span {
 		if !sound || !bytes.Equal(container.Raw(), p.Text()[start:container.End()]) {
 			return nil
 		}
-		return []Span{{start + 1, container.End(), inside + label + written + outside + string(p.Text()[container.End()-1])}}
+		return []Span{
+			{start + 1, container.End(), inside + label + written + outside + string(p.Text()[container.End()-1])},
+		}
 	}
 	neighbour := Value{p.tree, container.index + 1}
 	before, leads := leading[name]

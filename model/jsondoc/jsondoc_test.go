@@ -58,11 +58,14 @@ func checkPlaces(t interface{ Fatalf(string, ...any) }, text []byte, root jsondo
 	for v := range root.All() {
 		at := v.Place()
 		before := text[:at.Offset]
-		line, column := bytes.Count(before, []byte("\n"))+1, utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])+1
-		if !bytes.HasPrefix(text[at.Offset:], v.Raw()) || !json.Valid(v.Raw()) || at.Line != line || at.Column != column && utf8.Valid(text) {
+		line := bytes.Count(before, []byte("\n")) + 1
+		column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
+		if !bytes.HasPrefix(text[at.Offset:], v.Raw()) || !json.Valid(v.Raw()) || at.Line != line ||
+			at.Column != column && utf8.Valid(text) {
 			t.Fatalf("%s is said to be at %v", v.Raw(), at)
 		}
-		if name := strings.NewReplacer("~", "~0", "/", "~1").Replace(v.Name()); !strings.HasSuffix(at.Pointer, name) && utf8.ValidString(name) {
+		if name := strings.NewReplacer("~", "~0", "/", "~1").Replace(v.Name()); !strings.HasSuffix(at.Pointer, name) &&
+			utf8.ValidString(name) {
 			t.Fatalf("the pointer of %q is %q", v.Name(), at.Pointer)
 		}
 	}
@@ -71,7 +74,8 @@ func checkPlaces(t interface{ Fatalf(string, ...any) }, text []byte, root jsondo
 func anyJSON(depth int) *rapid.Generator[any] {
 	kinds := []*rapid.Generator[any]{rapid.String().AsAny(), rapid.Int().AsAny(), rapid.Bool().AsAny()}
 	if depth > 0 {
-		kinds = append(kinds, rapid.SliceOfN(anyJSON(depth-1), 0, 4).AsAny(), rapid.MapOfN(rapid.String(), anyJSON(depth-1), 0, 4).AsAny())
+		kinds = append(kinds, rapid.SliceOfN(anyJSON(depth-1), 0, 4).AsAny(),
+			rapid.MapOfN(rapid.String(), anyJSON(depth-1), 0, 4).AsAny())
 	}
 	return rapid.OneOf(kinds...)
 }
@@ -114,10 +118,13 @@ func FuzzParse(f *testing.F) {
 
 func TestSlipsAreReadPast(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\"a\": [1,\r\n ], \"b\": \",]\",}":                `1:9 trailing-comma 2:14 trailing-comma {"a":[1],"b":",]"}`,
-		"// é\n{\"a\": \"//x\", /* \"} */ # y\n}":           `1:1 comment 2:12 trailing-comma 2:14 comment 2:23 comment {"a":"//x"}`,
-		"```json\n{\"a\": \"```\"}\n```\n":                  "1:1 fence {\"a\":\"```\"}",
-		"{“a”: “the “best”, they say”, „b“: [“c”,“d”]}":     `1:2 curly-quotes {"a":"the “best”, they say","b":["c","d"]}`,
+		"{\"a\": [1,\r\n ], \"b\": \",]\",}": `1:9 trailing-comma 2:14 trailing-comma ` +
+			`{"a":[1],"b":",]"}`,
+		"// é\n{\"a\": \"//x\", /* \"} */ # y\n}": `1:1 comment 2:12 trailing-comma 2:14 comment 2:23 ` +
+			`comment {"a":"//x"}`,
+		"```json\n{\"a\": \"```\"}\n```\n": "1:1 fence {\"a\":\"```\"}",
+		"{“a”: “the “best”, they say”, „b“: [“c”,“d”]}": `1:2 curly-quotes {"a":"the “best”, ` +
+			`they say","b":["c","d"]}`,
 		"{\"a\": \"b”,\n\"c\": \"d”, \"e\": \"“f”, 1\"}":    `1:9 curly-quotes {"a":"b","c":"d","e":"“f”, 1"}`,
 		"{\"a\": [1,], \"b\": 1 \"c\": 2, /* unreached */}": "1:9 a trailing comma 1:20 a missing comma",
 		"[1 x,]": "1:4 a syntax error",
@@ -144,7 +151,8 @@ func TestSlipsChangeNoValue(t *testing.T) {
 		clean, _ := json.MarshalIndent(rapid.MapOfN(rapid.String(), anyJSON(3), 1, 5).Draw(t, "object"), "", " ")
 		lines := strings.Split(string(clean), "\n")
 		for i := range len(lines) - 1 {
-			if next := strings.TrimSpace(lines[i+1]); (next[0] == '}' || next[0] == ']') && rapid.Bool().Draw(t, "comma") {
+			if next := strings.TrimSpace(lines[i+1]); (next[0] == '}' || next[0] == ']') &&
+				rapid.Bool().Draw(t, "comma") {
 				lines[i] += ","
 			}
 			lines[i] += rapid.SampledFrom([]string{"", " // \"it's\", ]", "/* é\n{ */"}).Draw(t, "comment")

@@ -69,7 +69,8 @@ type slipSpan struct {
 const curlyBytes = len("“")
 
 func startsCurly(text []byte) bool {
-	return bytes.HasPrefix(text, []byte("“")) || bytes.HasPrefix(text, []byte("”")) || bytes.HasPrefix(text, []byte("„"))
+	return bytes.HasPrefix(text, []byte("“")) || bytes.HasPrefix(text, []byte("”")) ||
+		bytes.HasPrefix(text, []byte("„"))
 }
 
 func (m *mender) mend() {
@@ -166,7 +167,8 @@ func (m *mender) closeAt(at int) (end int) {
 	return at + copy(m.text[at:], `"  `)
 }
 
-var afterString = regexp.MustCompile(`^[ \t]+[“„]|^[ \t]*(?:[\r\n}\]]|//|/\*|$|[,:][ \t]*(?:[\r\n"“„”{}\[\]/\d-]|true|false|null|$))`)
+var afterString = regexp.MustCompile(
+	`^[ \t]+[“„]|^[ \t]*(?:[\r\n}\]]|//|/\*|$|[,:][ \t]*(?:[\r\n"“„”{}\[\]/\d-]|true|false|null|$))`)
 
 // endsString reports whether what follows a quote is JSON going on, and not more of a sentence.
 func endsString(rest []byte) bool { return afterString.Match(rest[:min(len(rest), 80)]) }

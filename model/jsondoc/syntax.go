@@ -51,7 +51,9 @@ func (s *Source) telltale(offset, to int) *SyntaxError {
 				e := s.syntaxError(offset, t.cause, t.fix)
 				if start == "\u00a0" {
 					rest := bytes.TrimLeft(s.Text[offset:to], "\u00a0 ")
-					e.Remedy = &Span{offset, to - len(rest), strings.ReplaceAll(string(s.Text[offset:to-len(rest)]), start, " ")}
+					e.Remedy = &Span{
+						offset, to - len(rest), strings.ReplaceAll(string(s.Text[offset:to-len(rest)]), start, " "),
+					}
 				}
 				return e
 			}
@@ -75,7 +77,8 @@ func (s *Source) diagnose(err error, from, to int) *SyntaxError {
 func (s *Source) explain(syntax *jsontext.SyntacticError, from, to int) *SyntaxError {
 	if errors.Is(syntax, io.ErrUnexpectedEOF) {
 		end := len(bytes.TrimRight(s.Text[:to], whitespace))
-		return s.syntaxError(end, "been cut short", "Close every open string, array and object, and check that the whole file was uploaded.")
+		return s.syntaxError(end, "been cut short",
+			"Close every open string, array and object, and check that the whole file was uploaded.")
 	}
 	at := min(from+int(syntax.ByteOffset), to)
 	// The decoder blames now the comma and now what follows it.
@@ -86,7 +89,8 @@ func (s *Source) explain(syntax *jsontext.SyntacticError, from, to int) *SyntaxE
 	}
 	detail := syntax.Err.Error()
 	if strings.Contains(detail, "in string") {
-		return s.syntaxError(at, "a line break or stray backslash in a string", `Close the string, or write the character as \n or \\.`)
+		return s.syntaxError(at, "a line break or stray backslash in a string",
+			`Close the string, or write the character as \n or \\.`)
 	}
 	if e := s.telltale(next, to); e != nil {
 		return e

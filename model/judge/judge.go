@@ -78,7 +78,8 @@ func (j *Judge) enter(r *model.Report, all []check.Placed) {
 		}
 	}
 	for _, f := range all {
-		if f.On != nil && !left[f.Finding] && !slices.ContainsFunc(j.Ignore, func(i Ignore) bool { return i.covers(f.Finding) }) {
+		if f.On != nil && !left[f.Finding] &&
+			!slices.ContainsFunc(j.Ignore, func(i Ignore) bool { return i.covers(f.Finding) }) {
 			f.On.Findings = append(f.On.Findings, f.Finding)
 		}
 	}
@@ -107,7 +108,8 @@ func group(r *model.Report) {
 			return g.Rule == f.Rule && g.Severity == f.Severity && g.External == f.External
 		})
 		if i < 0 {
-			i, r.Groups = len(r.Groups), append(r.Groups, model.Group{Rule: f.Rule, Severity: f.Severity, External: f.External})
+			i = len(r.Groups)
+			r.Groups = append(r.Groups, model.Group{Rule: f.Rule, Severity: f.Severity, External: f.External})
 		}
 		r.Groups[i].Findings = append(r.Groups[i].Findings, f)
 	}
@@ -161,7 +163,9 @@ func addTimes(r *model.Report, g *model.Graph) {
 	if g.OriginFrom != "" && r.Requests != nil {
 		r.Requests = withoutGuesses(r.Requests, g)
 	}
-	slices.SortStableFunc(r.Requests, func(a, b *model.Response) int { return a.Exchange.Queued.Compare(b.Exchange.Queued) })
+	slices.SortStableFunc(r.Requests, func(a, b *model.Response) int {
+		return a.Exchange.Queued.Compare(b.Exchange.Queued)
+	})
 	for _, request := range r.Requests {
 		if request.Exchange.Ended.After(r.LastAnswer) {
 			r.LastAnswer = request.Exchange.Ended

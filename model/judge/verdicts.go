@@ -25,11 +25,13 @@ func atAICatalogPath(f model.Find) bool {
 }
 
 var readers = []reader{
-	{"ai-catalog", "a client of the AI Catalog specification", rules.AICatalog, `at ` + model.AICatalogPath + ` or behind rel="ai-catalog"`,
+	{"ai-catalog", "a client of the AI Catalog specification", rules.AICatalog,
+		`at ` + model.AICatalogPath + ` or behind rel="ai-catalog"`,
 		func(f model.Find) bool { return atAICatalogPath(f) || f.Rel == "ai-catalog" }},
 	{"ard", "a client of Agentic Resource Discovery 0.91", rules.ARD, "on any of ARD's routes",
 		func(f model.Find) bool { return f.Lookup.Route != model.WellKnown || !f.Lookup.Below }},
-	{"agent-ready", "an agent-readiness scanner", rules.AgentReady, "at " + model.AICatalogPath + " on the origin", atAICatalogPath},
+	{"agent-ready", "an agent-readiness scanner", rules.AgentReady, "at " + model.AICatalogPath + " on the origin",
+		atAICatalogPath},
 }
 
 // Readers names the verdicts.
@@ -63,7 +65,9 @@ func (r reader) verdict(t *tree.Tree) (best model.Result, reasons []string) {
 		if candidate.Lookup.Route == model.Given && !candidate.IsCatalog() {
 			return model.Unknown, []string{"A lone document has no catalog."}
 		}
-		route := slices.IndexFunc(candidate.Routes, func(f model.Find) bool { return f.Lookup.Route == model.Given || r.finds(f) })
+		route := slices.IndexFunc(candidate.Routes, func(f model.Find) bool {
+			return f.Lookup.Route == model.Given || r.finds(f)
+		})
 		if !candidate.IsCatalog() || route < 0 {
 			continue
 		}
@@ -97,7 +101,8 @@ func (r reader) verdict(t *tree.Tree) (best model.Result, reasons []string) {
 	}
 	reasons = []string{"There is no catalog " + r.looks + "."}
 	if len(t.Roots) > 0 && t.Roots[0].IsCatalog() && t.Roots[0].Lookup.Below {
-		reasons = append(reasons, "The one at "+t.Roots[0].Ref.URL+" lies below a path, where only a pointer from the origin would lead it.")
+		reasons = append(reasons,
+			"The one at "+t.Roots[0].Ref.URL+" lies below a path, where only a pointer from the origin would lead it.")
 	}
 	return model.Fail, reasons
 }
@@ -119,7 +124,8 @@ func (r reader) accepts(t *tree.Tree, candidate *tree.Root) (model.Result, []str
 	objections.add(check.RootFaults(t, candidate), r.bit)
 	objections.addEntries(c.Catalog, r.bit)
 	reasons := objections.reasons(r.bit)
-	if r.bit == rules.AgentReady && d.Path == "" && d.Type.Essence() != "application/json" && c.Kind == doc.KindCatalog {
+	if r.bit == rules.AgentReady && d.Path == "" && d.Type.Essence() != "application/json" &&
+		c.Kind == doc.KindCatalog {
 		reasons = append(reasons, "It is served "+check.ServedPhrase(d)+", and the scanner asks for application/json.")
 	}
 	switch {
@@ -142,7 +148,9 @@ func (t *tally) add(faults []rules.Fault, reader rules.Readers) {
 		if fault.Breaks&reader == 0 {
 			continue
 		}
-		if i := slices.IndexFunc(t.first, func(f rules.Fault) bool { return f.Rule == fault.Rule && f.Variant == fault.Variant }); i >= 0 {
+		if i := slices.IndexFunc(t.first, func(f rules.Fault) bool {
+			return f.Rule == fault.Rule && f.Variant == fault.Variant
+		}); i >= 0 {
 			t.counts[i]++
 		} else {
 			t.first, t.counts = append(t.first, fault), append(t.counts, 1)

@@ -42,7 +42,10 @@ var revisions = []revision{
 }
 
 func (r revision) entry() JSON {
-	return JSON{"identifier": pears, "displayName": "Pears", r.typeMember: "text/plain", "url": Home + "/pears.txt", "version": "1.0.0"}
+	return JSON{
+		"identifier": pears, "displayName": "Pears", r.typeMember: "text/plain", "url": Home + "/pears.txt",
+		"version": "1.0.0",
+	}
 }
 
 func (r revision) sound() JSON {
@@ -63,13 +66,20 @@ func (r revision) sound() JSON {
 
 // changed returns the sound catalog after changes in the notation of musts.txt.
 func (r revision) changed(changes ...string) string {
-	nested := JSON{"identifier": pears + ":all", "displayName": "All", r.typeMember: doc.TypeCatalog, "data": Catalog(r.entry()).Set("specVersion", r.version)}
+	nested := JSON{
+		"identifier": pears + ":all", "displayName": "All", r.typeMember: doc.TypeCatalog,
+		"data": Catalog(r.entry()).Set("specVersion", r.version),
+	}
 	values := map[string]string{
 		"TWIN": r.entry().String(), "NESTED": nested.String(),
-		"SIG": `{"signer": "did:web:orchard.example", "profile": "did-web-v1", "issuedAt": "2026-05-01T00:00:00Z", "jws": "eyJhbGciOiJFUzI1NiJ9..c2ln"}`,
+		"SIG": `{"signer": "did:web:orchard.example", "profile": "did-web-v1", "issuedAt": "2026-05-01T00:00:00Z", ` +
+			`"jws": "eyJhbGciOiJFUzI1NiJ9..c2ln"}`,
 	}
 	manifest := "/entries/0/" + r.manifest
-	places := map[string]string{"entry": "/entries/0", "type": "/entries/0/" + r.typeMember, "manifest": manifest, "who": manifest + "/" + r.who}
+	places := map[string]string{
+		"entry": "/entries/0", "type": "/entries/0/" + r.typeMember, "manifest": manifest,
+		"who": manifest + "/" + r.who,
+	}
 	root := decode(r.sound().String())
 	for change := range strings.SplitSeq(strings.Join(changes, " ; "), " ; ") {
 		pointer, value, _ := strings.Cut(change, " ")
@@ -154,16 +164,20 @@ func TestEachMustBreaksItsOwnRevisions(t *testing.T) {
 
 // Where the official validator, which knows only the last form of "1.0", disagrees with the verdict.
 var disagreements = map[string][]string{
-	"It takes an absent list for an empty one; every revision requires it.": {"/entries -", "/entries/1/data/entries -"},
+	"It takes an absent list for an empty one; " +
+		"every revision requires it.": {"/entries -", "/entries/1/data/entries -"},
 	"It knows neither the first draft nor the first subjects, which had no identifier; both say 1.0 too.": {
 		"/manifest/subject/identifier -", "/type - ; /entry/mediaType",
 	},
 	"It ignores the members of 0.9 that a pre-release had under 1.0, and refuses that one's signature object.": {
 		"/entry/digest", "/entry/trustManifests", "/signature SIG",
 	},
-	"It ignores a host's manifest, which the earlier forms of 1.0 define.":          {"/host/trustManifest"},
-	"It only warns of an identity that is no URI, or of another domain.":            {`/who "orchard.example"`, `/who "did:web:thief.example"`},
-	"It leaves the scheme of an attestation to whoever fetches it; we do not wait.": {`/manifest/attestations/0/uri "http:`},
+	"It ignores a host's manifest, which the earlier forms of 1.0 define.": {"/host/trustManifest"},
+	"It only warns of an identity that is no URI, or of another domain.": {
+		`/who "orchard.example"`, `/who "did:web:thief.example"`,
+	},
+	"It leaves the scheme of an attestation to whoever fetches it; " +
+		"we do not wait.": {`/manifest/attestations/0/uri "http:`},
 }
 
 func explanation(change string) string {

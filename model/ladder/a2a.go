@@ -12,7 +12,8 @@ var bindingNames = map[model.Protocol]string{model.A2AJSONRPC: "JSONRPC", model.
 func (c *climb) agent() {
 	claimed, last := c.probe.Steps[0], c.probe.Steps[len(c.probe.Steps)-1]
 	speaks := last.Reply.Form == model.Succeeded
-	speaksRPC := claimed.Over == model.A2AJSONRPC && claimed.Reply.Form == model.Erred && !refusesHost(claimed) && claimed.Status != http.StatusNotAcceptable
+	speaksRPC := claimed.Over == model.A2AJSONRPC && claimed.Reply.Form == model.Erred && !refusesHost(claimed) &&
+		claimed.Status != http.StatusNotAcceptable
 	if c.redirected(claimed, speaks || speaksRPC || claimed.Challenged()) {
 		return
 	}
@@ -27,8 +28,10 @@ func (c *climb) agent() {
 	case speaks && last != claimed:
 		c.Liveness = model.Alive
 		c.blame(claimed, rules.WrongProtocol.Whole("endpoint speaks A2A "+last.Version).Of("version").
-			Sayf("The card says A2A %s, and %s speaks only %s: asked in %s's way, %s.", claimed.Version, c.URL, last.Version, claimed.Version, Answers(claimed)).
-			Fixf(`Declare the "protocolVersion" %q for this endpoint, or serve %s there too.`, last.Version, claimed.Version))
+			Sayf("The card says A2A %s, and %s speaks only %s: asked in %s's way, %s.", claimed.Version, c.URL,
+				last.Version, claimed.Version, Answers(claimed)).
+			Fixf(`Declare the "protocolVersion" %q for this endpoint, or serve %s there too.`, last.Version,
+				claimed.Version))
 	case speaks:
 		c.Liveness, c.Detail = model.Alive, "it answers as an agent does"
 	case speaksRPC: // many agents implement only the sending of messages, which is not ours to try

@@ -1,4 +1,5 @@
-// Package ladder judges the record of a probe: how far a client gets on its way to using an endpoint, and what stops it.
+// Package ladder judges the record of a probe:
+// how far a client gets on its way to using an endpoint, and what stops it.
 package ladder
 
 import (
@@ -54,7 +55,8 @@ func Climb(p *model.Probe, claim Claim, causes *cause.Explainer) *model.Diagnosi
 }
 
 var stageNames = map[model.Stage]string{
-	model.Open: "open the stream", model.Preflight: "CORS preflight", model.Close: "end the session", model.LookUp: "look up a task",
+	model.Open: "open the stream", model.Preflight: "CORS preflight", model.Close: "end the session",
+	model.LookUp:           "look up a task",
 	model.ResourceMetadata: "resource metadata", model.IssuerMetadata: "authorization server",
 }
 
@@ -68,7 +70,9 @@ func (c *climb) layRungs() {
 	}
 	c.Rungs = []model.Rung{connect}
 	for _, s := range c.probe.Steps {
-		rung := model.Rung{Name: cmp.Or(s.Call, stageNames[s.Stage]), Status: status(s), Took: s.Took, Step: s, Aside: !worked(s)}
+		rung := model.Rung{
+			Name: cmp.Or(s.Call, stageNames[s.Stage]), Status: status(s), Took: s.Took, Step: s, Aside: !worked(s),
+		}
 		if s.Stage == model.LookUp {
 			rung.Name += " (" + s.Version + ")"
 		}
@@ -153,13 +157,15 @@ func Answers(s *model.Step) string {
 	case s.OK():
 		clause += " as " + cmp.Or(s.Type.Essence(), "no type")
 	}
-	if said := s.Reply.Said; said != "" && !strings.EqualFold(said, http.StatusText(s.Status)) && !strings.EqualFold(said, "error") {
+	if said := s.Reply.Said; said != "" && !strings.EqualFold(said, http.StatusText(s.Status)) &&
+		!strings.EqualFold(said, "error") {
 		clause += ", saying " + text.Quote(said)
 	}
 	return clause
 }
 
-// unseen blames a step that says nothing about the server, such as one that was kept out, and reports whether it was one.
+// unseen blames a step that says nothing about the server, such as one that was kept out,
+// and reports whether it was one.
 func (c *climb) unseen(s *model.Step) bool {
 	m := c.causes.Explain(s.Document, nil)
 	if m == nil || m.State == model.Dead || m.RefusesGET || s.OK() || refusesHost(s) {

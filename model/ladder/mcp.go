@@ -18,7 +18,8 @@ func isHandshake(s *model.Step) bool { return s.Stage <= model.Initialize }
 // transport returns the one by which the endpoint is judged: that which works, or else that which was declared.
 func (c *climb) transport() model.Protocol {
 	announced := c.step(func(s *model.Step) bool {
-		return s.Stage == model.Open && (s.Reply.Form == model.Succeeded || c.Either && (s.Challenged() || s.Failed(model.TimedOut)))
+		return s.Stage == model.Open &&
+			(s.Reply.Form == model.Succeeded || c.Either && (s.Challenged() || s.Failed(model.TimedOut)))
 	})
 	if c.probe.Server == nil && announced != nil {
 		return model.MCPOverSSE
@@ -47,7 +48,8 @@ func (c *climb) server() {
 	switch {
 	case server != nil:
 		c.Liveness = model.Alive
-		c.Detail = fmt.Sprintf("%s, protocol %s over %s", strings.TrimSpace(server.ID+" "+server.Version), server.Protocol, transportNames[over])
+		c.Detail = fmt.Sprintf("%s, protocol %s over %s", strings.TrimSpace(server.ID+" "+server.Version),
+			server.Protocol, transportNames[over])
 		c.handshake(last)
 		c.session(over)
 	case last.Challenged():
@@ -78,22 +80,27 @@ func (c *climb) noHandshake(s *model.Step) {
 	case s.Stage == model.Open && s.Reply.Form == model.Succeeded:
 		c.Detail = "its address for messages is on another origin"
 		c.blame(s, brokenSession("address", "wrong message address").
-			Sayf("The stream at %s says to send messages to %s, and clients refuse any other origin than the stream's.", c.URL, text.Quote(s.Reply.Said)).
-			Fixf("Announce a path, such as /messages?sessionId=…, and not the address at which the server itself listens."))
+			Sayf("The stream at %s says to send messages to %s, "+
+				"and clients refuse any other origin than the stream's.", c.URL, text.Quote(s.Reply.Said)).
+			Fixf("Announce a path, such as /messages?sessionId=…, "+
+				"and not the address at which the server itself listens."))
 	case s.Stage == model.Open || s.Stage == model.Discover:
 		c.dead(s)
 	case missesBody(s) || s.Over == model.MCP && s.Reply.Form == model.Erred && aboutSessions(s):
 		c.failed(s, rules.Error)
 	case s.Over == model.MCPOverSSE && !s.OK() && !c.unseen(s):
 		c.blame(s, brokenSession("address", "wrong message address").
-			Sayf("The stream at %s says to send messages to %s, and there %s.", c.URL, withoutQuery(s.Asked), Answers(s)).
-			Fixf("Announce the path as clients see it, with any prefix that a proxy strips. With several replicas, keep a client on one."))
+			Sayf("The stream at %s says to send messages to %s, and there %s.", c.URL,
+				withoutQuery(s.Asked), Answers(s)).
+			Fixf("Announce the path as clients see it, with any prefix that a proxy strips. "+
+				"With several replicas, keep a client on one."))
 	case s.Over == model.MCPOverSSE && !s.OK():
 		c.Liveness = model.NoAnswer
 	case s.OK() && s.Compressed():
 		c.Liveness, c.Detail = model.Alive, "its replies are compressed in a way that was not asked for"
 		c.failed(s, rules.Warning)
-	case s.Over == model.MCPOverSSE || s.Reply.Form == model.ForAnother || s.Reply.Form == model.Erred && s.OK() && s.Reply.Code != model.MethodNotFound:
+	case s.Over == model.MCPOverSSE || s.Reply.Form == model.ForAnother ||
+		s.Reply.Form == model.Erred && s.OK() && s.Reply.Code != model.MethodNotFound:
 		c.failed(s, rules.Error)
 	default:
 		c.dead(s)
@@ -113,20 +120,25 @@ func (c *climb) handshake(s *model.Step) {
 	case refused >= 0:
 		first := c.probe.Steps[refused]
 		c.blame(first, brokenSession("version", "refuses newer versions").
-			Sayf("Offered the protocol version %s, %s. It takes %s, but clients offer their newest and try no other.", first.Version, Answers(first), s.Version).
+			Sayf("Offered the protocol version %s, %s. It takes %s, but clients offer their newest and try no other.",
+				first.Version, Answers(first), s.Version).
 			Fixf("Answer initialize with a version that the server supports, whichever was offered."))
 	case s.Stage == model.Initialize && !slices.Contains(doc.Revisions, server.Protocol):
 		c.blame(s, brokenSession("version", "unknown protocol version").
-			Sayf("The server answers initialize with the protocol version %s, which clients do not know, so they disconnect.", text.Quote(server.Protocol)).
-			Fixf("Answer with the version that was offered, or with the newest that the server supports, such as %s.", doc.Revisions[1]))
+			Sayf("The server answers initialize with the protocol version %s, which clients do not know, "+
+				"so they disconnect.", text.Quote(server.Protocol)).
+			Fixf("Answer with the version that was offered, or with the newest that the server supports, such as %s.",
+				doc.Revisions[1]))
 	case server.Lacks != nil:
 		c.blame(s, brokenSession("result", "incomplete handshake").
-			Sayf("The server's answer to initialize lacks %s, so clients that validate it disconnect.", text.QuotedList(server.Lacks)).
+			Sayf("The server's answer to initialize lacks %s, so clients that validate it disconnect.",
+				text.QuotedList(server.Lacks)).
 			Fixf(`Answer with "protocolVersion", "capabilities": {} and "serverInfo": {"name": …, "version": …}.`))
 	}
 	if s.Over == model.MCP && s.Type.Essence() != "application/json" && s.Type.Essence() != "text/event-stream" {
 		c.blame(s, brokenSession("type", "wrong Content-Type").
-			Sayf("The server sends its replies as %s, and clients read only application/json and text/event-stream.", cmp.Or(s.Type.Essence(), "no type")).
+			Sayf("The server sends its replies as %s, and clients read only application/json and text/event-stream.",
+				cmp.Or(s.Type.Essence(), "no type")).
 			Fixf("Send Content-Type: application/json."))
 	}
 }

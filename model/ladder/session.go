@@ -28,7 +28,8 @@ func (c *climb) session(over model.Protocol) {
 			if !lost {
 				c.blame(s, brokenSession("lost", "session is lost").
 					Sayf("The server gave out a session, and at %s it no longer knows it: %s.", s.Call, Answers(s)).
-					Fixf("With several replicas, route by Mcp-Session-Id or run the server stateless. Else check that a proxy passes that header on, both ways."))
+					Fixf("With several replicas, route by Mcp-Session-Id or run the server stateless. "+
+						"Else check that a proxy passes that header on, both ways."))
 			}
 			lost = true
 		case s.Stage == model.Confirm:
@@ -42,7 +43,8 @@ func (c *climb) session(over model.Protocol) {
 	}
 	if s := c.step(func(s *model.Step) bool { return s.Quirk != "" }); s != nil {
 		c.blame(s, brokenSession("quirk", "some clients refuse its replies").As(rules.Warning).
-			Sayf("The reply to %s has %s. Clients that validate, such as the TypeScript SDK's, fail on it.", s.Call, s.Quirk).Fixf("Send it so."))
+			Sayf("The reply to %s has %s. Clients that validate, such as the TypeScript SDK's, fail on it.", s.Call,
+				s.Quirk).Fixf("Send it so."))
 	}
 	if tools := c.step(func(s *model.Step) bool { return s.Call == "tools/list" }); tools != nil {
 		for _, fault := range c.probe.Server.Faults {
@@ -64,7 +66,8 @@ func missesBody(s *model.Step) bool {
 }
 
 func isLost(s *model.Step) bool {
-	return aboutSessions(s) || s.Status == http.StatusNotFound && s.Reply.Code != model.MethodNotFound && (s.InSession || s.Over == model.MCPOverSSE)
+	return aboutSessions(s) || s.Status == http.StatusNotFound && s.Reply.Code != model.MethodNotFound &&
+		(s.InSession || s.Over == model.MCPOverSSE)
 }
 
 const acceptIt = "Answer a notification with 202 Accepted, and no body."
@@ -75,7 +78,8 @@ func (c *climb) confirmation(s *model.Step) {
 		c.failed(s, rules.Error)
 	case s.Status == http.StatusOK && s.Over == model.MCP:
 		c.blame(s, brokenSession("notification", "notification gets 200").As(rules.Warning).
-			Sayf("The server answers a notification with 200, where the transport demands 202. Some clients try to read a reply, and disconnect.").Fixf(acceptIt))
+			Sayf("The server answers a notification with 200, where the transport demands 202. "+
+				"Some clients try to read a reply, and disconnect.").Fixf(acceptIt))
 	}
 }
 
@@ -89,19 +93,25 @@ func (c *climb) failed(s *model.Step, severity rules.Severity) {
 	switch {
 	case s.Compressed():
 		fault = fault.Of("encoding").As(rules.Warning).
-			Sayf("The reply to %s has the Content-Encoding %s, which was not asked for. Clients that do not know it read only noise.", s.Call, text.Quote(s.Encoding())).
+			Sayf("The reply to %s has the Content-Encoding %s, which was not asked for. "+
+				"Clients that do not know it read only noise.", s.Call, text.Quote(s.Encoding())).
 			Fixf("Compress only as a request's Accept-Encoding allows.")
 	case s.Reply.Form == model.ForAnother:
-		fault = fault.Sayf("The reply to %s has the id %s, not the one that was sent, so clients wait on.", s.Call, s.Reply.Said).
+		fault = fault.Sayf("The reply to %s has the id %s, not the one that was sent, so clients wait on.",
+			s.Call, s.Reply.Said).
 			Fixf("Repeat the request's id as it is.")
 	case missesBody(s):
-		fault = fault.Fixf("A body parser has probably read the request first. Hand the transport the parsed body, as in handleRequest(req, res, req.body).")
+		fault = fault.Fixf("A body parser has probably read the request first. " +
+			"Hand the transport the parsed body, as in handleRequest(req, res, req.body).")
 	case s.Stage == model.Initialize && aboutSessions(s):
-		fault = fault.Fixf("The server seems to keep one transport for all clients, so only the first gets in. Make one for each session, or run it stateless.")
+		fault = fault.Fixf("The server seems to keep one transport for all clients, so only the first gets in. " +
+			"Make one for each session, or run it stateless.")
 	case s.Reply.Form == model.Misshapen:
-		fault = fault.Sayf("The result of %s has no %q array.", s.Call, s.Reply.Said).Fixf(`Answer with {%q: […]}, empty if need be.`, s.Reply.Said)
+		fault = fault.Sayf("The result of %s has no %q array.", s.Call, s.Reply.Said).
+			Fixf(`Answer with {%q: […]}, empty if need be.`, s.Reply.Said)
 	case s.Reply.Form == model.Unending:
-		fault = fault.As(rules.Warning).Sayf("The pages of %s repeat, or go on past the limit, so the list is not whole.", s.Call).
+		fault = fault.As(rules.Warning).
+			Sayf("The pages of %s repeat, or go on past the limit, so the list is not whole.", s.Call).
 			Fixf(`Leave "nextCursor" out of the last page.`)
 	case s.Reply.Form == model.HeldBack:
 		fault = fault.Fixf("%s", unbuffer)
@@ -125,10 +135,13 @@ func (c *climb) preflight(s *model.Step) {
 		needed = append(needed, "mcp-method")
 	}
 	allowed := strings.Fields(strings.ToLower(strings.ReplaceAll(s.AllowHeaders, ",", " ")))
-	lacking := slices.DeleteFunc(needed, func(name string) bool { return slices.Contains(allowed, name) || slices.Contains(allowed, "*") })
+	lacking := slices.DeleteFunc(needed, func(name string) bool {
+		return slices.Contains(allowed, name) || slices.Contains(allowed, "*")
+	})
 	if len(lacking) > 0 {
 		c.blame(s, rules.MissingCORS.Whole("preflight lacks headers").Of("preflight").As(rules.Note).
-			Sayf("%s lets pages of other origins in, but not with %s, so a client in a browser fails.", c.URL, text.List(lacking)).
+			Sayf("%s lets pages of other origins in, but not with %s, so a client in a browser fails.", c.URL,
+				text.List(lacking)).
 			Fixf("Add %s to Access-Control-Allow-Headers.", strings.Join(lacking, ", ")))
 	}
 }

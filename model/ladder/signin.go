@@ -37,21 +37,25 @@ func (c *climb) signIn(challenge *model.Step) {
 	case named != "" && resource == nil:
 		c.blame(challenge, brokenSignIn("resource").
 			Sayf("The 401 names its resource_metadata as %s, and clients take only a full URL.", text.Quote(named)).
-			Fixf("Name it as %s/.well-known/oauth-protected-resource%s.", address.Origin(c.URL), strings.TrimSuffix(address.Path(c.URL), "/")))
+			Fixf("Name it as %s/.well-known/oauth-protected-resource%s.", address.Origin(c.URL),
+				strings.TrimSuffix(address.Path(c.URL), "/")))
 	case resource != nil && resource.Metadata != nil:
 		c.resource(resource, issuer)
 	case named != "":
-		c.noMetadata(resource, "resource", "The 401 leads to the resource's metadata", fmt.Sprintf(publishResource, withoutQuery(c.URL)))
+		c.noMetadata(resource, "resource", "The 401 leads to the resource's metadata",
+			fmt.Sprintf(publishResource, withoutQuery(c.URL)))
 	case issuer != nil && issuer.Metadata != nil:
 		c.Detail = "sign in at " + address.Origin(issuer.Asked)
 		c.issuer(issuer, "")
-	case resource == nil || !resource.Unanswered() && !resource.Failed(model.Offline) && !resource.Failed(model.NotRecorded):
+	case resource == nil ||
+		!resource.Unanswered() && !resource.Failed(model.Offline) && !resource.Failed(model.NotRecorded):
 		c.unannounced(challenge)
 	}
 	if challenge.Credentials {
 		c.Detail += "; the --header that was sent is not accepted"
 		c.blame(challenge, rules.Unverified.Whole("credentials refused").Of("credentials").
-			Sayf("%s answers %d to the --header that was sent, so nothing behind its sign-in was checked.", c.URL, challenge.Status).Fixf("Send a token that is still valid."))
+			Sayf("%s answers %d to the --header that was sent, so nothing behind its sign-in was checked.", c.URL,
+				challenge.Status).Fixf("Send a token that is still valid."))
 	}
 }
 
@@ -72,8 +76,10 @@ func (c *climb) unannounced(s *model.Step) {
 			Fixf(`Say how to sign in, in the card's "securitySchemes".`))
 		return
 	}
-	c.blame(s, fault.Sayf("%s answers %d and %s, no metadata stands at the well-known paths, and no card declares a key.", c.URL, s.Status, what).
-		Fixf(`For OAuth, send WWW-Authenticate: Bearer resource_metadata="URL", and publish that. For a key, declare its header in the card's remote, and check with --header.`))
+	c.blame(s, fault.Sayf("%s answers %d and %s, no metadata stands at the well-known paths, "+
+		"and no card declares a key.", c.URL, s.Status, what).
+		Fixf(`For OAuth, send WWW-Authenticate: Bearer resource_metadata="URL", and publish that. `+
+			`For a key, declare its header in the card's remote, and check with --header.`))
 }
 
 // noMetadata blames the last of the steps that asked for one document.
@@ -102,7 +108,8 @@ func (c *climb) resource(s, issuer *model.Step) {
 	m, own := s.Metadata, withoutQuery(c.URL)
 	if !IsResource(m.Resource, c.URL) && !IsResource(m.Resource, c.probe.Asked) {
 		c.blame(s, brokenSignIn("other-resource").
-			Sayf("The metadata at %s is that of the resource %s, not of %s, so clients refuse to sign in.", s.Asked, text.Quote(m.Resource), own).
+			Sayf("The metadata at %s is that of the resource %s, not of %s, so clients refuse to sign in.", s.Asked,
+				text.Quote(m.Resource), own).
 			Fixf(`Set its "resource" to %q. Behind a proxy, tell the server its public URL.`, own))
 	}
 	if len(m.Servers) > 0 {
@@ -110,11 +117,13 @@ func (c *climb) resource(s, issuer *model.Step) {
 	}
 	switch {
 	case issuer == nil:
-		c.blame(s, brokenSignIn("servers").Sayf(`The metadata at %s names no authorization server by its URL.`, s.Asked).
+		c.blame(s, brokenSignIn("servers").
+			Sayf(`The metadata at %s names no authorization server by its URL.`, s.Asked).
 			Fixf(`Give it an array of issuers, as in "authorization_servers": ["https://id.example.com"].`))
 	case issuer.Metadata == nil:
 		c.noMetadata(issuer, "issuer", "The resource names the authorization server "+m.Servers[0],
-			`Name the issuer itself in "authorization_servers", as its own metadata spells it, and not one of its endpoints.`)
+			`Name the issuer itself in "authorization_servers", as its own metadata spells it, `+
+				`and not one of its endpoints.`)
 	default:
 		c.issuer(issuer, m.Servers[0])
 	}
@@ -130,24 +139,29 @@ func IsResource(resource, endpoint string) bool {
 func (c *climb) issuer(s *model.Step, named string) {
 	m := s.Metadata
 	if m.TokenEndpoint == "" || m.ForPeople && m.AuthorizationEndpoint == "" {
-		c.blame(s, brokenSignIn("endpoints").Sayf(`The metadata at %s lacks its "authorization_endpoint" or "token_endpoint".`, s.Asked).Fixf("Name both."))
+		c.blame(s, brokenSignIn("endpoints").Sayf(
+			`The metadata at %s lacks its "authorization_endpoint" or "token_endpoint".`, s.Asked).Fixf("Name both."))
 		return
 	}
 	for _, link := range []string{named, m.AuthorizationEndpoint, m.TokenEndpoint} {
 		if url, err := address.Resolve("", link); link != "" && (err != nil || !IsSecure(url, c.probe.Asked)) {
-			c.blame(s, brokenSignIn("insecure").Sayf("Signing in would go through %s, and clients use only a public https URL for that.", text.Quote(link)).
+			c.blame(s, brokenSignIn("insecure").Sayf(
+				"Signing in would go through %s, and clients use only a public https URL for that.", text.Quote(link)).
 				Fixf("Tell the authorization server its public https URL."))
 			return
 		}
 	}
 	if named != "" && m.Issuer != named {
 		c.blame(s, brokenSignIn("other-issuer").As(rules.Warning).
-			Sayf("The resource names the authorization server %s, whose metadata has the issuer %s. Strict clients compare them letter by letter.", text.Quote(named), text.Quote(m.Issuer)).
-			Fixf(`Spell them alike: write %q in the resource's "authorization_servers", or change the issuer.`, m.Issuer))
+			Sayf("The resource names the authorization server %s, whose metadata has the issuer %s. "+
+				"Strict clients compare them letter by letter.", text.Quote(named), text.Quote(m.Issuer)).
+			Fixf(`Spell them alike: write %q in the resource's "authorization_servers", or change the issuer.`,
+				m.Issuer))
 	}
 	if m.ForPeople && !m.PKCE {
 		c.blame(s, brokenSignIn("pkce").As(rules.Warning).
-			Sayf("The authorization server's metadata does not offer PKCE with S256, without which newer clients refuse to go on.").
+			Sayf("The authorization server's metadata does not offer PKCE with S256, "+
+				"without which newer clients refuse to go on.").
 			Fixf(`Add "code_challenge_methods_supported": ["S256"] to %s.`, s.Asked))
 	}
 	if m.ForPeople && !m.Registers {
@@ -157,7 +171,8 @@ func (c *climb) issuer(s *model.Step, named string) {
 	}
 }
 
-// IsSecure reports whether signing in to an endpoint may go through a URL. Only a server on this machine may name this machine.
+// IsSecure reports whether signing in to an endpoint may go through a URL.
+// Only a server on this machine may name this machine.
 func IsSecure(url, endpoint string) bool {
 	if address.ScopeOfHost(address.Host(url)) == address.Loopback {
 		return address.ScopeOfHost(address.Host(endpoint)) == address.Loopback

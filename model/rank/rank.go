@@ -95,7 +95,9 @@ func termsOf(question string) (terms []term) {
 // words iterates over a text's words in lower case. getTideTable is three, and itself.
 func words(s string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) }) {
+		for word := range strings.FieldsFuncSeq(s, func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
+		}) {
 			start, before := 0, rune(0)
 			for i, r := range word {
 				if unicode.IsUpper(r) && unicode.IsLower(before) {

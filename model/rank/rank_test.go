@@ -14,7 +14,8 @@ func TestQuestions(t *testing.T) {
 	entry := func(name, description string) JSON {
 		return Inline(name, "application/json", JSON{}).Set("description", description, "representativeQueries", nil)
 	}
-	s.List(entry("wasps", "How to be rid of a nest."), entry("ladders", "What it takes to pick from tall trees."), entry("saws", "Prunes old trees."),
+	s.List(entry("wasps", "How to be rid of a nest."), entry("ladders", "What it takes to pick from tall trees."),
+		entry("saws", "Prunes old trees."),
 		entry("林檎", "りんごの収穫時期"), Inline("shed", doc.TypeServerCard, CommunityCard("sharpenPruningSaw")))
 	report := s.Check()
 	for question, want := range map[string]string{

@@ -62,12 +62,14 @@ func (f Fault) Write(value string) Fault {
 
 // Set says to give an object a member, or to give the one that it has another value.
 func (f Fault) Set(name, value string) Fault {
-	return f.Fixf("Set %q to %s.", name, value).Editing(jsondoc.Edit{Op: jsondoc.Set, At: f.At, Name: name, Value: value})
+	return f.Fixf("Set %q to %s.", name, value).
+		Editing(jsondoc.Edit{Op: jsondoc.Set, At: f.At, Name: name, Value: value})
 }
 
 // Rename says to give a member another name, which is safe.
 func (f Fault) Rename(from, to string) Fault {
-	return f.Fixf("Rename %s to %s.", jsondoc.Quote(from), jsondoc.Quote(to)).Editing(jsondoc.Edit{Op: jsondoc.Rename, At: f.At, Name: from, Value: to}).Safely()
+	return f.Fixf("Rename %s to %s.", jsondoc.Quote(from), jsondoc.Quote(to)).
+		Editing(jsondoc.Edit{Op: jsondoc.Rename, At: f.At, Name: from, Value: to}).Safely()
 }
 
 // Remove says to take a member out.
@@ -77,7 +79,9 @@ func (f Fault) Remove(name string) Fault {
 
 // Splicing gives the fault an edit of bytes.
 func (f Fault) Splicing(s jsondoc.Span) Fault {
-	return f.Editing(jsondoc.Edit{Op: jsondoc.Splice, At: jsondoc.Place{Position: jsondoc.Position{Offset: s.Start}}, End: s.End, Value: s.Text})
+	return f.Editing(jsondoc.Edit{
+		Op: jsondoc.Splice, At: jsondoc.Place{Position: jsondoc.Position{Offset: s.Start}}, End: s.End, Value: s.Text,
+	})
 }
 
 // Also adds another hint, with its edits. The whole is safe if both are.

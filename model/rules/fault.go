@@ -30,12 +30,13 @@ type Fault struct {
 	ARD      Severity // the severity under ARD, where it differs
 	Breaks   Readers  // who refuses a root catalog that has this fault
 	At       jsondoc.Place
-	Variant  string // which of the rule's cases it is, where one member can have several; a baseline outlives no change to it
-	Element  string // names the array elements that At lies in, since their positions change
-	Label    string // a few words for a row of the tree
-	Message  string
-	Hint     string
-	Fix      *Fix // nil if it takes a person
+	// which of the rule's cases it is, where one member can have several; a baseline outlives no change to it
+	Variant string
+	Element string // names the array elements that At lies in, since their positions change
+	Label   string // a few words for a row of the tree
+	Message string
+	Hint    string
+	Fix     *Fix // nil if it takes a person
 }
 
 // At starts a fault with the rule's usual severity.

@@ -1,4 +1,5 @@
-// Package schema puts a JSON Schema into words, in its own order. It follows references within the document, and fetches none.
+// Package schema puts a JSON Schema into words, in its own order.
+// It follows references within the document, and fetches none.
 package schema
 
 import (
@@ -126,11 +127,14 @@ func (f *Field) merge(other Field) {
 	if other.Type != anyValue {
 		f.Type = cmp.Or(f.Type, other.Type)
 	}
-	f.Description, f.Limits, f.Fields = cmp.Or(f.Description, other.Description), joined(other.Limits, f.Limits), append(f.Fields, other.Fields...)
+	f.Description = cmp.Or(f.Description, other.Description)
+	f.Limits = joined(other.Limits, f.Limits)
+	f.Fields = append(f.Fields, other.Fields...)
 }
 
 func joined(parts ...string) string {
-	return text.Clip(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", "), maxWords)
+	return text.Clip(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", "),
+		maxWords)
 }
 
 var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
@@ -243,7 +247,8 @@ func (r *Reader) addAlternatives(f *Field, union jsondoc.Value) {
 	if f.Fields == nil && all != nil {
 		f.Type = strings.Join(types, " or ")
 	}
-	if optional := len(all) == 1 || len(all) == 2 && slices.Contains(types, "null"); optional && len(detailed) == 1 && f.Fields == nil {
+	if optional := len(all) == 1 || len(all) == 2 && slices.Contains(types, "null"); optional && len(detailed) == 1 &&
+		f.Fields == nil {
 		f.merge(detailed[0])
 	} else if detailed != nil {
 		f.Fields = append(f.Fields, all...)

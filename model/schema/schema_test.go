@@ -42,18 +42,20 @@ func TestWhatASchemaSays(t *testing.T) {
 		`{"type":"array","prefixItems":[{"type":"number"},true]}`:                         "list {[0]/number; [1]/any value}",
 		`{"type":"object","additionalProperties":{"type":"string"}}`:                      "object {(any other)/string}",
 		`{"allOf":[{"properties":{"z":{}}},{"properties":{"a":false}}],"required":["z"]}`: "object {z*/any value; a/not allowed}",
-		`{"oneOf":[{"title":"cash","properties":{"sum":{}}},{"properties":{"card":{}}}]}`: "object {cash/object {sum/any value}; (or)/object {card/any value}}",
-		`{"$ref":"#/$defs/a~1b"}`:                                                         "string/Shared.",
-		`{"$ref":"#/$defs/a~1b","description":"Own."}`:                                    "string/Own.",
-		`{"$ref":"#/$defs/tree"}`:                                                         "object {twigs/list of tree, again}",
-		`{"oneOf":[{"const":"r","description":"Red."},{"const":"g","title":"Green"}]}`:    "r or g {(either)/r/Red.; Green/g}",
-		`{"properties":{"a":{}},"required":["ghost"]}`:                                    "object {a/any value; ghost*/any value}",
-		`{"type":"string","examples":["Dover"],"not":{"const":"x"}}`:                      `string/such as Dover, not {"const":"x"}`,
+		`{"oneOf":[{"title":"cash","properties":{"sum":{}}},{"properties":{"card":{}}}]}`: "object {cash/object " +
+			"{sum/any value}; (or)/object {card/any value}}",
+		`{"$ref":"#/$defs/a~1b"}`:                      "string/Shared.",
+		`{"$ref":"#/$defs/a~1b","description":"Own."}`: "string/Own.",
+		`{"$ref":"#/$defs/tree"}`:                      "object {twigs/list of tree, again}",
+		`{"oneOf":[{"const":"r","description":"Red."},{"const":"g","title":"Green"}]}`: "r or g {(either)/r/Red.; Green/g}",
+		`{"properties":{"a":{}},"required":["ghost"]}`:                                 "object {a/any value; ghost*/any value}",
+		`{"type":"string","examples":["Dover"],"not":{"const":"x"}}`:                   `string/such as Dover, not {"const":"x"}`,
 		`{"$ref":"#"}`:                              "the whole, again",
 		`{"$ref":"#/$defs/none"}`:                   "see #/$defs/none",
 		`{"$ref":"https://orchard.example/schema"}`: "see https://orchard.example/schema",
 	} {
-		read := schema.Parameters(doc.ParseRaw([]byte(`{"type":"object","properties":{"p":` + property + `},` + defs + `}`)))
+		read := schema.Parameters(
+			doc.ParseRaw([]byte(`{"type":"object","properties":{"p":` + property + `},` + defs + `}`)))
 		Equal(t, property, spelt(read), "p/"+want)
 	}
 }
@@ -70,12 +72,17 @@ func TestHomeMadeParameters(t *testing.T) {
 }
 
 func TestReferencesCannotUnfoldWithoutEnd(t *testing.T) {
-	for _, keyword := range []string{`"properties":{"a":%[1]s,"b":%[1]s,"c":%[1]s}`, `"allOf":[%[1]s,%[1]s,%[1]s,%[1]s,%[1]s,%[1]s]`, `"anyOf":[%[1]s,%[1]s,%[1]s]`} {
+	for _, keyword := range []string{
+		`"properties":{"a":%[1]s,"b":%[1]s,"c":%[1]s}`, `"allOf":[%[1]s,%[1]s,%[1]s,%[1]s,%[1]s,%[1]s]`,
+		`"anyOf":[%[1]s,%[1]s,%[1]s]`,
+	} {
 		var defs []string
 		for i := range 60 {
-			defs = append(defs, fmt.Sprintf(`"%d":{%s}`, i, fmt.Sprintf(keyword, fmt.Sprintf(`{"$ref":"#/$defs/%d"}`, i+1))))
+			defs = append(defs,
+				fmt.Sprintf(`"%d":{%s}`, i, fmt.Sprintf(keyword, fmt.Sprintf(`{"$ref":"#/$defs/%d"}`, i+1))))
 		}
-		said := spelt(schema.Parameters(doc.ParseRaw([]byte(`{"$ref":"#/$defs/0","$defs":{` + strings.Join(defs, ",") + `}}`))))
+		said := spelt(
+			schema.Parameters(doc.ParseRaw([]byte(`{"$ref":"#/$defs/0","$defs":{` + strings.Join(defs, ",") + `}}`))))
 		Equal(t, "it is short, and says that it is cut", len(said) < 200_000 && strings.Contains(said, "…"), true)
 	}
 }

@@ -57,7 +57,10 @@ func limitsOf(schema jsondoc.Value) string {
 		}
 		return words + value
 	}
-	least, most, above, below := bound("minimum"), bound("maximum"), bound("exclusiveMinimum"), bound("exclusiveMaximum")
+	least := bound("minimum")
+	most := bound("maximum")
+	above := bound("exclusiveMinimum")
+	below := bound("exclusiveMaximum")
 	if schema.Get("exclusiveMinimum").True() { // as draft 4 and OpenAPI 3.0 have it
 		least, above = "", least
 	}
@@ -65,8 +68,10 @@ func limitsOf(schema jsondoc.Value) string {
 		most, below = "", most
 	}
 	parts := []string{
-		schema.Get("format").Text(), said("above ", above), span(least, most, ""), said("below ", below), said("in steps of ", bound("multipleOf")),
-		span(bound("minLength"), bound("maxLength"), " character"), span(bound("minItems"), bound("maxItems"), " item"), said("like ", schema.Get("pattern").Text()),
+		schema.Get("format").Text(), said("above ", above), span(least, most, ""), said("below ", below),
+		said("in steps of ", bound("multipleOf")),
+		span(bound("minLength"), bound("maxLength"), " character"),
+		span(bound("minItems"), bound("maxItems"), " item"), said("like ", schema.Get("pattern").Text()),
 	}
 	if schema.Get("uniqueItems").True() {
 		parts = append(parts, "no repeats")

@@ -29,7 +29,8 @@ type links struct {
 
 type link struct{ shownOrigin, origin, rest string }
 
-var linkEnds = []string{"\"\r\n<>", "\"\r\n<>' \t`"} // a JSON string may have spaces in it, and other texts end a link there
+// a JSON string may have spaces in it, and other texts end a link there
+var linkEnds = []string{"\"\r\n<>", "\"\r\n<>' \t`"}
 
 func (s *Set) rememberLinks(text, shown []byte, spots []int, from string) {
 	for _, ends := range linkEnds {

@@ -18,7 +18,8 @@ func TestWhichHeadersAreSecret(t *testing.T) {
 		{"X-Env", "staging"}:                              "[]",
 	} {
 		var none *Set
-		got := slices.Sorted(slices.Values(none.With(InHeader(http.Header{line[0]: {line[1]}})...).known.Load().secrets))
+		got := slices.Sorted(
+			slices.Values(none.With(InHeader(http.Header{line[0]: {line[1]}})...).known.Load().secrets))
 		if fmt.Sprint(got) != want {
 			t.Errorf("%s: got %v, want %s", line, got, want)
 		}
@@ -27,7 +28,8 @@ func TestWhichHeadersAreSecret(t *testing.T) {
 
 func TestQueryLosesItsSecrets(t *testing.T) {
 	shown, secrets := InQuery("https://a.example/key?page=2&api_key=a%2Fb&0123456789abcdefghij&sig=#access_token=abc")
-	if want := "https://a.example/key?page=2&api_key=hidden&hidden&sig=#access_token=hidden"; shown != want || secrets[0] != "a/b" {
+	if want := "https://a.example/key?page=2&api_key=hidden&hidden&sig=#access_token=hidden"; shown != want ||
+		secrets[0] != "a/b" {
 		t.Errorf("got %s and %q", shown, secrets)
 	}
 }
@@ -38,7 +40,8 @@ func TestEverySpellingIsBlanked(t *testing.T) {
 		`a_b/c+d é&"😀`, `a_b%2Fc%2Bd+%C3%A9%26%22%f0%9f%98%80`, `a_b%252Fc%252Bd%20é&"😀`,
 		`a_b\/c+d \u00e9\u0026\"\ud83d\ude00`, `a\_b/c&#43;d &eacute;&amp;&quot;😀`,
 	} {
-		if got := s.Text("<"+spelt+">", ""); len(got) != len(spelt)+2 || got[:9] != "<hiddenxx" || got[len(got)-2:] != "x>" {
+		if got := s.Text("<"+spelt+">", ""); len(got) != len(spelt)+2 || got[:9] != "<hiddenxx" ||
+			got[len(got)-2:] != "x>" {
 			t.Errorf("%s became %s", spelt, got)
 		}
 	}
@@ -49,7 +52,8 @@ func TestEverySpellingIsBlanked(t *testing.T) {
 
 func TestOnlyWhatWasWrittenIsRevealed(t *testing.T) {
 	s := (*Set)(nil).With("open/sesame", "europe")
-	s.Blank([]byte(`["https:\/\/a.example\/x?k=open%2Fsesame", "../open/sesame/a b.json", "https://europe.b.example/"]`), "https://a.example/lists/all")
+	s.Blank([]byte(`["https:\/\/a.example\/x?k=open%2Fsesame", "../open/sesame/a b.json", `+
+		`"https://europe.b.example/"]`), "https://a.example/lists/all")
 	for shown, want := range map[string]string{
 		"https://a.example/x?k=hiddenxxxxxxx":        "https://a.example/x?k=open%2Fsesame",
 		"https://a.example/x/search?k=hiddenxxxxxxx": "https://a.example/x/search?k=open%2Fsesame",

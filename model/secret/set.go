@@ -43,7 +43,9 @@ func (s *Set) With(secrets ...string) *Set {
 func (s *Set) Add(secrets ...string) {
 	for {
 		old := s.known.Load()
-		all := slices.DeleteFunc(slices.Concat(old.secrets, secrets), func(secret string) bool { return len(secret) < Shortest })
+		all := slices.DeleteFunc(slices.Concat(old.secrets, secrets), func(secret string) bool {
+			return len(secret) < Shortest
+		})
 		slices.SortFunc(all, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 		k := &known{secrets: slices.Compact(all)}
 		for _, secret := range k.secrets {
@@ -119,7 +121,9 @@ func (k *known) overwrite(span []byte, index int) {
 		span[i] = 'x'
 	}
 	// Two names that differ only by secrets of one length must stay two.
-	if rank := index - slices.IndexFunc(k.secrets, func(other string) bool { return len(other) == len(k.secrets[index]) }); rank > 0 {
+	if rank := index - slices.IndexFunc(k.secrets, func(other string) bool {
+		return len(other) == len(k.secrets[index])
+	}); rank > 0 {
 		span[len(span)-1] = byte('0' + rank%10)
 	}
 }

@@ -11,7 +11,8 @@ import (
 )
 
 // spelling returns how many bytes at the start of a text spell a secret, or 0.
-// Each character may be plain, or escaped as in a URL, JSON, HTML or Markdown. A text that was cut off may end in mid-secret.
+// Each character may be plain, or escaped as in a URL, JSON, HTML or Markdown.
+// A text that was cut off may end in mid-secret.
 func spelling(text []byte, secret string) (length int) {
 	for done := 0; done < len(secret); {
 		if length == len(text) && done >= Shortest {
@@ -56,7 +57,8 @@ func hex(text []byte, digits int) (value rune, ok bool) {
 // percent also reads what was encoded twice, as a URL is inside another's query.
 func percent(text []byte, want byte) (written int) {
 	value, ok := hex(text[1:], 2)
-	if again, twice := hex(text[min(3, len(text)):], 2); ok && twice && value == '%' && again == rune(want) && want != '%' {
+	if again, twice := hex(text[min(3, len(text)):], 2); ok && twice && value == '%' &&
+		again == rune(want) && want != '%' {
 		return 5
 	}
 	if ok && value == rune(want) {

@@ -17,7 +17,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Unsafe reports whether a terminal would act on r instead of showing it, or show nothing of what a model reads as a letter.
+// Unsafe reports whether a terminal would act on r instead of showing it,
+// or show nothing of what a model reads as a letter.
 func Unsafe(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r < ' ' || r == 0x7f
@@ -93,7 +94,8 @@ func Quote(s string) string { return `"` + Clean(Clip(s, 120)) + `"` }
 
 // Sentence ends a clause as a sentence, and starts it as one unless that would misspell a host or a name.
 func Sentence(clause string) string {
-	if first, _, _ := strings.Cut(clause, " "); first != "" && strings.Trim(first, "abcdefghijklmnopqrstuvwxyz") == "" && first != "localhost" {
+	if first, _, _ := strings.Cut(clause, " "); first != "" &&
+		strings.Trim(first, "abcdefghijklmnopqrstuvwxyz") == "" && first != "localhost" {
 		clause = strings.ToUpper(clause[:1]) + clause[1:]
 	}
 	return strings.TrimSuffix(clause, ".") + "."

@@ -38,7 +38,9 @@ func Steps(r *model.Report) (steps []Step) {
 	if root.Kind == doc.KindCatalog {
 		steps = append(steps, catalog(root))
 	}
-	if i := slices.IndexFunc(r.Nodes, func(n *model.Node) bool { return n.Parent != nil && n.Kind == doc.KindCatalog && n.Children != nil }); i >= 0 {
+	if i := slices.IndexFunc(r.Nodes, func(n *model.Node) bool {
+		return n.Parent != nil && n.Kind == doc.KindCatalog && n.Children != nil
+	}); i >= 0 {
 		steps = append(steps, nested(r.Nodes[i]))
 	}
 	n := bestResource(r)
@@ -54,9 +56,11 @@ func Steps(r *model.Report) (steps []Step) {
 
 func theCall(n *model.Node) Step {
 	s := Step{Title: "A call", Node: n, Call: true}
-	s.Text = "At last the model picks a tool and fills in its parameters, and the agent sends that to " + address.Host(n.ProbeRefs()[0].URL) + ". The answer goes back to the model as text."
+	s.Text = "At last the model picks a tool and fills in its parameters, and the agent sends that to " +
+		address.Host(n.ProbeRefs()[0].URL) + ". The answer goes back to the model as text."
 	if n.Kind == doc.KindAgentCard {
-		s.Text = "At last the agent writes to " + address.Host(n.ProbeRefs()[0].URL) + " in plain words. The other answers, asks back, or starts a task."
+		s.Text = "At last the agent writes to " + address.Host(n.ProbeRefs()[0].URL) +
+			" in plain words. The other answers, asks back, or starts a task."
 	}
 	s.Text += " You can do the same in the console, where nothing is sent until you send it."
 	if n.ItemCount() > 0 && n.Item(0).Raw != nil {
@@ -67,13 +71,16 @@ func theCall(n *model.Node) Step {
 
 func start(r *model.Report) Step {
 	s := Step{Title: "A name, and nothing else"}
-	s.Text = "An agent is given " + strings.TrimSpace(r.Target) + ", and wants to know what it can do there. It does not read the pages as a person would. " +
+	s.Text = "An agent is given " + strings.TrimSpace(r.Target) +
+		", and wants to know what it can do there. It does not read the pages as a person would. " +
 		"It asks at a few agreed places for a catalog, a file that lists what the site offers."
 	if r.Form != model.Remote {
-		s.Text = strings.TrimSpace(r.Target) + " stands here for a site, of which an agent knows only the name. It asks at a few agreed places for a catalog, a file that lists what the site offers."
+		s.Text = strings.TrimSpace(r.Target) + " stands here for a site, of which an agent knows only the name. " +
+			"It asks at a few agreed places for a catalog, a file that lists what the site offers."
 	}
 	if len(r.Discovery) > 0 && r.Discovery[0].Route == model.Given && r.Discovery[0].Found {
-		s.Text = "An agent is given the address of " + r.Discovery[0].Detail + ", so it has nothing to look for. Given only a domain, it would ask at a few agreed places for a catalog."
+		s.Text = "An agent is given the address of " + r.Discovery[0].Detail +
+			", so it has nothing to look for. Given only a domain, it would ask at a few agreed places for a catalog."
 	}
 	for _, route := range model.Routes { // one of each, and rather one that answered
 		i := slices.IndexFunc(r.Discovery, func(a model.Attempt) bool { return a.Route == route && a.Found })
@@ -91,7 +98,9 @@ func start(r *model.Report) Step {
 func route(r *model.Report) Step {
 	s := Step{Title: "The route that answered", Node: r.Roots[0]}
 	for _, a := range r.Discovery {
-		if a.Found && !slices.ContainsFunc(s.Attempts, func(other model.Attempt) bool { return other.Route == a.Route }) {
+		if a.Found && !slices.ContainsFunc(s.Attempts, func(other model.Attempt) bool {
+			return other.Route == a.Route
+		}) {
 			s.Attempts = append(s.Attempts, a)
 		}
 	}
@@ -108,7 +117,8 @@ func route(r *model.Report) Step {
 
 func catalog(root *model.Node) Step {
 	s := Step{Title: "The catalog", Node: root}
-	s.Text = "The catalog has " + text.Count(len(root.Children), "entry") + ". Each says what a thing is called, by its type what sort of thing it is, and where its own document lies."
+	s.Text = "The catalog has " + text.Count(len(root.Children), "entry") +
+		". Each says what a thing is called, by its type what sort of thing it is, and where its own document lies."
 	if len(root.Children) > 0 {
 		s.Text += " This is the first, as the site wrote it."
 		s.Source = root.Children[0].EntryText()
@@ -118,7 +128,8 @@ func catalog(root *model.Node) Step {
 
 func nested(n *model.Node) Step {
 	s := Step{Title: "A catalog in the catalog", Node: n, Things: (&about.Describer{Most: 8}).Items(n)}
-	s.Text = "The entry " + text.Quote(n.Name) + " is itself a catalog, so the agent reads on. That lets each team, or each partner, keep a list of its own."
+	s.Text = "The entry " + text.Quote(n.Name) +
+		" is itself a catalog, so the agent reads on. That lets each team, or each partner, keep a list of its own."
 	return s
 }
 
@@ -130,7 +141,10 @@ func bestResource(r *model.Report) (best *model.Node) {
 			continue
 		}
 		score := 1
-		for weight, has := range []bool{n.Kind == doc.KindServerCard, n.Problem() == nil || n.Problem().Severity < rules.Error, n.ItemCount() > 0, n.Kind != doc.KindOther, n.Kind.IsCard()} {
+		for weight, has := range []bool{
+			n.Kind == doc.KindServerCard, n.Problem() == nil || n.Problem().Severity < rules.Error, n.ItemCount() > 0,
+			n.Kind != doc.KindOther, n.Kind.IsCard(),
+		} {
 			if has {
 				score += 1 << weight
 			}
@@ -147,30 +161,41 @@ func resource(n *model.Node) (steps []Step) {
 	card := Step{Title: "A card", Node: n, Source: n.Content.Raw}
 	switch n.Kind {
 	case doc.KindServerCard:
-		card.Text = name + " is an MCP server, which offers tools for a model to call. Its card says where the server runs, and whether one has to sign in."
+		card.Text = name + " is an MCP server, which offers tools for a model to call. " +
+			"Its card says where the server runs, and whether one has to sign in."
 	case doc.KindAgentCard:
-		card.Text = name + " is an A2A agent, to which another agent can hand a task in words. Its card says where it listens, and what it is good at."
+		card.Text = name + " is an A2A agent, to which another agent can hand a task in words. " +
+			"Its card says where it listens, and what it is good at."
 	default:
-		card.Title, card.Text = "A resource", name+" is "+n.Content.Phrase()+". An agent chooses it by its description, and only then reads it."
+		card.Title = "A resource"
+		card.Text = name + " is " + n.Content.Phrase() +
+			". An agent chooses it by its description, and only then reads it."
 	}
 	if n.Kind != doc.KindEndpoint {
 		steps = append(steps, card)
 	}
-	items := Step{Title: "Its " + strings.TrimPrefix(text.Count(2, n.Kind.ItemNoun()), "2 "), Node: n, Things: (&about.Describer{Most: 8}).Items(n)}
+	items := Step{
+		Title: "Its " + strings.TrimPrefix(text.Count(2, n.Kind.ItemNoun()), "2 "), Node: n,
+		Things: (&about.Describer{Most: 8}).Items(n),
+	}
 	if n.ItemCount() > 0 && n.Item(0).Raw != nil {
 		items.Example = new(new(about.Describer).Item(n, 0))
 	}
 	switch {
 	case n.LiveServer() != nil:
-		items.Text = "The agent connects, and the running server lists its tools. A model is shown each one's name, description and parameters, and picks by those words alone."
+		items.Text = "The agent connects, and the running server lists its tools. " +
+			"A model is shown each one's name, description and parameters, and picks by those words alone."
 	case n.ItemCount() > 0:
-		items.Text = name + " lists " + text.Count(n.ItemCount(), n.Kind.ItemNoun()) + ". A model is shown their names and descriptions, and picks by those words alone."
+		items.Text = name + " lists " + text.Count(n.ItemCount(), n.Kind.ItemNoun()) +
+			". A model is shown their names and descriptions, and picks by those words alone."
 	case n.Kind != doc.KindServerCard:
 		return steps
 	case n.Probed() != nil:
-		items.Text = "The card lists no tools, so the agent connects and asks the server. Here that gives: " + n.Probed()[0].Outcome() + "."
+		items.Text = "The card lists no tools, so the agent connects and asks the server. Here that gives: " +
+			n.Probed()[0].Outcome() + "."
 	default:
-		items.Text = "This card lists no tools, as is usual, since they change. The agent connects and asks the server, which is what a probe does."
+		items.Text = "This card lists no tools, as is usual, since they change. " +
+			"The agent connects and asks the server, which is what a probe does."
 	}
 	return append(steps, items)
 }
@@ -185,10 +210,13 @@ func trouble(r *model.Report) Step {
 	switch {
 	case s.Findings != nil:
 		s.Node = s.Findings[0].Node
-		s.Text = "The site has " + text.Count(r.Counts.Errors, "error") + " and " + text.Count(r.Counts.Warnings, "warning") +
-			". An error stops every agent that trusts the catalog, and a warning stops some. An agent seldom says so: it passes the thing by."
+		s.Text = "The site has " + text.Count(r.Counts.Errors, "error") + " and " +
+			text.Count(r.Counts.Warnings, "warning") +
+			". An error stops every agent that trusts the catalog, and a warning stops some. " +
+			"An agent seldom says so: it passes the thing by."
 	case r.Done:
-		s.Text = "Nothing that the site itself publishes. A dead link or a wrong type would make an agent pass a thing by without a word, so it pays to check after each deploy."
+		s.Text = "Nothing that the site itself publishes. A dead link or a wrong type would make an agent pass a " +
+			"thing by without a word, so it pays to check after each deploy."
 	default:
 		s.Text = "Nothing so far. The walk is still under way."
 	}

@@ -19,7 +19,9 @@ func sumsOf(n *model.Node) (trust.Sums, bool) {
 	switch {
 	case n.State != model.OK || n.Kind == doc.KindEndpoint:
 		return trust.Sums{}, false
-	case n.Fit == model.PageForJSON || n.Fit == model.PageForFile || n.Fit == model.RepositoryPage && n.Entry.Type.Format() != doc.HTML: // a page answered in its place, which has its own finding
+	case n.Fit == model.PageForJSON || n.Fit == model.PageForFile ||
+		n.Fit == model.RepositoryPage && n.Entry.Type.Format() != doc.HTML:
+		// a page answered in its place, which has its own finding
 		return trust.Sums{}, false
 	case n.Document != nil:
 		return n.Document.Sums, !n.Document.Compressed()

@@ -20,13 +20,19 @@ func (t *Tree) Attempts() (all []model.Attempt) {
 	for i := range t.Lookups {
 		l := &t.Lookups[i]
 		if len(l.Leads) == 0 {
-			all = append(all, model.Attempt{Route: l.Route, URL: l.URL, Pending: !l.Done && !t.Done, Detail: cmp.Or(l.Detail, unfinished), Document: l.Searched})
+			all = append(all, model.Attempt{
+				Route: l.Route, URL: l.URL, Pending: !l.Done && !t.Done, Detail: cmp.Or(l.Detail, unfinished),
+				Document: l.Searched,
+			})
 		}
 		for _, f := range t.Finds {
 			if f.Lookup != l {
 				continue
 			}
-			attempt := model.Attempt{Route: l.Route, URL: f.Ref.URL, Found: f.Found(), Detail: t.WhatCameBack(f), Evidence: f.Written, Document: f.Document}
+			attempt := model.Attempt{
+				Route: l.Route, URL: f.Ref.URL, Found: f.Found(), Detail: t.WhatCameBack(f), Evidence: f.Written,
+				Document: f.Document,
+			}
 			if attempt.Detail == "" {
 				attempt.Detail, attempt.Pending = unfinished, !t.Done
 			}
@@ -91,7 +97,8 @@ func (t *Tree) CatalogPaths() (paths []model.Find) {
 func (t *Tree) Inconclusive(f model.Find) *cause.Miss {
 	d := f.Document
 	m := t.Causes.Explain(d, nil)
-	if m == nil || m.RefusesGET || d.Absent() && t.Form != model.File || d.Failed(model.RedirectLoop) || d.Failed(model.BadRedirect) {
+	if m == nil || m.RefusesGET || d.Absent() && t.Form != model.File || d.Failed(model.RedirectLoop) ||
+		d.Failed(model.BadRedirect) {
 		return nil
 	}
 	return m

@@ -46,7 +46,8 @@ func (t *Tree) IsPlaceholder(in *model.Document, host string) bool {
 // findPlatform goes by the home page too, since a development server may give itself away nowhere else.
 func (t *Tree) findPlatform() (platform model.Platform) {
 	for _, lookup := range t.Lookups {
-		if page := lookup.Searched; page != nil && page.Path == "" && address.Origin(page.URL) == address.Origin(t.URL) {
+		if page := lookup.Searched; page != nil && page.Path == "" &&
+			address.Origin(page.URL) == address.Origin(t.URL) {
 			platform = cmp.Or(platform, page.Platform)
 			if t.Form == model.DevServer && bytes.Contains(page.Text, []byte("/@vite/client")) {
 				return model.Vite

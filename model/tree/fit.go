@@ -60,9 +60,11 @@ func fitOf(n *model.Node) model.Fit {
 		return model.TooLarge
 	case c.Syntax() != nil && c.Kind == doc.KindOther && promisesJSON && triesToBeJSON(n):
 		return model.Unparsable
-	case declared.IsDocument() && c.Kind != declared && (declared.IsCore() || c.Kind != doc.KindOther || d == nil || !d.Cut):
+	case declared.IsDocument() && c.Kind != declared &&
+		(declared.IsCore() || c.Kind != doc.KindOther || d == nil || !d.Cut):
 		return model.OtherKind
-	case declared.IsDocument() && c.Kind == declared && (d == nil || d.Size > 0) && !sameFormat(n.Entry.Type.Format(), c.Format):
+	case declared.IsDocument() && c.Kind == declared && (d == nil || d.Size > 0) &&
+		!sameFormat(n.Entry.Type.Format(), c.Format):
 		return model.OtherFormat
 	case model.Nests(n.Entry, c) && n.Depth > limits.CatalogDepth:
 		return model.TooDeep
@@ -95,7 +97,8 @@ func isEndpoint(d *model.Document, declared doc.MediaType) bool {
 	case http.StatusOK, http.StatusBadRequest, http.StatusNotAcceptable:
 		return d.Content.Kind == doc.KindEndpoint && (declared.Kind().IsDocument() || declared.Kind() == "")
 	case http.StatusMethodNotAllowed:
-		return d.Content.Kind == doc.KindEndpoint || strings.Contains(declared.Essence(), "mcp") || d.AllowsPost && declared.Kind().IsCard()
+		return d.Content.Kind == doc.KindEndpoint || strings.Contains(declared.Essence(), "mcp") ||
+			d.AllowsPost && declared.Kind().IsCard()
 	}
 	return false
 }

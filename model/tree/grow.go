@@ -92,7 +92,9 @@ func (t *Tree) addChildren(parent *model.Node, room int) {
 		nodes := make([]model.Node, min(len(entries), room))
 		for i := range nodes {
 			n, e := &nodes[i], entries[i]
-			*n = model.Node{Parent: parent, Depth: parent.Depth + 1, Entry: e, ListedIn: in, External: parent.Terms.External}
+			*n = model.Node{
+				Parent: parent, Depth: parent.Depth + 1, Entry: e, ListedIn: in, External: parent.Terms.External,
+			}
 			key := keyOf(e.Key())
 			n.Key = key + seen[key]
 			seen[key]++

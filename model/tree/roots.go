@@ -97,7 +97,8 @@ func (t *Tree) rootNode(r *Root) *model.Node {
 		n.Document = nil
 	} else {
 		n.URL = cmp.Or(r.Document.Path, n.URL)
-		n.Name, n.Kind = cmp.Or(r.Content.Name, path.Base(cmp.Or(r.Document.Path, address.Path(r.Ref.URL)))), r.Content.Kind
+		n.Name = cmp.Or(r.Content.Name, path.Base(cmp.Or(r.Document.Path, address.Path(r.Ref.URL))))
+		n.Kind = r.Content.Kind
 		if r.InPage != nil {
 			n.Name = "Entries in the page"
 		}

@@ -45,11 +45,14 @@ func (t *Tree) weighTrust(n *model.Node, verified Verified) {
 	if e := n.Entry; e != nil && (e.Digest() != "" || len(e.Manifests()) > 0) {
 		t.weighDigests(n)
 		isPublisher := func(domain string) bool { return domain == e.Publisher() }
-		outcomes = append(outcomes, t.weighManifests(signedIn{n, n.ListedIn, n.Listing(), isPublisher, verified}, e.Manifests()))
+		outcomes = append(outcomes,
+			t.weighManifests(signedIn{n, n.ListedIn, n.Listing(), isPublisher, verified}, e.Manifests()))
 	}
 	if c := n.Content; c != nil && n.SameAs == nil && (c.Signatures() != nil || c.Catalog != nil) {
 		host := t.publisherOf(n)
-		at := signedIn{n, n.Holder(), n.Listing(), func(domain string) bool { return address.Related(domain, host) }, verified}
+		at := signedIn{n, n.Holder(), n.Listing(), func(domain string) bool {
+			return address.Related(domain, host)
+		}, verified}
 		if n.Expanded && c.Catalog != nil {
 			at.Terms = n.Terms
 			outcomes = append(outcomes, t.weighManifests(at, c.Catalog.Manifests))
@@ -84,7 +87,11 @@ type weighed struct {
 // weighCard weighs a card's signatures once, however many entries list it.
 func (t *Tree) weighCard(at signedIn) model.Signed {
 	n := at.Node
-	key := signedCard{n.Content, slices.IndexFunc(n.Content.Signatures(), func(s *trust.Signature) bool { return at.isPublisher(s.Domain()) }), n.External}
+	key := signedCard{
+		n.Content, slices.IndexFunc(n.Content.Signatures(), func(s *trust.Signature) bool {
+			return at.isPublisher(s.Domain())
+		}), n.External,
+	}
 	known, done := t.cardSeals[key]
 	if !done {
 		own := len(n.Trust())
@@ -215,7 +222,9 @@ func (s *Seal) bindDocument() {
 	case "":
 		s.Result = trust.Result{Reason: "is sound, but the document that it vouches for could not be hashed"}
 	default:
-		s.Result = trust.Result{Outcome: trust.Failed, Reason: "vouches for another document than the one that is served"}
+		s.Result = trust.Result{
+			Outcome: trust.Failed, Reason: "vouches for another document than the one that is served",
+		}
 	}
 	s.quiet = true
 }
@@ -242,7 +251,9 @@ func (s Seal) facts() []doc.Fact {
 	if s.Signed == model.ByThirdParty {
 		who = "a third party"
 	}
-	facts := []doc.Fact{{Label: "signature", Value: "verified, by " + who + ": " + s.Signer}, {Label: "signed as", Value: s.Form}}
+	facts := []doc.Fact{
+		{Label: "signature", Value: "verified, by " + who + ": " + s.Signer}, {Label: "signed as", Value: s.Form},
+	}
 	if s.Uncovered != "" {
 		facts = append(facts, doc.Fact{Label: "not covered", Value: s.Uncovered})
 	}

@@ -61,7 +61,9 @@ func agentPayloads(card jsondoc.Value) *Signature {
 	add("the card pruned to A2A 1.0 (Python and JS SDKs)", agent.isPruned)
 	if s.settled == nil {
 		pruned := s.payloads[len(s.payloads)-1]
-		s.payloads = append(s.payloads, payload{escapeNonASCII(pruned.bytes), "the pruned card in ASCII (older Python SDK)", pruned.uncovered, pruned.left})
+		s.payloads = append(s.payloads, payload{
+			escapeNonASCII(pruned.bytes), "the pruned card in ASCII (older Python SDK)", pruned.uncovered, pruned.left,
+		})
 	}
 	return s
 }
@@ -69,27 +71,37 @@ func agentPayloads(card jsondoc.Value) *Signature {
 // The members of A2A 1.0's messages, by the name of what holds them.
 // A leading "!" marks one that is signed even when it has its default value.
 var agentMembers = map[string][]string{
-	"": {"!name", "!description", "!version", "!supportedInterfaces", "!capabilities", "!defaultInputModes", "!defaultOutputModes", "!skills",
-		"provider", "!documentationUrl", "!iconUrl", "securitySchemes", "securityRequirements"},
-	"supportedInterfaces":         {"!url", "!protocolBinding", "!protocolVersion", "tenant"},
-	"capabilities":                {"!streaming", "!pushNotifications", "!extendedAgentCard", "extensions"},
-	"extensions":                  {"uri", "description", "required", "!params"},
-	"provider":                    {"!organization", "!url"},
-	"skills":                      {"!id", "!name", "!description", "!tags", "examples", "inputModes", "outputModes", "securityRequirements"},
-	"securityRequirements":        {"schemes"},
-	"schemes/*":                   {"list"},
-	"securitySchemes/*":           {"!apiKeySecurityScheme", "!httpAuthSecurityScheme", "!oauth2SecurityScheme", "!openIdConnectSecurityScheme", "!mtlsSecurityScheme"},
+	"": {
+		"!name", "!description", "!version", "!supportedInterfaces", "!capabilities", "!defaultInputModes",
+		"!defaultOutputModes", "!skills",
+		"provider", "!documentationUrl", "!iconUrl", "securitySchemes", "securityRequirements",
+	},
+	"supportedInterfaces": {"!url", "!protocolBinding", "!protocolVersion", "tenant"},
+	"capabilities":        {"!streaming", "!pushNotifications", "!extendedAgentCard", "extensions"},
+	"extensions":          {"uri", "description", "required", "!params"},
+	"provider":            {"!organization", "!url"},
+	"skills": {
+		"!id", "!name", "!description", "!tags", "examples", "inputModes", "outputModes", "securityRequirements",
+	},
+	"securityRequirements": {"schemes"},
+	"schemes/*":            {"list"},
+	"securitySchemes/*": {
+		"!apiKeySecurityScheme", "!httpAuthSecurityScheme", "!oauth2SecurityScheme", "!openIdConnectSecurityScheme",
+		"!mtlsSecurityScheme",
+	},
 	"apiKeySecurityScheme":        {"description", "!location", "!name"},
 	"httpAuthSecurityScheme":      {"description", "!scheme", "bearerFormat"},
 	"oauth2SecurityScheme":        {"description", "!flows", "oauth2MetadataUrl"},
 	"openIdConnectSecurityScheme": {"description", "!openIdConnectUrl"},
 	"mtlsSecurityScheme":          {"description"},
-	"flows":                       {"!authorizationCode", "!clientCredentials", "!deviceCode", "!implicit", "!password"},
-	"authorizationCode":           {"!authorizationUrl", "!tokenUrl", "refreshUrl", "!scopes", "pkceRequired"},
-	"clientCredentials":           {"!tokenUrl", "refreshUrl", "!scopes"},
-	"deviceCode":                  {"!deviceAuthorizationUrl", "!tokenUrl", "refreshUrl", "!scopes"},
-	"implicit":                    {"authorizationUrl", "refreshUrl", "scopes"},
-	"password":                    {"tokenUrl", "refreshUrl", "scopes"},
+	"flows": {
+		"!authorizationCode", "!clientCredentials", "!deviceCode", "!implicit", "!password",
+	},
+	"authorizationCode": {"!authorizationUrl", "!tokenUrl", "refreshUrl", "!scopes", "pkceRequired"},
+	"clientCredentials": {"!tokenUrl", "refreshUrl", "!scopes"},
+	"deviceCode":        {"!deviceAuthorizationUrl", "!tokenUrl", "refreshUrl", "!scopes"},
+	"implicit":          {"authorizationUrl", "refreshUrl", "scopes"},
+	"password":          {"tokenUrl", "refreshUrl", "scopes"},
 }
 
 type agentFields struct{ card jsondoc.Value }
@@ -126,7 +138,8 @@ func (a agentFields) isDefault(v jsondoc.Value) bool {
 
 func (a agentFields) isPruned(v jsondoc.Value) bool {
 	members := a.members(v.Parent())
-	if members != nil && !slices.Contains(members, v.Name()) && !slices.Contains(members, "!"+v.Name()) || a.isDefault(v) {
+	if members != nil && !slices.Contains(members, v.Name()) && !slices.Contains(members, "!"+v.Name()) ||
+		a.isDefault(v) {
 		return true
 	}
 	children := v.Members()

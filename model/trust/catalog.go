@@ -13,7 +13,8 @@ import (
 
 var rootDID = regexp.MustCompile(`^did:web:([a-z0-9-]+\.)+[a-z][a-z0-9-]*$`)
 
-const otherFramework = "Check it with that framework's own tools. For other clients to trust it, sign with a detached JWS too."
+const otherFramework = "Check it with that framework's own tools. " +
+	"For other clients to trust it, sign with a detached JWS too."
 
 // OfManifest reads a trust manifest's signature, or returns nil if it has none.
 // entry is the entry that carries the manifest, and absent for a host's.
@@ -95,7 +96,8 @@ func (s *Signature) readProfile(field jsondoc.Value, typ string) {
 	case !own || fragment == "":
 		s.settlef(Failed, "names the key %s, which is not one of its signer's", text.Quote(s.kid))
 	case s.header.Has("b64", "jku", "jwk", "x5u", "x5c"):
-		s.settlef(Failed, "has the header %s, which its profile forbids", s.header.First("b64", "jku", "jwk", "x5u", "x5c").Name())
+		s.settlef(Failed, "has the header %s, which its profile forbids",
+			s.header.First("b64", "jku", "jwk", "x5u", "x5c").Name())
 	case s.issuedAt.IsZero():
 		s.settlef(Failed, "has no issuedAt")
 	}
@@ -120,9 +122,11 @@ func (s *Signature) bind(subject, entry jsondoc.Value) {
 		if name == "type" {
 			listed = cmp.Or(listed, entry.Get("mediaType").Text())
 		}
-		optional := signed == "" && !s.strict || s.strict && name == "url" || !s.strict && name == "digest" && listed == ""
+		optional := signed == "" && !s.strict || s.strict && name == "url" ||
+			!s.strict && name == "digest" && listed == ""
 		if signed != listed && !optional {
-			s.settlef(Failed, "has a subject that is not this entry: its %s is %s, the entry's is %s", name, text.Quote(signed), text.Quote(listed))
+			s.settlef(Failed, "has a subject that is not this entry: its %s is %s, the entry's is %s", name,
+				text.Quote(signed), text.Quote(listed))
 		}
 	}
 	digest, err := ParseDigest(subject.Get("digest").Text())

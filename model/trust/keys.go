@@ -71,7 +71,8 @@ func (s *KeySet) add(k key, jwk jsondoc.Value) {
 		_ = k.jwk.UnmarshalJSON(jwk.Raw()) // an unreadable key stays nil, and is reported if it is needed
 	}
 	use, operations := jwk.Get("use"), jwk.Get("key_ops")
-	k.restricted = use.Exists() && use.Text() != "sig" || operations.Exists() && !slices.Contains(operations.Strings(), "verify")
+	k.restricted = use.Exists() && use.Text() != "sig" ||
+		operations.Exists() && !slices.Contains(operations.Strings(), "verify")
 	s.keys = append(s.keys, k)
 }
 

@@ -65,7 +65,10 @@ func (r Result) Covers(pointer string) bool {
 
 const clockSkew = time.Minute
 
-var accepted = []jose.SignatureAlgorithm{jose.ES256, jose.ES384, jose.ES512, jose.EdDSA, jose.PS256, jose.PS384, jose.PS512, jose.RS256, jose.RS384, jose.RS512}
+var accepted = []jose.SignatureAlgorithm{
+	jose.ES256, jose.ES384, jose.ES512, jose.EdDSA, jose.PS256, jose.PS384, jose.PS512, jose.RS256,
+	jose.RS384, jose.RS512,
+}
 
 func resultf(outcome Outcome, format string, args ...any) Result {
 	return Result{Outcome: outcome, Reason: fmt.Sprintf(format, args...)}
@@ -125,13 +128,16 @@ func (s *Signature) locateKey(signer string) {
 	case s.settled != nil:
 	case DIDDocumentURL(signer) != "":
 		s.KeyURL = DIDDocumentURL(signer)
-	case err == nil && (strings.HasPrefix(keySet, "https:") || address.ScopeOfHost(address.Host(keySet)) == address.Loopback):
+	case err == nil &&
+		(strings.HasPrefix(keySet, "https:") || address.ScopeOfHost(address.Host(keySet)) == address.Loopback):
 		s.KeyURL = keySet
 	case signer == "":
 		s.settlef(Unverifiable, "does not say where its key is")
-		s.settled.Fix = "Publish the key in a JWK Set, and sign again, naming that set's URL: as \"jku\" in a card's protected header, or as a manifest's \"identity\"."
+		s.settled.Fix = "Publish the key in a JWK Set, and sign again, naming that set's URL: " +
+			"as \"jku\" in a card's protected header, or as a manifest's \"identity\"."
 	default:
-		s.settlef(Unverifiable, "is by %s, which is neither a did:web nor an https URL of a key set", text.Quote(signer))
+		s.settlef(Unverifiable, "is by %s, which is neither a did:web nor an https URL of a key set",
+			text.Quote(signer))
 	}
 }
 
@@ -173,7 +179,8 @@ func (s *Signature) Verify(keys *KeySet, now time.Time) Result {
 		return resultf(Unverifiable, "needs a key from %s, which holds no keys", s.KeyURL)
 	}
 	if byDID && keys.did != s.Signer {
-		return resultf(Failed, "is by %s, but the DID document at %s is that of %s", s.Signer, s.KeyURL, text.Quote(keys.did))
+		return resultf(Failed, "is by %s, but the DID document at %s is that of %s", s.Signer, s.KeyURL,
+			text.Quote(keys.did))
 	}
 	candidates := keys.named(s.kid)
 	if s.strict && len(candidates) > 1 {
@@ -198,7 +205,8 @@ func (s *Signature) verifyWith(k key) Result {
 	case k.restricted || k.jwk.Algorithm != "" && k.jwk.Algorithm != s.algorithm:
 		return resultf(Failed, "uses the key %s, which is not meant for %s signatures", text.Quote(k.id), s.algorithm)
 	case s.strict && (!k.asserts || k.controller != s.Signer):
-		return resultf(Failed, "uses the key %s, which is not an assertionMethod under the signer's control", text.Quote(k.id))
+		return resultf(Failed, "uses the key %s, which is not an assertionMethod under the signer's control",
+			text.Quote(k.id))
 	}
 	for _, p := range s.payloads {
 		jws, err := jose.ParseDetached(s.compact, p.bytes, accepted)

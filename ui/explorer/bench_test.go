@@ -26,9 +26,11 @@ func bigSite(b *testing.B, n int) *Site {
 		if i%50 == 49 {
 			url = At(fmt.Sprint(i))
 		}
-		entries = append(entries, Entry(fmt.Sprint("tree-", i), doc.TypeServerCard, url).Set("tags", []string{fmt.Sprint("sort-", i%9)}))
+		entries = append(entries,
+			Entry(fmt.Sprint("tree-", i), doc.TypeServerCard, url).Set("tags", []string{fmt.Sprint("sort-", i%9)}))
 		if len(entries) == 1000 || i == n-1 {
-			shelves, entries = append(shelves, s.Doc(fmt.Sprint("row-", len(shelves)), doc.TypeCatalog, Catalog(entries...))), nil
+			shelves = append(shelves, s.Doc(fmt.Sprint("row-", len(shelves)), doc.TypeCatalog, Catalog(entries...)))
+			entries = nil
 		}
 	}
 	s.List(shelves...)
@@ -50,7 +52,10 @@ func timeKeys(b *testing.B, m *Model, keys []string, between func() bool) {
 	b.ReportMetric(times[len(times)*99/100].Seconds()*1000, "p99-ms")
 }
 
-var browsing = []string{"j", "j", "pgdown", "n", "G", "k", "N", "g", "h", "l", "H", "L", "P", "j", "esc", "d", "G", "esc", "W", "right", "esc", "tab", "esc"}
+var browsing = []string{
+	"j", "j", "pgdown", "n", "G", "k", "N", "g", "h", "l", "H", "L", "P", "j", "esc", "d", "G", "esc", "W", "right",
+	"esc", "tab", "esc",
+}
 
 func BenchmarkKey(b *testing.B) {
 	for _, n := range sizes {
@@ -58,7 +63,10 @@ func BenchmarkKey(b *testing.B) {
 		for _, use := range []struct {
 			name string
 			keys []string
-		}{{"browse", browsing}, {"group", []string{"b"}}, {"source", []string{"S", "j", "n", "G", "N", "g"}}, {"filter", []string{"/", "t", "r", "e", "e", "-", "7", "backspace", "z", "esc", "!", "t", "esc"}}} {
+		}{
+			{"browse", browsing}, {"group", []string{"b"}}, {"source", []string{"S", "j", "n", "G", "N", "g"}},
+			{"filter", []string{"/", "t", "r", "e", "e", "-", "7", "backspace", "z", "esc", "!", "t", "esc"}},
+		} {
 			b.Run(fmt.Sprint(use.name, "/", n), func(b *testing.B) {
 				m := detached(b, 140, 40)
 				m.arrive(report)
@@ -102,10 +110,13 @@ func BenchmarkKeyWhileStreaming(b *testing.B) {
 func BenchmarkOpenSource(b *testing.B) {
 	var entries []JSON
 	for i := range 23_000 {
-		entries = append(entries, Inline(fmt.Sprint("tree-", i), "application/json", JSON{"planted": i, "variety": "Conference"}))
+		entries = append(entries,
+			Inline(fmt.Sprint("tree-", i), "application/json", JSON{"planted": i, "variety": "Conference"}))
 	}
 	minified, _ := json.Marshal(Catalog(entries...))
-	for _, form := range [][2]string{{"minified", string(minified)}, {"indented", Catalog(entries[:14_500]...).String()}} {
+	for _, form := range [][2]string{
+		{"minified", string(minified)}, {"indented", Catalog(entries[:14_500]...).String()},
+	} {
 		b.Run(form[0], func(b *testing.B) {
 			s := NewSite(b)
 			s.Target = Files(b, model.AICatalogPath, form[1])
@@ -128,9 +139,12 @@ func BenchmarkKeyOnRichRows(b *testing.B) {
 	for i := range 200 {
 		properties[fmt.Sprint("field", i)] = JSON{"type": "string", "description": "One of many fields."}
 	}
-	s.Put(Home+"/graft/SKILL.md", "text/markdown", "---\nname: graft\ndescription: Joins.\n---\n"+strings.Repeat("Cut **both** twigs with a `knife`, and bind them.\n\n", 2000))
+	s.Put(Home+"/graft/SKILL.md", "text/markdown", "---\nname: graft\ndescription: Joins.\n---\n"+
+		strings.Repeat("Cut **both** twigs with a `knife`, and bind them.\n\n", 2000))
 	s.List(Entry("graft", "application/agent-skills+md", Home+"/graft/SKILL.md"),
-		s.Doc("a", doc.TypeServerCard, CommunityCard().Set("tools", []JSON{{"name": "pick", "inputSchema": JSON{"type": "object", "properties": properties}}})))
+		s.Doc("a", doc.TypeServerCard, CommunityCard().Set("tools", []JSON{
+			{"name": "pick", "inputSchema": JSON{"type": "object", "properties": properties}},
+		})))
 	m := detached(b, 140, 40)
 	m.arrive(s.Browse())
 	m.keysIn("L")

@@ -1,4 +1,5 @@
-// Package explorer is the frame of the interactive view: a header, a stack of screens and a status line. It judges nothing.
+// Package explorer is the frame of the interactive view: a header, a stack of screens and a status line.
+// It judges nothing.
 package explorer
 
 import (
@@ -58,7 +59,10 @@ const frameRate = 120
 func Run(ctx context.Context, config Config) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	options := []tea.ProgramOption{tea.WithAltScreen(), tea.WithContext(ctx), tea.WithOutput(config.Output), tea.WithoutSignalHandler(), tea.WithFPS(frameRate)}
+	options := []tea.ProgramOption{
+		tea.WithAltScreen(), tea.WithContext(ctx), tea.WithOutput(config.Output), tea.WithoutSignalHandler(),
+		tea.WithFPS(frameRate),
+	}
 	if !config.NoMouse {
 		options = append(options, tea.WithMouseCellMotion())
 	}
@@ -76,7 +80,9 @@ func Run(ctx context.Context, config Config) error {
 // newModel returns an explorer whose walks end with ctx.
 func newModel(ctx context.Context, config Config) *Model {
 	m := &Model{Config: config, ctx: ctx, theme: paint.NewTheme(config.Output),
-		spinner: spinner.New(spinner.WithSpinner(spinner.Spinner{Frames: spinner.MiniDot.Frames, FPS: 100 * time.Millisecond}))}
+		spinner: spinner.New(spinner.WithSpinner(spinner.Spinner{
+			Frames: spinner.MiniDot.Frames, FPS: 100 * time.Millisecond,
+		}))}
 	m.prompt = newPrompt(m.theme)
 	return m
 }

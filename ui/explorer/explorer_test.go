@@ -78,12 +78,14 @@ func (m *Model) arrive(r *model.Report) { m.Update(prepare(m.site(), fetch.Updat
 func awkwardSite(t testing.TB) *model.Report {
 	s := NewSite(t)
 	link := func(name string) JSON { return Entry(name, doc.TypeCatalog, At(name)) }
-	minified, _ := json.Marshal(Catalog(link("south"), s.Doc("林檎 🍐👩‍🌾", doc.TypeServerCard, CommunityCard("pick", "press\x1b[2J")), Entry("gone", doc.TypeAgentCard, At("gone"))))
+	minified, _ := json.Marshal(Catalog(link("south"), s.Doc("林檎 🍐👩‍🌾", doc.TypeServerCard,
+		CommunityCard("pick", "press\x1b[2J")), Entry("gone", doc.TypeAgentCard, At("gone"))))
 	s.Put(At("north"), doc.TypeCatalog, string(minified))
 	s.Doc("south", doc.TypeCatalog, Catalog(link("north"), Inline("agent", doc.TypeAgentCard, AgentCard()), JSON{}))
 	s.Put(Home+"/.well-known/agent.json", "application/json", "{\t\"name\": \"cut\r\n")
 	s.Put(Home+"/robots.txt", "text/plain", "Agentmap: /nowhere")
-	s.List(link("north"), link("south"), s.Behind(strings.Repeat("long ", 60), Reply(200, "text/html", Page)), s.Behind("empty", Reply(200, doc.TypeServerCard, "")), Entry("find", doc.TypeRegistry, Home))
+	s.List(link("north"), link("south"), s.Behind(strings.Repeat("long ", 60), Reply(200, "text/html", Page)),
+		s.Behind("empty", Reply(200, doc.TypeServerCard, "")), Entry("find", doc.TypeRegistry, Home))
 	return s.Browse()
 }
 
@@ -93,10 +95,13 @@ func eventsOf(r *model.Report) (opened model.Opened, events []model.Event) {
 	for _, n := range r.Nodes {
 		ref := model.Ref{URL: n.URL}
 		if n.Parent == nil {
-			opened.Lookups = append(opened.Lookups, model.Lookup{Route: model.WellKnown, Leads: []model.Lead{{Ref: ref, Expect: n.Kind}}})
+			opened.Lookups = append(opened.Lookups, model.Lookup{
+				Route: model.WellKnown, Leads: []model.Lead{{Ref: ref, Expect: n.Kind}},
+			})
 		}
 		if n.Document != nil {
-			events = append(events, model.Fetched{Ref: ref, Document: n.Document}, model.Answered{Response: n.Document.Response})
+			events = append(events, model.Fetched{Ref: ref, Document: n.Document},
+				model.Answered{Response: n.Document.Response})
 		}
 	}
 	return opened, events
@@ -108,7 +113,10 @@ func TestRandomUseBreaksNothing(t *testing.T) {
 	for _, b := range allKeys() {
 		keys = append(keys, b.Keys()...)
 	}
-	keys = slices.DeleteFunc(append(keys, "p", "林", "esc", "j", "j", "l", "tab"), func(k string) bool { return k == "O" || k == ":" }) // no other site is opened
+	// no other site is opened
+	keys = slices.DeleteFunc(append(keys, "p", "林", "esc", "j", "j", "l", "tab"), func(k string) bool {
+		return k == "O" || k == ":"
+	})
 	rapid.Check(t, func(r *rapid.T) {
 		m, graph := detached(t, 80, 24), &model.Graph{}
 		opened, events := eventsOf(whole)
@@ -117,9 +125,14 @@ func TestRandomUseBreaksNothing(t *testing.T) {
 		for range 120 {
 			switch action := rapid.IntRange(0, 19).Draw(r, "action"); {
 			case action == 19:
-				m.Update(tea.WindowSizeMsg{Width: rapid.IntRange(0, 220).Draw(r, "width"), Height: rapid.IntRange(0, 50).Draw(r, "height")})
+				m.Update(tea.WindowSizeMsg{
+					Width: rapid.IntRange(0, 220).Draw(r, "width"), Height: rapid.IntRange(0, 50).Draw(r, "height"),
+				})
 			case action == 18:
-				m.Update(tea.MouseMsg{X: rapid.IntRange(0, 220).Draw(r, "x"), Y: rapid.IntRange(0, 50).Draw(r, "y"), Button: tea.MouseButton(rapid.IntRange(1, 5).Draw(r, "button"))})
+				m.Update(tea.MouseMsg{
+					X: rapid.IntRange(0, 220).Draw(r, "x"), Y: rapid.IntRange(0, 50).Draw(r, "y"),
+					Button: tea.MouseButton(rapid.IntRange(1, 5).Draw(r, "button")),
+				})
 			case action == 17:
 				m.arrive(whole)
 			case action > 11:
@@ -142,14 +155,17 @@ func checkScreen(t *rapid.T, m *Model) {
 		t.Fatalf("%d lines in a window of %d:\n%s", len(lines), m.height, screen)
 	}
 	for _, line := range lines {
-		if width := ansi.StringWidth(line); width > m.width || strings.ContainsFunc(line, text.Unsafe) || strings.ContainsAny(line, "│┃") && width != m.width {
+		if width := ansi.StringWidth(line); width > m.width || strings.ContainsFunc(line, text.Unsafe) ||
+			strings.ContainsAny(line, "│┃") && width != m.width {
 			t.Fatalf("the line %q does not fit %d columns:\n%s", line, m.width, screen)
 		}
 	}
-	if usable && len(m.site().stack) == 1 && m.node() == nil && len(m.site().report.Nodes) > 0 && !strings.Contains(screen, "Nothing matches") {
+	if usable && len(m.site().stack) == 1 && m.node() == nil && len(m.site().report.Nodes) > 0 &&
+		!strings.Contains(screen, "Nothing matches") {
 		t.Fatalf("the cursor is lost:\n%s", screen)
 	}
-	if shown := strings.Contains(screen, "┃ > ") || strings.Contains(screen, "│ > "); usable && m.node() != nil && len(m.site().stack) == 1 && strings.Contains(screen, "━ Catalog ") && !shown {
+	if shown := strings.Contains(screen, "┃ > ") || strings.Contains(screen, "│ > "); usable && m.node() != nil &&
+		len(m.site().stack) == 1 && strings.Contains(screen, "━ Catalog ") && !shown {
 		t.Fatalf("the cursor is off the screen:\n%s", screen)
 	}
 }
@@ -226,7 +242,9 @@ func TestEditLoopCountsOnlyWhatChanged(t *testing.T) {
 		{[]JSON{broken.Set("identifier", "urn:ai:orchard.example:a"), other}, ""},
 		{[]JSON{other, broken}, "1 fixed, 0 new"},
 		{[]JSON{other, broken.Set("identifier", "urn:air:orchard.example:apples")}, "Checked again: 0 fixed, 0 new"},
-		{[]JSON{other.Set("updatedAt", nil, "tags", "fruit"), broken.Set("identifier", "urn:air:orchard.example:apples")}, "1 fixed, 1 new"},
+		{[]JSON{
+			other.Set("updatedAt", nil, "tags", "fruit"), broken.Set("identifier", "urn:air:orchard.example:apples"),
+		}, "1 fixed, 1 new"},
 	} {
 		s.List(step.entries...)
 		m.site().reloaded = true
@@ -240,7 +258,10 @@ func TestNextProblemLeadsToAVerdictThatNoErrorExplains(t *testing.T) {
 	for name, c := range map[string]struct {
 		other JSON
 		keys  []string
-	}{"no problem": {s.Card("b"), []string{"n"}}, "after the warnings": {s.Card("b").Set("version", "9"), []string{"n", "n"}}} {
+	}{
+		"no problem":         {s.Card("b"), []string{"n"}},
+		"after the warnings": {s.Card("b").Set("version", "9"), []string{"n", "n"}},
+	} {
 		s.List(s.Card("a").Set("identifier", "pears"), c.other)
 		m := detached(t, 120, 30)
 		m.arrive(s.Check())
@@ -253,7 +274,8 @@ func TestNextProblemLeadsToAVerdictThatNoErrorExplains(t *testing.T) {
 
 func TestSignsAreASCIIInAnotherCharacterSet(t *testing.T) {
 	s := NewSite(t)
-	s.List(s.Card("a").Set("description", strings.Repeat("long ", 99)), Entry(strings.Repeat("b", 99), doc.TypeServerCard, At("gone")))
+	s.List(s.Card("a").Set("description", strings.Repeat("long ", 99)),
+		Entry(strings.Repeat("b", 99), doc.TypeServerCard, At("gone")))
 	report := s.Browse()
 	for locale, ascii := range map[string]bool{"de_DE.ISO-8859-1": true, "en_US.utf8": false, "C": false} {
 		t.Setenv("LC_ALL", locale)
@@ -272,7 +294,8 @@ func TestNoPaneShowsASecret(t *testing.T) {
 	s := NewSite(t)
 	s.Options.Header = http.Header{"X-Api-Key": {key}}
 	s.Put(At("a"), doc.TypeServerCard, ServerCard().Set("description", key).String(), "X-Echo: "+key)
-	s.List(Entry("a", doc.TypeServerCard, At("a")+"?k=Qz7%2Fsesame"), s.Behind("b", Reply(401, "text/plain", "bad key "+key)))
+	s.List(Entry("a", doc.TypeServerCard, At("a")+"?k=Qz7%2Fsesame"),
+		s.Behind("b", Reply(401, "text/plain", "bad key "+key)))
 	m := detached(t, 200, 60)
 	m.arrive(s.Browse())
 	var seen string

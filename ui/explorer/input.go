@@ -69,19 +69,22 @@ func (p *prompt) view(width int) string {
 }
 
 func (m *Model) askSite() {
-	m.prompt.ask(screen.Question{Prompt: "Open: ", Hint: "a domain, URL, folder or file; enter alone opens the demo", Accept: func(typed string) tea.Cmd {
-		if typed != "" && typed != demoWord {
-			return m.open(fetch.ParseTarget(typed), m.Options.ForAnotherSite())
-		}
-		target, options, err := m.Demo()
-		if err == nil {
-			m.offerTour()
-			opened := m.open(target, options.ForAnotherSite())
-			m.site().word = demoWord
-			return opened
-		}
-		m.say(paint.Error, "The demo could not start: "+err.Error())
-		m.askSite()
-		return nil
-	}})
+	m.prompt.ask(screen.Question{
+		Prompt: "Open: ", Hint: "a domain, URL, folder or file; enter alone opens the demo",
+		Accept: func(typed string) tea.Cmd {
+			if typed != "" && typed != demoWord {
+				return m.open(fetch.ParseTarget(typed), m.Options.ForAnotherSite())
+			}
+			target, options, err := m.Demo()
+			if err == nil {
+				m.offerTour()
+				opened := m.open(target, options.ForAnotherSite())
+				m.site().word = demoWord
+				return opened
+			}
+			m.say(paint.Error, "The demo could not start: "+err.Error())
+			m.askSite()
+			return nil
+		},
+	})
 }

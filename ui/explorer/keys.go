@@ -56,9 +56,11 @@ func (m *Model) ownKeys(s *site) []screen.Binding {
 		if d.needs != nil {
 			hinted = d.needs(s.top().Focus())
 		}
-		screens = append(screens, bind(d.key, d.key, d.about, do(func() { s.Open(d.key) })).If(d.key != changesKey || s.old != nil).Hinted(d.hint, hinted))
+		screens = append(screens, bind(d.key, d.key, d.about, do(func() { s.Open(d.key) })).
+			If(d.key != changesKey || s.old != nil).Hinted(d.hint, hinted))
 	}
-	screens = append(screens, bind("esc,backspace", "esc", "close this screen", do(s.Leave)).If(len(s.stack) > 1).Hinted("back", true))
+	screens = append(screens, bind("esc,backspace", "esc", "close this screen", do(s.Leave)).If(len(s.stack) > 1).
+		Hinted("back", true))
 	return append(screen.Group("Screens", screens...), screen.Group("Explorer",
 		bind("r", "r", "reload this row, what is below it and its catalog", do(s.reload)).Hinted("reload", true),
 		bind("u", "u", "undo the last fix", do(s.undo)).Hinted("undo", len(s.written) > 0),
@@ -136,7 +138,11 @@ func (m *Model) hints() string {
 		width -= hintWidth(hinted[len(hinted)-3])
 		hinted = slices.Delete(hinted, len(hinted)-3, len(hinted)-2)
 	}
-	bar := help.Model{ShortSeparator: "  ", Styles: help.Styles{ShortKey: m.theme.Style(paint.Accent), ShortDesc: m.theme.Style(paint.Faint)}}
+	bar := help.Model{
+		ShortSeparator: "  ", Styles: help.Styles{
+			ShortKey: m.theme.Style(paint.Accent), ShortDesc: m.theme.Style(paint.Faint),
+		},
+	}
 	return " " + bar.ShortHelpView(hinted)
 }
 
@@ -146,14 +152,16 @@ func hintWidth(b key.Binding) int { return lipgloss.Width(b.Help().Key+b.Help().
 func KeysPage() string {
 	var b strings.Builder
 	b.WriteString("# Keys\n\n<!-- Written from the screens' tables by: go test ./ui/explorer -update -->\n\n" +
-		"`?` shows this list in the explorer. The wheel scrolls the pane under the pointer; a click selects a row or a tab, and a second click folds the row. " +
+		"`?` shows this list in the explorer. The wheel scrolls the pane under the pointer; " +
+		"a click selects a row or a tab, and a second click folds the row. " +
 		"`--no-mouse` starts without the mouse.\n")
 	all := allKeys()
 	for i, k := range all {
 		if i == 0 || k.Group != all[i-1].Group {
 			fmt.Fprintf(&b, "\n## %s\n\n| Key | Does |\n|---|---|\n", k.Group)
 		}
-		fmt.Fprintf(&b, "| `%s` | %s |\n", strings.NewReplacer(" ", "` `", "|", `\|`).Replace(k.Help().Key), k.Help().Desc)
+		fmt.Fprintf(&b, "| `%s` | %s |\n",
+			strings.NewReplacer(" ", "` `", "|", `\|`).Replace(k.Help().Key), k.Help().Desc)
 	}
 	return b.String() + "\n## Signs\n\n    " + pages.Signs + "\n"
 }

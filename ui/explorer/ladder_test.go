@@ -23,7 +23,8 @@ func (m *Model) shows(t *testing.T, wanted ...string) {
 func TestLadderOpensAtTheRungThatBroke(t *testing.T) {
 	s := NewSite(t)
 	s.Target = Home + "/mcp"
-	s.Handle(Home+"/mcp", Reply(401, "application/json", "{}", `WWW-Authenticate: Bearer resource_metadata="`+Home+`/meta"`))
+	s.Handle(Home+"/mcp",
+		Reply(401, "application/json", "{}", `WWW-Authenticate: Bearer resource_metadata="`+Home+`/meta"`))
 	s.Handle(Home+"/meta", Reply(404, "text/plain", "Cannot GET /meta\x1b[2J"))
 	m := detached(t, 140, 60)
 	m.arrive(s.Browse())

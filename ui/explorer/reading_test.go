@@ -13,7 +13,8 @@ import (
 
 func TestALongTextCanBeSearchedAndWrapped(t *testing.T) {
 	s := NewSite(t)
-	body := strings.Repeat("Wait a **day**.\n\n", 600) + "Then the needle " + strings.Repeat("goes on ", 30) + "to its end.\n\n" + strings.Repeat("Rest.\n\n", 50) + "A second needle."
+	body := strings.Repeat("Wait a **day**.\n\n", 600) + "Then the needle " + strings.Repeat("goes on ", 30) +
+		"to its end.\n\n" + strings.Repeat("Rest.\n\n", 50) + "A second needle."
 	s.Put(Home+"/graft/SKILL.md", "text/markdown", "---\nname: graft\ndescription: Joins trees.\n---\n"+body)
 	s.List(Entry("graft", "application/agent-skills+md", Home+"/graft/SKILL.md"))
 	m := detached(t, 140, 30)
@@ -32,7 +33,9 @@ func TestALongTextCanBeSearchedAndWrapped(t *testing.T) {
 
 func TestAToolHasItsOwnSource(t *testing.T) {
 	s := NewSite(t)
-	s.List(s.Doc("a", doc.TypeServerCard, CommunityCard().Set("tools", []JSON{{"name": "pick"}, {"name": "fell", "annotations": JSON{"destructiveHint": true}}})))
+	s.List(s.Doc("a", doc.TypeServerCard, CommunityCard().Set("tools", []JSON{
+		{"name": "pick"}, {"name": "fell", "annotations": JSON{"destructiveHint": true}},
+	})))
 	m := detached(t, 140, 30)
 	m.arrive(s.Browse())
 	m.keysIn("L", "G", "S")
@@ -45,7 +48,8 @@ func TestGroupsKeepTheCursorAndLeadToProblems(t *testing.T) {
 	tagged := func(name string, tags ...string) JSON {
 		return s.Card(name).Set("tags", append([]string{"all"}, tags...))
 	}
-	s.List(tagged("a", "pear"), tagged("b", "plum"), tagged("c", "pear"), tagged("d", "plum").Set("url", At("gone")), tagged("e", "pear"))
+	s.List(tagged("a", "pear"), tagged("b", "plum"), tagged("c", "pear"), tagged("d", "plum").Set("url", At("gone")),
+		tagged("e", "pear"))
 	m := detached(t, 140, 30)
 	m.arrive(s.Browse())
 	m.keysIn("j", "b")
@@ -65,7 +69,10 @@ func TestTheTourWorksOnAnyTarget(t *testing.T) {
 	s.Card("a")
 	s.Put(At("broken"), doc.TypeCatalog, "{")
 	s.Put(At("empty"), doc.TypeCatalog, Catalog().String())
-	for target, want := range map[string]string{Domain: "no catalog", "nowhere.example": "The site has 1 error", At("a"): "is an MCP server", At("broken"): "The site has", At("empty"): "0 entries"} {
+	for target, want := range map[string]string{
+		Domain: "no catalog", "nowhere.example": "The site has 1 error", At("a"): "is an MCP server",
+		At("broken"): "The site has", At("empty"): "0 entries",
+	} {
 		s.Target = target
 		m, seen := detached(t, 120, 40), ""
 		m.keysIn("W")
@@ -74,14 +81,16 @@ func TestTheTourWorksOnAnyTarget(t *testing.T) {
 			seen += m.View()
 			m.keysIn("right")
 		}
-		Equal(t, target+": the tour says "+want, strings.Contains(seen, want) && strings.Contains(seen, "What is broken"), true)
+		Equal(t, target+": the tour says "+want,
+			strings.Contains(seen, want) && strings.Contains(seen, "What is broken"), true)
 	}
 }
 
 func TestDiscoveryLeavesOutGuessesAtAnOrigin(t *testing.T) {
 	s := NewSite(t)
 	s.Options.Offline = true
-	s.Target = Files(t, model.AICatalogPath, Catalog(Entry("a", doc.TypeServerCard, Home+"/deep/down/a.json")).String(), "deep/down/a.json", ServerCard().String())
+	s.Target = Files(t, model.AICatalogPath, Catalog(Entry("a", doc.TypeServerCard, Home+"/deep/down/a.json")).
+		String(), "deep/down/a.json", ServerCard().String())
 	var cards []string
 	for _, request := range s.Browse().Requests {
 		if strings.HasSuffix(request.Path, "a.json") {
@@ -93,7 +102,8 @@ func TestDiscoveryLeavesOutGuessesAtAnOrigin(t *testing.T) {
 
 func TestARecordingOpensNoFile(t *testing.T) {
 	s := NewSite(t)
-	s.Target = Files(t, model.AICatalogPath, Catalog(Inline("a", doc.TypeServerCard, ServerCard()).Set("tags", "pear")).String())
+	s.Target = Files(t, model.AICatalogPath,
+		Catalog(Inline("a", doc.TypeServerCard, ServerCard()).Set("tags", "pear")).String())
 	r := s.Browse()
 	r.Recording = "walk.har"
 	m := detached(t, 120, 30)

@@ -52,7 +52,10 @@ type arrival struct {
 }
 
 func (m *Model) newSite(session *fetch.Session, target string) *site {
-	s := &site{frame: m, session: session, word: target, report: &model.Report{Site: model.Site{Target: target}}, made: map[string]screen.Screen{}}
+	s := &site{
+		frame: m, session: session, word: target, report: &model.Report{Site: model.Site{Target: target}},
+		made: map[string]screen.Screen{},
+	}
 	s.stack = []layer{{browse.New(s), door{stays: true}}}
 	return s
 }
@@ -123,7 +126,8 @@ func (s *site) news(a arrival) paint.Line {
 	}
 	// A file that is half written, or a server that is restarting, hides the other problems without fixing them.
 	for _, f := range a.Findings {
-		if a.Watched && (a.Unreachable || f.Rule == rules.InvalidJSON && f.Node != nil && f.Node.Parent == nil && f.Node.Kind == doc.KindOther) {
+		if a.Watched && (a.Unreachable || f.Rule == rules.InvalidJSON && f.Node != nil && f.Node.Parent == nil &&
+			f.Node.Kind == doc.KindOther) {
 			s.reloaded = true
 			return paint.Error.Line(f.Message)
 		}

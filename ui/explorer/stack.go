@@ -26,7 +26,8 @@ type door struct {
 	make             func(screen.Frame) screen.Screen
 	stays            bool // below a screen that is opened from it
 	over             bool // it leaves all screens below it
-	// needs reports whether there is something in focus to open it on, and lack says that there is not. Both may be empty.
+	// needs reports whether there is something in focus to open it on, and lack says that there is not.
+	// Both may be empty.
 	needs func(screen.Focus) bool
 	lack  string
 }
@@ -35,14 +36,17 @@ const changesKey = "D"
 
 func doors() []door {
 	return []door{
-		{key: "F", hint: "fix", about: "see the fixes of this row or rule, and write them", make: pages.Fix, needs: hasFix, lack: "There is no fix here."},
+		{key: "F", hint: "fix", about: "see the fixes of this row or rule, and write them", make: pages.Fix,
+			needs: hasFix, lack: "There is no fix here."},
 		{key: "s", hint: "ask", about: "ask the site a question; on a registry, search that", make: answers.New},
 		{key: "W", hint: "tour", about: "take the tour: how an agent finds this site", make: pages.Tour},
 		{key: "P", hint: "problems", about: "Problems: all findings, by rule", make: problems.New, stays: true},
 		{key: "d", hint: "discovery", about: "Discovery: every route, and the requests in time", make: discovery.New},
 		{key: "v", hint: "verdicts", about: "Verdicts, with their reasons", make: pages.Verdicts},
-		{key: changesKey, hint: "changes", about: "Changes: after `diff --explore`, how the site differs", make: changes.New, stays: true},
-		{key: "x", hint: "explain", about: "explain the rule of this finding", make: pages.Rule, needs: hasFinding, lack: "There is no finding here to explain."},
+		{key: changesKey, hint: "changes", about: "Changes: after `diff --explore`, how the site differs",
+			make: changes.New, stays: true},
+		{key: "x", hint: "explain", about: "explain the rule of this finding", make: pages.Rule, needs: hasFinding,
+			lack: "There is no finding here to explain."},
 		{key: "y m", make: pages.Connect},
 		consoleDoor(),
 	}
@@ -83,7 +87,9 @@ func (s *site) enter(d door) {
 		s.Leave()
 		return
 	}
-	stack := slices.DeleteFunc(slices.Clone(s.stack), func(l layer) bool { return !l.door.stays || l.door.key == d.key })
+	stack := slices.DeleteFunc(slices.Clone(s.stack), func(l layer) bool {
+		return !l.door.stays || l.door.key == d.key
+	})
 	if d.over {
 		stack = s.stack
 	}

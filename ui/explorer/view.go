@@ -18,14 +18,16 @@ func (m *Model) View() string {
 	s := m.site()
 	switch {
 	case m.width < minWidth || m.height < minHeight:
-		lines := paint.Plain.Wrap(fmt.Sprintf("The window is too small: cardwalk needs %dx%d. q quits.", minWidth, minHeight), m.width)
+		lines := paint.Plain.Wrap(fmt.Sprintf("The window is too small: cardwalk needs %dx%d. q quits.", minWidth,
+			minHeight), m.width)
 		return m.theme.Render(m.width, lines[:min(len(lines), m.height)]...)
 	case s == nil:
 		return m.welcome()
 	}
 	var footer string
 	if m.prompt.open {
-		footer = m.prompt.view(m.width) + "\n" + m.theme.Render(m.width, paint.Join(m.notice, paint.Faint.Line(" "+m.prompt.Hint)))
+		footer = m.prompt.view(m.width) + "\n" +
+			m.theme.Render(m.width, paint.Join(m.notice, paint.Faint.Line(" "+m.prompt.Hint)))
 	} else {
 		footer = m.statusLine() + "\n" + m.hints()
 	}
@@ -52,7 +54,8 @@ func (s *site) header() []paint.Line {
 	// The choice rests on widths that do not change, so the panes do not jump while the counts grow.
 	const longWidth, shortWidth, verdictsWidth = 42, 10, 37
 	counts, room := long, m.width-name.Width()-verdictsWidth-2
-	if offers := paint.Join(paint.Faint.Line(strings.Join(s.overview.Offers, " · ")), gap, short); s.overview.Offers != nil && offers.Width() <= room {
+	if offers := paint.Join(paint.Faint.Line(strings.Join(s.overview.Offers, " · ")), gap,
+		short); s.overview.Offers != nil && offers.Width() <= room {
 		counts = offers
 	} else if room < longWidth {
 		counts = short
@@ -61,7 +64,9 @@ func (s *site) header() []paint.Line {
 		counts = paint.Tally(own, false)
 	}
 	if room < shortWidth {
-		return []paint.Line{paint.Spread(name, append(short, paint.Space(1)), m.width), paint.Spread(standIn, verdicts, m.width)}
+		return []paint.Line{
+			paint.Spread(name, append(short, paint.Space(1)), m.width), paint.Spread(standIn, verdicts, m.width),
+		}
 	}
 	lines := []paint.Line{paint.Spread(paint.Join(name, gap, counts), verdicts, m.width)}
 	if standIn.Width() > 1 {
@@ -86,7 +91,8 @@ func (m *Model) statusLine() string {
 	const barWidth = 10
 	done := len(r.Nodes) - r.Pending
 	count := paint.Faint.Line(fmt.Sprintf(" %d/%d ", done, len(r.Nodes)))
-	bar := progress.New(progress.WithWidth(barWidth), progress.WithoutPercentage(), progress.WithFillCharacters('━', '─'),
+	bar := progress.New(progress.WithWidth(barWidth), progress.WithoutPercentage(),
+		progress.WithFillCharacters('━', '─'),
 		progress.WithSolidFill("32"), progress.WithColorProfile(m.theme.Profile()))
 	bar.EmptyColor = "244"
 	room := m.width - barWidth - count.Width()
@@ -99,9 +105,11 @@ func (m *Model) welcome() string {
 		return m.theme.Render(m.width, paint.Hang(paint.Line{paint.Space(1)}, role.Wrap(words, min(m.width-2, 72)))...)
 	}
 	return strings.Join([]string{
-		"", say(paint.Heading, "cardwalk"), say(paint.Plain, "See what a site offers to AI agents, and what is broken."),
+		"", say(paint.Heading, "cardwalk"),
+		say(paint.Plain, "See what a site offers to AI agents, and what is broken."),
 		"", m.prompt.view(m.width), "",
-		say(paint.Faint, "Type a domain, a URL, localhost:3000, a folder or a file.\nPress enter alone for the demo, which needs no network. esc quits."),
+		say(paint.Faint, "Type a domain, a URL, localhost:3000, a folder or a file.\n"+
+			"Press enter alone for the demo, which needs no network. esc quits."),
 		"", m.theme.Render(m.width, paint.Join(paint.Line{paint.Space(1)}, m.notice)),
 	}, "\n")
 }

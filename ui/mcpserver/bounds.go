@@ -49,7 +49,10 @@ func (t *trimmer) list(all []string) []string {
 
 func (t *trimmer) endpoint(e *report.Endpoint) {
 	t.strings(&e.URL, &e.Transport, &e.Probe, &e.Protocol, &e.Instructions)
-	e.Capabilities, e.Prompts, e.Resources, e.Templates = t.list(e.Capabilities), t.list(e.Prompts), t.list(e.Resources), t.list(e.Templates)
+	e.Capabilities = t.list(e.Capabilities)
+	e.Prompts = t.list(e.Prompts)
+	e.Resources = t.list(e.Resources)
+	e.Templates = t.list(e.Templates)
 	e.Steps = e.Steps[:min(len(e.Steps), maxItems)]
 	for i := range e.Steps {
 		t.strings(&e.Steps[i].Name, &e.Steps[i].Status)
@@ -105,7 +108,9 @@ func bounded(r *model.Report, nodes []*model.Node, offset int) siteOutput {
 			f.Fix, t.cut = nil, true
 		}
 	}
-	out.Discovery, out.Nodes, out.Findings = within(out.Discovery, maxBytes/8), within(out.Nodes, maxBytes/2), within(out.Findings, maxBytes/4)
+	out.Discovery = within(out.Discovery, maxBytes/8)
+	out.Nodes = within(out.Nodes, maxBytes/2)
+	out.Findings = within(out.Findings, maxBytes/4)
 	if len(out.Nodes) < len(nodes) {
 		out.NextOffset = offset + max(1, len(out.Nodes))
 	}
@@ -113,7 +118,10 @@ func bounded(r *model.Report, nodes []*model.Node, offset int) siteOutput {
 	for _, part := range []struct {
 		noun       string
 		shown, all int
-	}{{"nodes", len(out.Nodes), all}, {"findings", len(out.Findings), len(r.Findings)}, {"discovery attempts", len(out.Discovery), len(r.Discovery)}} {
+	}{
+		{"nodes", len(out.Nodes), all}, {"findings", len(out.Findings), len(r.Findings)},
+		{"discovery attempts", len(out.Discovery), len(r.Discovery)},
+	} {
 		if part.shown < part.all {
 			cuts = append(cuts, fmt.Sprintf("only %d of %d %s are shown", part.shown, part.all, part.noun))
 		}
@@ -137,7 +145,9 @@ type searchOutput struct {
 
 func boundedMatches(matches model.Matches) searchOutput {
 	t := &trimmer{}
-	out := searchOutput{Results: []report.Match{}, Registries: t.list(matches.Asked), Problems: t.list(matches.Problems)}
+	out := searchOutput{
+		Results: []report.Match{}, Registries: t.list(matches.Asked), Problems: t.list(matches.Problems),
+	}
 	for _, r := range matches.Results {
 		m := report.MatchOf(r.Entry)
 		t.strings(&m.Identifier, &m.DisplayName, &m.Type, &m.URL, &m.Description, &m.Version)

@@ -26,7 +26,9 @@ type discoverInput struct {
 	Offset int    `json:"offset,omitempty" jsonschema:"how many resources to pass over: the nextOffset of the last result"`
 }
 
-func (t tools) discover(ctx context.Context, _ *mcp.CallToolRequest, in discoverInput) (*mcp.CallToolResult, siteOutput, error) {
+func (t tools) discover(
+	ctx context.Context, _ *mcp.CallToolRequest, in discoverInput,
+) (*mcp.CallToolResult, siteOutput, error) {
 	target, err := site(in.Target)
 	if err != nil {
 		return nil, siteOutput{}, err
@@ -62,7 +64,8 @@ func (in discoverInput) pick(r *model.Report) ([]*model.Node, error) {
 	case in.Kind == "" || len(r.Nodes) == 0:
 		return nodes, nil
 	case !kinds[in.Kind]:
-		return nil, errors.New("the site has nothing of the kind " + text.Quote(in.Kind) + ", but " + text.QuotedList(slices.Sorted(maps.Keys(kinds))))
+		return nil, errors.New("the site has nothing of the kind " + text.Quote(in.Kind) + ", but " +
+			text.QuotedList(slices.Sorted(maps.Keys(kinds))))
 	}
 	return slices.DeleteFunc(nodes, func(n *model.Node) bool { return kindOf(n) != in.Kind }), nil
 }
@@ -79,7 +82,9 @@ type describeOutput struct {
 	Truncated  bool   `json:"truncated"`
 }
 
-func (t tools) describe(ctx context.Context, _ *mcp.CallToolRequest, in describeInput) (_ *mcp.CallToolResult, out describeOutput, err error) {
+func (t tools) describe(
+	ctx context.Context, _ *mcp.CallToolRequest, in describeInput,
+) (_ *mcp.CallToolResult, out describeOutput, err error) {
 	target, err := site(in.Target)
 	if err != nil {
 		return nil, out, err

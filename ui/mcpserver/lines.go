@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/cardwalk/cardwalk/model/limits"
@@ -32,7 +31,8 @@ func (w *sharedWriter) Write(message []byte) (int, error) {
 
 func (*sharedWriter) Close() error { return nil }
 
-// withinLimit passes on the calls that the SDK can take. It would end the session at any other, so those are answered here.
+// withinLimit passes on the calls that the SDK can take.
+// It would end the session at any other, so those are answered here.
 func withinLimit(in io.Reader, answers io.Writer) io.ReadCloser {
 	passed, pass := io.Pipe()
 	go func() {
@@ -41,10 +41,12 @@ func withinLimit(in io.Reader, answers io.Writer) io.ReadCloser {
 			line, tail, err := readLine(lines)
 			switch {
 			case tail != nil:
-				refuse(answers, callID(line, tail), jsonrpc.CodeInvalidRequest, "The call is larger than the limit of "+text.Size(limits.DocumentBytes)+". Give the document's url instead.")
+				refuse(answers, callID(line, tail), jsonrpc.CodeInvalidRequest, "The call is larger than the limit of "+
+					text.Size(limits.DocumentBytes)+". Give the document's url instead.")
 			case len(bytes.TrimSpace(line)) == 0:
 			case !jsontext.Value(line).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)):
-				refuse(answers, callID(line, line), jsonrpc.CodeParseError, "The call is not one line of JSON, or is nested too deeply.")
+				refuse(answers, callID(line, line), jsonrpc.CodeParseError,
+					"The call is not one line of JSON, or is nested too deeply.")
 			default:
 				_, _ = pass.Write(line) // it fails only once the session has ended
 			}
@@ -101,5 +103,6 @@ func callID(start, tail []byte) []byte {
 }
 
 func refuse(answers io.Writer, id []byte, code int, message string) {
-	_, _ = answers.Write(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q}}`+"\n", id, code, message))
+	_, _ = answers.Write(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q}}`+"\n",
+		id, code, message))
 }

@@ -23,7 +23,8 @@ var (
 	script string
 )
 
-// inline returns code as a browser reads it, with every line ending alike, and the hash by which the policy allows that.
+// inline returns code as a browser reads it, with every line ending alike,
+// and the hash by which the policy allows that.
 func inline(code string) (read, source string) {
 	read = strings.ReplaceAll(code, "\r", "")
 	sum := sha256.Sum256([]byte(read))
@@ -63,9 +64,11 @@ func (w *Writer) begin(title string) {
 	css, cssSource := inline(style)
 	_, jsSource := inline(script)
 	w.markup(`<!doctype html><html lang="en"><head><meta charset="utf-8">`,
-		`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; `,
+		`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; base-uri 'none'; `+
+			`form-action 'none'; `,
 		`style-src `, cssSource, `; script-src `, jsSource, `">`,
-		`<meta name="viewport" content="width=device-width, initial-scale=1"><meta name="referrer" content="no-referrer">`,
+		`<meta name="viewport" content="width=device-width, `+
+			`initial-scale=1"><meta name="referrer" content="no-referrer">`,
 		`<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">`)
 	w.put(el("title", words(title+" · cardwalk")))
 	w.markup("<style>", css, "</style></head><body>")
@@ -80,7 +83,8 @@ func (w *Writer) Write(r *model.Report) error {
 	w.markup("<article>")
 	w.put(header(r, l.prefix))
 	section("offers", "What it offers")
-	w.markup(`<search hidden><input type="search" aria-label="Filter" placeholder="Filter by name, tool, tag or fault"><output></output></search>`)
+	w.markup(`<search hidden><input type="search" aria-label="Filter" placeholder="Filter by name, tool, ` +
+		`tag or fault"><output></output></search>`)
 	for nodes := range slices.Chunk(r.Nodes, rowsInAList) {
 		w.put(each("ul.tree", nodes, l.row))
 	}
@@ -115,13 +119,15 @@ func (w *Writer) WriteSpot(r *model.Report, spot model.Spot) error {
 	t := l.At(spot)
 	w.begin(t.Name + " at " + strings.TrimSpace(r.Target))
 	kind := strings.TrimSuffix(t.Kind+" of "+t.Of, " of ")
-	w.put(el("article", el("header", some("p.quiet", kind), some("h1", t.Name), some("p.lead", t.Description)), l.body(spot, t)))
+	w.put(el("article", el("header", some("p.quiet", kind), some("h1", t.Name), some("p.lead", t.Description)),
+		l.body(spot, t)))
 	return w.out.Flush()
 }
 
 // Close ends the page.
 func (w *Writer) Close() error {
 	js, _ := inline(script)
-	w.markup("<footer>Written by cardwalk. All names and descriptions are their publishers’ own words.</footer><script>", js, "</script></body></html>\n")
+	w.markup("<footer>Written by cardwalk. "+
+		"All names and descriptions are their publishers’ own words.</footer><script>", js, "</script></body></html>\n")
 	return w.out.Flush()
 }

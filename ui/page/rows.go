@@ -22,7 +22,9 @@ type lister struct {
 }
 
 func newLister(number int) *lister {
-	return &lister{Describer: about.Describer{Most: 1}, prefix: fmt.Sprint("s", number), first: map[*doc.Content]*model.Node{}}
+	return &lister{
+		Describer: about.Describer{Most: 1}, prefix: fmt.Sprint("s", number), first: map[*doc.Content]*model.Node{},
+	}
 }
 
 func (l *lister) id(n *model.Node) string { return l.prefix + "-" + strconv.Itoa(n.ID) }
@@ -40,25 +42,30 @@ func (l *lister) row(n *model.Node) node {
 	const deepest = 6
 	t := l.Node(n)
 	t.Traits = t.Traits[1:] // the first is its label
-	summary := el("summary", el("span.mark", coloured(paint.Glyph(n))), el("b", words(t.Name+" ")), some("span.tag", n.Label()), words(" "),
+	summary := el("summary", el("span.mark", coloured(paint.Glyph(n))), el("b", words(t.Name+" ")),
+		some("span.tag", n.Label()), words(" "),
 		each("span.status", paint.Status(n), coloured), some("span.about", t.Description))
-	return with(el("li.d"+strconv.Itoa(min(n.Depth, deepest)), el("details", summary, l.body(model.Spot{Node: n}, t))), "id", l.id(n))
+	return with(el("li.d"+strconv.Itoa(min(n.Depth, deepest)), el("details", summary, l.body(model.Spot{Node: n}, t))),
+		"id", l.id(n))
 }
 
 func (l *lister) item(spot model.Spot) node {
 	t := l.At(spot)
-	summary := el("summary", el("code", words(t.Name)), words(" "), some("span.tag", t.Kind), words(" "), some("span.warning", t.Problem), some("span.about", t.Description))
+	summary := el("summary", el("code", words(t.Name)), words(" "), some("span.tag", t.Kind), words(" "),
+		some("span.warning", t.Problem), some("span.about", t.Description))
 	return el("details", summary, l.body(spot, t))
 }
 
 func (l *lister) body(spot model.Spot, t about.Thing) node {
 	body := el("div")
 	for _, f := range t.Findings {
-		add(body, el("div.finding."+colourOf(f.Severity, f.External), some("b", f.Rule.ID), words(" "+f.Message), some("p.hint", f.Hint)))
+		add(body, el("div.finding."+colourOf(f.Severity, f.External), some("b", f.Rule.ID), words(" "+f.Message),
+			some("p.hint", f.Hint)))
 	}
 	add(body,
 		each("p.traits", t.Traits, func(trait string) node { return some("span.tag", trait) }), facts(t.Facts),
-		titled("Settings", fields(t.Settings)), titled("Parameters", fields(t.Parameters)), titled("Returns", fields(t.Returns)),
+		titled("Settings", fields(t.Settings)), titled("Parameters", fields(t.Parameters)),
+		titled("Returns", fields(t.Returns)),
 	)
 	n := spot.Node
 	switch first := l.first[n.Content]; {
@@ -104,7 +111,8 @@ func facts(all []about.Fact) node {
 
 func fields(all []schema.Field) node {
 	return each("ul.fields", all, func(f schema.Field) node {
-		item := el("li", el("code", words(f.Name)), el("span.quiet", words(" "+strings.Trim(f.Type+", "+f.Limits, ", ")+" ")))
+		item := el("li", el("code", words(f.Name)),
+			el("span.quiet", words(" "+strings.Trim(f.Type+", "+f.Limits, ", ")+" ")))
 		if f.Required {
 			add(item, some("span.tag", "required"))
 		}

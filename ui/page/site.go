@@ -31,7 +31,8 @@ func header(r *model.Report, prefix string) node {
 		add(head, some("p.error", "The walk was interrupted, so this is incomplete."))
 	}
 	return add(head, el("nav",
-		jump(prefix+"-offers", words("What it offers")), jump(prefix+"-found", words("How it was found")), jump(prefix+"-verdicts", words("Verdicts")),
+		jump(prefix+"-offers", words("What it offers")), jump(prefix+"-found", words("How it was found")),
+		jump(prefix+"-verdicts", words("Verdicts")),
 		jump(prefix+"-findings", words(strings.TrimSuffix("Findings: "+paint.Tally(r.Counts, true).String(), ": "))),
 	))
 }
@@ -46,7 +47,8 @@ func attempts(r *model.Report, found bool) node {
 }
 
 func verdict(v model.Verdict) node {
-	return el("li", some("b", v.Reader+" "), some("span.tag."+string(v.Result), string(v.Result)), some("span.quiet", " "+v.About),
+	return el("li", some("b", v.Reader+" "), some("span.tag."+string(v.Result), string(v.Result)),
+		some("span.quiet", " "+v.About),
 		each("div", v.Reasons, func(reason string) node { return some("p", reason) }))
 }
 
@@ -63,7 +65,8 @@ func groupTitle(g model.Group) node {
 	if g.External {
 		count += ", in another publisher's catalog"
 	}
-	return el("h3", some("span.tag."+colourOf(g.Severity, g.External), g.Severity.String()), words(" "+g.Rule.ID), some("span.quiet", count))
+	return el("h3", some("span.tag."+colourOf(g.Severity, g.External), g.Severity.String()), words(" "+g.Rule.ID),
+		some("span.quiet", count))
 }
 
 func (l *lister) finding(f *model.Finding) node {
@@ -82,7 +85,9 @@ func leftOut(r *model.Report) node {
 	}
 	for i, count := range []int{r.Ignored, r.Accepted, r.Lapsed} {
 		if count > 0 {
-			add(all, some("p.quiet", fmt.Sprint([]string{"Ignored", "Accepted by the baseline", "In the baseline, and no longer occurring"}[i], ": ", count, ".")))
+			add(all, some("p.quiet", fmt.Sprint([]string{
+				"Ignored", "Accepted by the baseline", "In the baseline, and no longer occurring",
+			}[i], ": ", count, ".")))
 		}
 	}
 	return all

@@ -22,12 +22,17 @@ func TestStandInsAreVisible(t *testing.T) {
 }
 
 func TestAnyTextKeepsItsColumns(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"a", "Bc ", "林", "🍐", "👩‍🌾", "⚠️", "é", "İ", "\x1b[31m", "\t", "\u202e", "\xff", "-"})
+	pieces := rapid.SampledFrom([]string{
+		"a", "Bc ", "林", "🍐", "👩‍🌾", "⚠️", "é", "İ", "\x1b[31m", "\t", "\u202e", "\xff", "-",
+	})
 	rapid.Check(t, func(t *rapid.T) {
-		words, columns := strings.Join(rapid.SliceOf(pieces).Draw(t, "text"), ""), rapid.IntRange(2, 30).Draw(t, "columns")
+		words := strings.Join(rapid.SliceOf(pieces).Draw(t, "text"), "")
+		columns := rapid.IntRange(2, 30).Draw(t, "columns")
 		line := paint.Line{paint.Plain.Of(words), paint.Error.Of(words)}
-		for _, fitted := range append(paint.Plain.Wrap(words, columns), line, line.Skip(3), line.Highlight([]string{"b", "林"})) {
-			if shown := fitted.Fit(columns).String(); ansi.StringWidth(shown) != columns || strings.ContainsFunc(shown, text.Unsafe) {
+		for _, fitted := range append(paint.Plain.Wrap(words, columns), line, line.Skip(3),
+			line.Highlight([]string{"b", "林"})) {
+			if shown := fitted.Fit(columns).String(); ansi.StringWidth(shown) != columns ||
+				strings.ContainsFunc(shown, text.Unsafe) {
 				t.Fatalf("%q does not fill %d columns safely", shown, columns)
 			}
 		}

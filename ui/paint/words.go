@@ -66,7 +66,9 @@ func Status(n *model.Node) (status Line) {
 	own := n.Problem()
 	if own != nil {
 		fault = RoleOf(own.Severity, own.External).Line(own.Label)
-		if more := sort.Search(len(n.Findings), func(i int) bool { return n.Findings[i].Severity < rules.Warning }) - 1; more > 0 {
+		if more := sort.Search(len(n.Findings), func(i int) bool {
+			return n.Findings[i].Severity < rules.Warning
+		}) - 1; more > 0 {
 			fault = append(fault, Faint.Of(fmt.Sprintf(" +%d", more)))
 		}
 	}
@@ -117,7 +119,8 @@ func signed(n *model.Node) Span {
 			return Faint.Of("signature " + string(n.Signed()))
 		}
 	default:
-		if n.Entry != nil && slices.ContainsFunc(n.Entry.Manifests(), func(m doc.Manifest) bool { return m.Identity != "" }) {
+		if n.Entry != nil &&
+			slices.ContainsFunc(n.Entry.Manifests(), func(m doc.Manifest) bool { return m.Identity != "" }) {
 			return Faint.Of("claims an identity")
 		}
 	}
@@ -200,7 +203,10 @@ func Explain(r *rules.Rule, columns int) []Line {
 	for _, part := range []struct {
 		label, text string
 		role        Role
-	}{{"When", r.When, Plain}, {"Why", r.Why, Plain}, {"Source", r.Source, Plain}, {"Before", r.Before, Error}, {"After", r.After, Good}} {
+	}{
+		{"When", r.When, Plain}, {"Why", r.Why, Plain}, {"Source", r.Source, Plain}, {"Before", r.Before, Error},
+		{"After", r.After, Good},
+	} {
 		lines = append(append(lines, nil), Hang(Faint.Line(part.label).Fit(8), part.role.Wrap(part.text, columns-8))...)
 	}
 	return lines

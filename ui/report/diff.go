@@ -32,7 +32,10 @@ func WriteDiff(out io.Writer, d *compare.Diff, format string) error {
 		_, err := io.WriteString(out, diffAsMarkdown(d))
 		return err
 	}
-	lines := []paint.Line{{paint.Faint.Of("cardwalk diff "), paint.Heading.Of(side(d.Old)), paint.Faint.Of(" → "), paint.Heading.Of(side(d.New))}}
+	lines := []paint.Line{
+		{paint.Faint.Of("cardwalk diff "), paint.Heading.Of(side(d.Old)), paint.Faint.Of(" → "),
+			paint.Heading.Of(side(d.New))},
+	}
 	for i, c := range d.Changes {
 		sign, role := sheet.LevelSign(c.Level)
 		fresh := i == 0 || c.Level != d.Changes[i-1].Level
@@ -41,7 +44,9 @@ func WriteDiff(out io.Writer, d *compare.Diff, format string) error {
 		}
 		// Each line starts with words of our own, so that no site can start one.
 		if fresh || c.Identifier != d.Changes[i-1].Identifier {
-			lines = append(lines, paint.Line{paint.Faint.Of("  in  "), paint.Strong.Of(c.Name), paint.Faint.Of("  " + c.Identifier)})
+			lines = append(lines, paint.Line{
+				paint.Faint.Of("  in  "), paint.Strong.Of(c.Name), paint.Faint.Of("  " + c.Identifier),
+			})
 		}
 		line := paint.Line{role.Of("    " + sign + " ")}
 		if c.Item != "" {
@@ -73,7 +78,8 @@ func diffAsMarkdown(d *compare.Diff) string {
 	fmt.Fprintf(&b, "## cardwalk: %s → %s\n\n%s.\n", literal(side(d.Old)), literal(side(d.New)), DiffTotals(d))
 	for i, c := range d.Changes {
 		if i == 0 || c.Level != d.Changes[i-1].Level {
-			fmt.Fprintf(&b, "\n### %s ×%d\n\n| Resource | Item | What | Old → new |\n|---|---|---|---|\n", c.Level, d.Count(c.Level))
+			fmt.Fprintf(&b, "\n### %s ×%d\n\n| Resource | Item | What | Old → new |\n|---|---|---|---|\n", c.Level,
+				d.Count(c.Level))
 		}
 		difference := literal(sheet.Difference(c).String())
 		if c.Prose && c.Old+c.New != "" {

@@ -50,7 +50,10 @@ func endpointOf(view model.EndpointView) Endpoint {
 		e.Steps = append(e.Steps, step)
 	}
 	if s := view.Probe.Server; s != nil {
-		e.Server = Server{s.Protocol, s.Instructions, slices.Clone(s.Capabilities), namesOf(s.Prompts), namesOf(s.Resources), namesOf(s.Templates)}
+		e.Server = Server{
+			s.Protocol, s.Instructions, slices.Clone(s.Capabilities), namesOf(s.Prompts), namesOf(s.Resources),
+			namesOf(s.Templates),
+		}
 	}
 	return e
 }

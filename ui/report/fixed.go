@@ -16,7 +16,8 @@ import (
 	"github.com/cardwalk/cardwalk/ui/sheet"
 )
 
-// Patch returns the drafts as a unified diff. Unless it is exact, what a terminal or a CI runner would act on is defused.
+// Patch returns the drafts as a unified diff. Unless it is exact,
+// what a terminal or a CI runner would act on is defused.
 func Patch(drafts *draft.Set, exact bool) string {
 	var b strings.Builder
 	for _, f := range drafts.Files {
@@ -77,7 +78,9 @@ func WriteFixed(out io.Writer, fixed fetch.Fixed, asPatch, wasUnsafe bool) error
 		if f.Changed() {
 			files = append(files, paint.Faint.Line("  in  "+f.Name))
 		} else if f.Problem != nil {
-			refused = append(refused, paint.Line{paint.Faint.Of("  at  "), paint.Plain.Of(f.Name + ": " + f.Problem.Error())})
+			refused = append(refused, paint.Line{
+				paint.Faint.Of("  at  "), paint.Plain.Of(f.Name + ": " + f.Problem.Error()),
+			})
 		}
 	}
 	switch total, byRule := tally(fixed.Made); {
@@ -118,7 +121,8 @@ func WriteFixed(out io.Writer, fixed fetch.Fixed, asPatch, wasUnsafe bool) error
 func tally(counts map[*rules.Rule]int) (total int, lines []paint.Line) {
 	for _, rule := range rules.All {
 		if counts[rule] > 0 {
-			total, lines = total+counts[rule], append(lines, paint.Plain.Line(fmt.Sprintf("%5d  %s", counts[rule], rule.ID)))
+			total += counts[rule]
+			lines = append(lines, paint.Plain.Line(fmt.Sprintf("%5d  %s", counts[rule], rule.ID)))
 		}
 	}
 	return total, lines

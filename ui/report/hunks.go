@@ -29,7 +29,8 @@ func stretches(before []byte, spans []jsondoc.Span) (all []stretch) {
 	for i := 0; i < len(spans); {
 		s := stretch{start: lineStart(before, spans[i].Start)}
 		at := s.start
-		for s.end = s.start; i < len(spans) && (spans[i].Start <= s.end || lineStart(before, spans[i].Start) == s.end); i++ {
+		for s.end = s.start; i < len(spans) &&
+			(spans[i].Start <= s.end || lineStart(before, spans[i].Start) == s.end); i++ {
 			s.fresh, at = append(append(s.fresh, before[at:spans[i].Start]...), spans[i].Text...), spans[i].End
 			if at >= s.end {
 				s.end = lineEnd(before, at)
@@ -60,7 +61,8 @@ func (s stretch) trimmed(before []byte) stretch {
 	return s
 }
 
-// hunks writes known spans as a unified diff. go-udiff counts the lines from the top for each edit, which takes minutes on a large catalog.
+// hunks writes known spans as a unified diff. go-udiff counts the lines from the top for each edit,
+// which takes minutes on a large catalog.
 func hunks(before []byte, spans []jsondoc.Span) string {
 	var out, hunk bytes.Buffer
 	var oldLine, newLine, oldCount, newCount, at int // the lines before the hunk, and in it; and how far it has come
@@ -97,7 +99,8 @@ func hunks(before []byte, spans []jsondoc.Span) string {
 		for range contextLines {
 			keep(lineEnd(before, at))
 		}
-		fmt.Fprintf(&out, "@@ -%d,%d +%d,%d @@\n%s", oldLine+min(1, oldCount), oldCount, newLine+min(1, newCount), newCount, hunk.Bytes())
+		fmt.Fprintf(&out, "@@ -%d,%d +%d,%d @@\n%s", oldLine+min(1, oldCount), oldCount, newLine+min(1, newCount),
+			newCount, hunk.Bytes())
 		oldLine, newLine, oldCount, newCount = oldLine+oldCount, newLine+newCount, 0, 0
 		hunk.Reset()
 	}

@@ -30,13 +30,17 @@ func TestAPatchGivesWhatWasDrafted(t *testing.T) {
 		slices.Sort(edges)
 		var spans []jsondoc.Span
 		for ; len(edges) > 1; edges = edges[2:] {
-			spans = append(spans, jsondoc.Span{Start: edges[0], End: min(edges[1], edges[0]+4), Text: "x" + rapid.StringOfN(letters, 0, 3, -1).Draw(t, "text")})
+			spans = append(spans, jsondoc.Span{
+				Start: edges[0], End: min(edges[1], edges[0]+4), Text: "x" + rapid.StringOfN(letters, 0, 3, -1).
+					Draw(t, "text"),
+			})
 		}
 		_ = os.WriteFile(file, before, 0o600)
 		apply := exec.Command("patch", "--binary", "--fuzz=0", file)
 		apply.Stdin = strings.NewReader("--- a\n+++ a\n" + hunks(before, spans))
 		said, err := apply.CombinedOutput()
-		if after, _ := os.ReadFile(file); err != nil || bytes.Contains(said, []byte("offset")) || !bytes.Equal(after, jsondoc.Patched(before, spans)) {
+		if after, _ := os.ReadFile(file); err != nil || bytes.Contains(said, []byte("offset")) ||
+			!bytes.Equal(after, jsondoc.Patched(before, spans)) {
 			t.Fatalf("%s%s gives %q", said, hunks(before, spans), after)
 		}
 	})
@@ -44,7 +48,8 @@ func TestAPatchGivesWhatWasDrafted(t *testing.T) {
 
 func TestAPatchNamesFilesAsPatchNeedsThem(t *testing.T) {
 	nested := sitetest.Entry("n", doc.TypeCatalog, sitetest.Home+"/my%20n.json").Set("tags", "x")
-	t.Chdir(sitetest.Files(t, ".well-known/ard.json", sitetest.Catalog(nested).String(), "my n.json", `{"entries": [],}`))
+	t.Chdir(sitetest.Files(t, ".well-known/ard.json", sitetest.Catalog(nested).String(), "my n.json",
+		`{"entries": [],}`))
 	sitetest.Equal(t, "linking", os.Symlink("ard.json", ".well-known/ai-catalog.json"), nil)
 	o := fetch.Options{}
 	o.Offline, o.Timeout = true, time.Minute

@@ -130,7 +130,8 @@ func fixOf(f *model.Finding) *Fix {
 func DataOf(r *model.Report, nodes []*model.Node, findings []*model.Finding) Data {
 	c := r.Counts
 	d := Data{
-		Target: r.Target, Origin: r.Origin, Incomplete: r.Interrupted, Counts: Counts{c.Errors, c.Warnings, c.Notes, c.External, r.Ignored, r.Accepted, r.Lapsed},
+		Target: r.Target, Origin: r.Origin, Incomplete: r.Interrupted,
+		Counts:   Counts{c.Errors, c.Warnings, c.Notes, c.External, r.Ignored, r.Accepted, r.Lapsed},
 		Verdicts: map[string]string{}, Reasons: map[string][]string{},
 		Discovery: []Attempt{}, Nodes: make([]Node, len(nodes)), Findings: make([]Finding, len(findings)),
 	}
@@ -175,9 +176,12 @@ var noEntry, noContent = &doc.Entry{}, &doc.Content{}
 func (l *lister) nodeOf(n *model.Node) Node {
 	entry, content := cmp.Or(n.Entry, noEntry), cmp.Or(n.Content, noContent)
 	node := Node{
-		ID: n.ID + 1, Parent: idOf(n.Parent), SameAs: idOf(n.SameAs), Identifier: n.Identifier(), Name: n.Name, URL: n.URL,
-		Description: entry.Description, Version: cmp.Or(entry.Version, content.Version), Tags: append([]string{}, entry.Tags...),
-		Type: string(entry.Type), State: string(n.State), Kind: string(n.Kind), Dialect: content.Dialect, Signature: string(n.Signed()), Items: []string{},
+		ID: n.ID + 1, Parent: idOf(n.Parent), SameAs: idOf(n.SameAs), Identifier: n.Identifier(),
+		Name: n.Name, URL: n.URL,
+		Description: entry.Description, Version: cmp.Or(entry.Version, content.Version),
+		Tags: append([]string{}, entry.Tags...),
+		Type: string(entry.Type), State: string(n.State), Kind: string(n.Kind), Dialect: content.Dialect,
+		Signature: string(n.Signed()), Items: []string{},
 	}
 	if first := l.earlier(n); first != nil {
 		node.SameAs = cmp.Or(node.SameAs, idOf(first))
@@ -224,7 +228,8 @@ func (l *lister) count(n *model.Node, node *Node) {
 		l.bytes += len(text) + quotes
 	}
 	for _, e := range node.Endpoints {
-		l.bytes += len(e.URL) + len(e.Probe) + len(e.Instructions) + len(strings.Join(slices.Concat(e.Prompts, e.Resources, e.Templates), "   "))
+		l.bytes += len(e.URL) + len(e.Probe) + len(e.Instructions) +
+			len(strings.Join(slices.Concat(e.Prompts, e.Resources, e.Templates), "   "))
 	}
 }
 
@@ -245,8 +250,12 @@ func (w jsonWriter) Write(r *model.Report) error {
 func converters() json.Options {
 	var l lister
 	return json.WithMarshalers(json.JoinMarshalers(
-		json.MarshalToFunc(func(e *jsontext.Encoder, n *model.Node) error { return json.MarshalEncode(e, new(l.nodeOf(n))) }),
-		json.MarshalToFunc(func(e *jsontext.Encoder, f *model.Finding) error { return json.MarshalEncode(e, new(findingOf(f))) }),
+		json.MarshalToFunc(func(e *jsontext.Encoder, n *model.Node) error {
+			return json.MarshalEncode(e, new(l.nodeOf(n)))
+		}),
+		json.MarshalToFunc(func(e *jsontext.Encoder, f *model.Finding) error {
+			return json.MarshalEncode(e, new(findingOf(f)))
+		}),
 	))
 }
 

@@ -12,7 +12,8 @@ import (
 )
 
 // What GitHub would turn into a link or a mention, and what is markup.
-var markdownActive = regexp.MustCompile("(?i)(?:https?://|www\\.|[\\w.+-]*@)[\\w./:%?=&~+@#-]*[\\w/]|[\\\\`*_{}\\[\\]()<>#|!~&$]")
+var markdownActive = regexp.MustCompile(
+	"(?i)(?:https?://|www\\.|[\\w.+-]*@)[\\w./:%?=&~+@#-]*[\\w/]|[\\\\`*_{}\\[\\]()<>#|!~&$]")
 
 // literal returns Markdown that shows s as it is.
 func literal(s string) string {
@@ -53,7 +54,8 @@ func (w *markdownWriter) Write(r *model.Report) error {
 		for _, f := range shown {
 			relative := *f
 			relative.Document, _ = workingPath(f)
-			fmt.Fprintf(&b, "| %s | %s | %s |\n", literal(paint.Where(&relative)), literal(subject(f)+f.Message), literal(f.Hint))
+			fmt.Fprintf(&b, "| %s | %s | %s |\n", literal(paint.Where(&relative)), literal(subject(f)+f.Message),
+				literal(f.Hint))
 		}
 		if more > 0 {
 			fmt.Fprintf(&b, "\nAnd %d more; `--all` lists them.\n", more)
@@ -69,9 +71,11 @@ func (w *markdownWriter) Close() error {
 		return nil
 	}
 	var b strings.Builder
-	b.WriteString("## All targets\n\n| Target | Resources | Errors | Warnings | External | ai-catalog | ard | agent-ready | |\n|---|--:|--:|--:|--:|---|---|---|---|\n")
+	b.WriteString("## All targets\n\n| Target | Resources | Errors | Warnings | External | ai-catalog | ard | " +
+		"agent-ready | |\n|---|--:|--:|--:|--:|---|---|---|---|\n")
 	for _, s := range w.summaries {
-		fmt.Fprintf(&b, "| %s | %d | %d | %d | %d |", literal(s.target), s.resources, s.counts.Errors, s.counts.Warnings, s.counts.External)
+		fmt.Fprintf(&b, "| %s | %d | %d | %d | %d |", literal(s.target), s.resources, s.counts.Errors,
+			s.counts.Warnings, s.counts.External)
 		for _, v := range s.verdicts {
 			fmt.Fprintf(&b, " %s |", v.Result)
 		}

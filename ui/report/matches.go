@@ -49,7 +49,10 @@ func MatchesAsJSON(out io.Writer, matches model.Matches) (err error) {
 func MatchesAsText(out io.Writer, matches model.Matches) error {
 	var lines []paint.Line
 	for i, r := range matches.Results {
-		lines = append(lines, paint.Line{paint.Faint.Of("• "), paint.Strong.Of(cmp.Or(r.Name, r.ShortName())), paint.Accent.Of("  " + string(r.Type))})
+		lines = append(lines, paint.Line{
+			paint.Faint.Of("• "), paint.Strong.Of(cmp.Or(r.Name, r.ShortName())),
+			paint.Accent.Of("  " + string(r.Type)),
+		})
 		for _, detail := range []string{sheet.Gist(r.Description).String(), r.Identifier, r.URL} {
 			if detail != "" {
 				lines = append(lines, paint.Line{paint.Faint.Of("  │ "), paint.Plain.Of(detail)})
@@ -63,5 +66,6 @@ func MatchesAsText(out io.Writer, matches model.Matches) error {
 	if len(matches.Asked) > 0 {
 		source = strings.Join(matches.Asked, ", ")
 	}
-	return paint.NewTheme(out).Print(out, append(lines, paint.Faint.Line(text.Count(len(matches.Results), "result")+" from "+source))...)
+	return paint.NewTheme(out).
+		Print(out, append(lines, paint.Faint.Line(text.Count(len(matches.Results), "result")+" from "+source))...)
 }

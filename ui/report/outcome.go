@@ -39,7 +39,8 @@ func (p *CallPrinter) Watch(o call.Outcome) {
 	if p.JSON {
 		for _, result := range o.Results[p.results:] {
 			compact := jsontext.Value(result).Clone()
-			_ = compact.Compact(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) // it has been parsed
+			// it has been parsed
+			_ = compact.Compact(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 			p.write(string(text.EscapeJSON(bytes.ReplaceAll(compact, []byte("##["), []byte(`#\u0023[`)))) + "\n")
 		}
 	} else {

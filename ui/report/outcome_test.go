@@ -21,6 +21,7 @@ func TestAnAnswerStaysTextHoweverItIsCut(t *testing.T) {
 			printer.Watch(outcome)
 		}
 		sitetest.Equal(t, "writing", printer.Close(outcome), nil)
-		sitetest.Equal(t, fmt.Sprint("in chunks of ", size), strings.NewReplacer("  │", "│  ", " │ ", "│  ").Replace(out.String()), "a\tb␛[2J\n│  ::error::x\n## [group]y\nend:\n")
+		sitetest.Equal(t, fmt.Sprint("in chunks of ", size), strings.NewReplacer("  │", "│  ", " │ ", "│  ").
+			Replace(out.String()), "a\tb␛[2J\n│  ::error::x\n## [group]y\nend:\n")
 	}
 }

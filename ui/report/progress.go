@@ -19,7 +19,10 @@ type Progress struct {
 
 // NewProgress draws an empty bar.
 func NewProgress(out io.Writer, total int) *Progress {
-	p := &Progress{out: out, total: total, bar: progress.New(progress.WithSolidFill("32"), progress.WithWidth(30), progress.WithoutPercentage())}
+	p := &Progress{
+		out: out, total: total,
+		bar: progress.New(progress.WithSolidFill("32"), progress.WithWidth(30), progress.WithoutPercentage()),
+	}
 	p.draw()
 	return p
 }

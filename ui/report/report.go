@@ -73,7 +73,10 @@ func summarise(r *model.Report) summary {
 // totals phrases a report's counts in one sentence.
 func totals(r *model.Report) string {
 	c := r.Counts
-	parts := []string{text.Count(len(r.Nodes), "resource"), text.Count(c.Errors, "error"), text.Count(c.Warnings, "warning"), text.Count(c.Notes, "note")}
+	parts := []string{
+		text.Count(len(r.Nodes), "resource"), text.Count(c.Errors, "error"), text.Count(c.Warnings, "warning"),
+		text.Count(c.Notes, "note"),
+	}
 	if c.External > 0 {
 		parts = append(parts, fmt.Sprint(c.External, " external"))
 	}
@@ -96,7 +99,8 @@ func totals(r *model.Report) string {
 
 // workingPath returns a finding's file relative to the working directory, and false if it is in no file.
 func workingPath(f *model.Finding) (string, bool) {
-	if address.IsWeb(f.Document) || f.Document == model.StandardInput || strings.HasPrefix(f.Document, "_") && f.In == nil {
+	if address.IsWeb(f.Document) || f.Document == model.StandardInput ||
+		strings.HasPrefix(f.Document, "_") && f.In == nil {
 		return f.Document, false
 	}
 	path := f.Document

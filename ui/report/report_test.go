@@ -23,12 +23,14 @@ import (
 	"github.com/cardwalk/cardwalk/ui/report"
 )
 
-const hostile = "x\n::error::forged\r##[error] \x1b]0;t\a\u009b2J\u202e | [a](https://evil.example) <img src=x> www.evil.example @someone `c` \\|"
+const hostile = "x\n::error::forged\r##[error] \x1b]0;t\a\u009b2J\u202e | [a](https://evil.example) <img src=x> " +
+	"www.evil.example @someone `c` \\|"
 
 // hostileReport has a site's text in a name, a message and a hint, in a folder given by its absolute path.
 func hostileReport(t *testing.T) *model.Report {
 	s := NewSite(t)
-	project := Files(t, "my site,1"+model.AICatalogPath, Catalog(Inline("a", doc.TypeServerCard, ServerCard()).Set("displayName", hostile, "identifier", "urn:ai:"+hostile, "version", hostile)).String())
+	project := Files(t, "my site,1"+model.AICatalogPath, Catalog(Inline("a", doc.TypeServerCard, ServerCard()).
+		Set("displayName", hostile, "identifier", "urn:ai:"+hostile, "version", hostile)).String())
 	t.Chdir(project)
 	s.Target = filepath.Join(project, "my site,1")
 	return s.Check()
@@ -49,7 +51,9 @@ func TestSiteTextStaysText(t *testing.T) {
 	command := regexp.MustCompile(`(?m)^\s*::error::|##\[`)
 	for _, format := range report.Formats {
 		out := write(t, format, r, r)
-		Equal(t, format+" has a control character", strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && text.Unsafe(r) }), false)
+		Equal(t, format+" has a control character", strings.ContainsFunc(out, func(r rune) bool {
+			return r != '\n' && text.Unsafe(r)
+		}), false)
 		if format == "text" || format == "github" {
 			Equal(t, format+"'s forged command", command.FindString(out), "")
 		}
@@ -88,23 +92,26 @@ func TestSARIFIsReadByAnotherLibrary(t *testing.T) {
 	Equal(t, "results", len(run.Results), len(r.Findings))
 	result := run.Results[1]
 	at := result.Locations[0].PhysicalLocation
-	Equal(t, "result", fmt.Sprintln(*run.Tool.Driver.Rules[result.RuleIndex].ID, result.Level, *at.ArtifactLocation.URI, *at.Region.StartLine), "card-drift warning my%20site,1/.well-known/ai-catalog.json 23\n")
+	Equal(t, "result", fmt.Sprintln(*run.Tool.Driver.Rules[result.RuleIndex].ID, result.Level,
+		*at.ArtifactLocation.URI, *at.Region.StartLine),
+		"card-drift warning my%20site,1/.well-known/ai-catalog.json 23\n")
 }
 
 func TestMarkdownForgesNothing(t *testing.T) {
 	out := []byte(write(t, "markdown", hostileReport(t)))
 	fixes := 0
-	_ = ast.Walk(goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser().Parse(goldtext.NewReader(out)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		switch n.Kind() {
-		case ast.KindLink, ast.KindAutoLink, ast.KindImage, ast.KindRawHTML, ast.KindHTMLBlock:
-			t.Errorf("there is a %s in\n%s", n.Kind(), out)
-		case extensionast.KindTableRow:
-			if entering && bytes.HasPrefix(n.LastChild().Lines().Value(out), []byte("Set the entry's")) {
-				fixes++
+	_ = ast.Walk(goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser().Parse(goldtext.NewReader(out)),
+		func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+			switch n.Kind() {
+			case ast.KindLink, ast.KindAutoLink, ast.KindImage, ast.KindRawHTML, ast.KindHTMLBlock:
+				t.Errorf("there is a %s in\n%s", n.Kind(), out)
+			case extensionast.KindTableRow:
+				if entering && bytes.HasPrefix(n.LastChild().Lines().Value(out), []byte("Set the entry's")) {
+					fixes++
+				}
 			}
-		}
-		return ast.WalkContinue, nil
-	})
+			return ast.WalkContinue, nil
+		})
 	Equal(t, "rows whose last cell is the fix", fixes, 1)
 }
 
@@ -118,10 +125,12 @@ func TestRepeatsFoldWherePeopleRead(t *testing.T) {
 	r := s.Check()
 	for _, format := range []string{"text", "markdown"} {
 		out := write(t, format, r)
-		Equal(t, format, fmt.Sprint(strings.Count(out, "dead-url ×40"), strings.Count(out, "404 Not Found"), strings.Count(out, "37 more")), "1 3 1")
+		Equal(t, format, fmt.Sprint(strings.Count(out, "dead-url ×40"), strings.Count(out, "404 Not Found"),
+			strings.Count(out, "37 more")), "1 3 1")
 		var all bytes.Buffer
 		w, _ := report.New(report.Options{Format: format, All: true}, &all)
-		Equal(t, format+" with all", fmt.Sprint(w.Write(r), strings.Count(all.String(), "404 Not Found"), strings.Count(all.String(), " more")), "<nil> 40 0")
+		Equal(t, format+" with all", fmt.Sprint(w.Write(r), strings.Count(all.String(), "404 Not Found"),
+			strings.Count(all.String(), " more")), "<nil> 40 0")
 	}
 }
 
@@ -129,11 +138,14 @@ func TestRulesPageIsCurrent(t *testing.T) { Golden(t, "../../docs/rules.md", rep
 
 func TestSARIFNamesOnlyRelativePaths(t *testing.T) {
 	s := NewSite(t)
-	s.Put("https://cards.example/a.json", doc.TypeServerCard, CommunityCard("pick").Set("pricing", "cheap", "transport", "stdio").String())
+	s.Put("https://cards.example/a.json", doc.TypeServerCard,
+		CommunityCard("pick").Set("pricing", "cheap", "transport", "stdio").String())
 	catalog := Catalog(Entry("a", doc.TypeServerCard, "https://cards.example/a.json")).String()
 	s.Put(CatalogURL, "application/json", catalog)
 	t.Chdir(Files(t, "public"+model.AICatalogPath, catalog))
-	for target, want := range map[string]string{"public": "public/.well-known/ai-catalog.json 11", Domain: "cards.example/a.json 4"} {
+	for target, want := range map[string]string{
+		"public": "public/.well-known/ai-catalog.json 11", Domain: "cards.example/a.json 4",
+	} {
 		s.Target = target
 		log, _ := sarif.FromString(write(t, "sarif", s.Check()))
 		results := log.Runs[0].Results
@@ -149,7 +161,10 @@ func TestJSONListsASharedCardOncePastItsLimit(t *testing.T) {
 	for i := range tools {
 		tools[i] = fmt.Sprint("t", i)
 	}
-	entries := []JSON{s.Doc("a", doc.TypeServerCard, CommunityCard(tools...).Set("categories", []string{"fruit"})).Set("description", "Its own.")}
+	entries := []JSON{
+		s.Doc("a", doc.TypeServerCard, CommunityCard(tools...).Set("categories", []string{"fruit"})).
+			Set("description", "Its own."),
+	}
 	for i := range 102 {
 		entries = append(entries, Entry(fmt.Sprint("n", i), doc.TypeServerCard, At("a")))
 	}
@@ -157,7 +172,9 @@ func TestJSONListsASharedCardOncePastItsLimit(t *testing.T) {
 	var data report.Data
 	Equal(t, "error", json.Unmarshal([]byte(write(t, "json", s.Check())), &data), nil)
 	first, within, past := data.Nodes[1], data.Nodes[101], data.Nodes[102]
-	Equal(t, "the entry's words", fmt.Sprintln(first.Description, first.Version, first.Tags), "Its own. 3.1.0 [fruit]\n")
-	Equal(t, "within the limit", fmt.Sprintln(within.Description, len(within.Items), within.SameAs), "Harvest dates. 1000 <nil>\n")
+	Equal(t, "the entry's words", fmt.Sprintln(first.Description, first.Version, first.Tags),
+		"Its own. 3.1.0 [fruit]\n")
+	Equal(t, "within the limit", fmt.Sprintln(within.Description, len(within.Items), within.SameAs),
+		"Harvest dates. 1000 <nil>\n")
 	Equal(t, "past it", fmt.Sprint(len(past.Items), *past.SameAs), fmt.Sprint(0, first.ID))
 }

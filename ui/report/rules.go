@@ -17,7 +17,8 @@ const proseColumns = 100
 func ListRules(out io.Writer) error {
 	var lines []paint.Line
 	for _, r := range rules.All {
-		head := paint.Join(paint.Strong.Line(r.ID).Fit(24), paint.RoleOf(r.Severity, false).Line(r.Severity.String()).Fit(9))
+		head := paint.Join(paint.Strong.Line(r.ID).Fit(24),
+			paint.RoleOf(r.Severity, false).Line(r.Severity.String()).Fit(9))
 		lines = append(lines, paint.Hang(head, paint.Plain.Wrap(r.When, proseColumns-head.Width()))...)
 	}
 	lines = append(lines, nil, paint.Heading.Line("Topics"))
@@ -29,7 +30,8 @@ func ListRules(out io.Writer) error {
 
 // ExplainTopic writes what there is to say about an idea.
 func ExplainTopic(out io.Writer, topic tour.Topic) error {
-	return paint.NewTheme(out).Print(out, printable(sheet.Markdown("# "+topic.Summary+"\n\n"+topic.Text, proseColumns))...)
+	return paint.NewTheme(out).
+		Print(out, printable(sheet.Markdown("# "+topic.Summary+"\n\n"+topic.Text, proseColumns))...)
 }
 
 // ExplainRule writes all that there is to say about one rule.
@@ -45,9 +47,11 @@ func RulesPage() string {
 <!-- Written from model/rules/table.go by: go test ./ui/report -update -->
 
 An **error** means that an agent that trusts the catalog fails. A **warning** means that some agents fail, or that cardwalk could not find out. A **note** is worth knowing. ` +
-		"`cardwalk explain RULE` prints any section of this page. [Checking](checking.md#verdicts) says when a catalog is judged under ARD.\n")
+		"`cardwalk explain RULE` prints any section of this page. " +
+		"[Checking](checking.md#verdicts) says when a catalog is judged under ARD.\n")
 	for _, r := range rules.All {
-		fmt.Fprintf(&b, "\n## %s\n\n%s %s\n\nSeverity: %s. Source: %s.\n\n```diff\n- %s\n+ %s\n```\n", r.ID, r.When, r.Why, r.Severities(), r.Source,
+		fmt.Fprintf(&b, "\n## %s\n\n%s %s\n\nSeverity: %s. Source: %s.\n\n```diff\n- %s\n+ %s\n```\n", r.ID, r.When,
+			r.Why, r.Severities(), r.Source,
 			strings.ReplaceAll(r.Before, "\n", "\n- "), strings.ReplaceAll(r.After, "\n", "\n+ "))
 	}
 	return b.String()

@@ -127,7 +127,8 @@ func (w *sarifWriter) Write(r *model.Report) error {
 			level, message = rules.Note.String(), "In another publisher's catalog: "+message
 		}
 		w.run.Results = append(w.run.Results, sarifResult{
-			f.Rule.ID, slices.Index(rules.All, f.Rule), level, sarifText{sarifEscapes.Replace(strings.TrimSpace(message))},
+			f.Rule.ID, slices.Index(rules.All, f.Rule), level,
+			sarifText{sarifEscapes.Replace(strings.TrimSpace(message))},
 			[]sarifLocation{locate(f)}, map[string]string{"cardwalk/v1": f.Fingerprint().Hash()}, sarifFixes(f),
 		})
 	}
@@ -143,10 +144,15 @@ func sarifFixes(f *model.Finding) []sarifFix {
 	fix.Properties.Safe = own.Safe
 	for i, e := range own.Edits {
 		if i == 0 || e.Document != own.Edits[i-1].Document {
-			fix.Changes = append(fix.Changes, sarifChange{Artifact: artifactOf(&model.Finding{Document: e.Document, In: f.In})})
+			fix.Changes = append(fix.Changes, sarifChange{
+				Artifact: artifactOf(&model.Finding{Document: e.Document, In: f.In}),
+			})
 		}
 		r, change := sarifReplacement{Inserted: sarifText{e.Text}}, &fix.Changes[len(fix.Changes)-1]
-		r.Deleted.StartLine, r.Deleted.StartColumn, r.Deleted.EndLine, r.Deleted.EndColumn = e.Start.Line, e.Start.Column, e.End.Line, e.End.Column
+		r.Deleted.StartLine = e.Start.Line
+		r.Deleted.StartColumn = e.Start.Column
+		r.Deleted.EndLine = e.End.Line
+		r.Deleted.EndColumn = e.End.Column
 		change.Replacements = append(change.Replacements, r)
 	}
 	return []sarifFix{fix}
@@ -173,7 +179,8 @@ func locate(f *model.Finding) (at sarifLocation) {
 			standIn.Document, standIn.In, standIn.At = n.ListedIn.Path, n.ListedIn, n.Entry.Place("url")
 		}
 	}
-	if n := f.Node; n != nil && n.Document != nil && n.Document.Path != "" && address.IsWeb(f.Document) { // a local index links it
+	if n := f.Node; n != nil && n.Document != nil && n.Document.Path != "" && address.IsWeb(f.Document) {
+		// a local index links it
 		standIn.Document, standIn.In, standIn.At = n.Document.Path, n.Document, jsondoc.Start
 	}
 	at.Physical.Artifact = artifactOf(&standIn)
@@ -184,7 +191,10 @@ func locate(f *model.Finding) (at sarifLocation) {
 func (w *sarifWriter) Close() error {
 	driver := sarifDriver{Name: "cardwalk", Version: web.Version(), Language: "en"}
 	for _, r := range rules.All {
-		rule := sarifRule{ID: r.ID, ShortDescription: sarifText{r.When}, FullDescription: sarifText{r.Why}, Help: sarifText{sarifEscapes.Replace("Before: " + r.Before + "\nAfter: " + r.After)}}
+		rule := sarifRule{
+			ID: r.ID, ShortDescription: sarifText{r.When}, FullDescription: sarifText{r.Why},
+			Help: sarifText{sarifEscapes.Replace("Before: " + r.Before + "\nAfter: " + r.After)},
+		}
 		rule.Configuration.Level = r.Severity.String()
 		driver.Rules = append(driver.Rules, rule)
 	}

@@ -34,7 +34,10 @@ func (w *textWriter) Write(r *model.Report) error {
 			lines = append(lines, paint.Faint.Line(fmt.Sprintf("%-12s %s: %s", a.Route, a.URL, a.Detail)))
 		}
 	}
-	for _, section := range [][]paint.Line{tree(r), findings(r.Groups, w.all), verdicts(r), append([]paint.Line{paint.Strong.Line(totals(r))}, fixable(r)...)} {
+	for _, section := range [][]paint.Line{
+		tree(r), findings(r.Groups, w.all), verdicts(r),
+		append([]paint.Line{paint.Strong.Line(totals(r))}, fixable(r)...),
+	} {
 		if len(section) > 0 {
 			lines = append(append(lines, nil), section...)
 		}
@@ -50,7 +53,10 @@ func fixable(r *model.Report) []paint.Line {
 	}
 	switch {
 	case safe > 0 && unsafe > 0:
-		return []paint.Line{paint.Accent.Line(fmt.Sprintf("`cardwalk fix` %s %d of these, and with --unsafe %d more.", verb, safe, unsafe))}
+		return []paint.Line{
+			paint.Accent.Line(fmt.Sprintf("`cardwalk fix` %s %d of these, and with --unsafe %d more.",
+				verb, safe, unsafe)),
+		}
 	case safe > 0:
 		return []paint.Line{paint.Accent.Line(fmt.Sprintf("`cardwalk fix` %s %d of these.", verb, safe))}
 	case unsafe > 0:
@@ -78,7 +84,9 @@ func tree(r *model.Report) []paint.Line {
 	}
 	grow(r.Roots, "")
 	for i, n := range r.Nodes {
-		lines[i] = paint.Join(lines[i], paint.Line{paint.Space(column - lines[i].Width()), paint.Accent.Of(fmt.Sprintf("  %-9s ", n.Label()))}, paint.Status(n))
+		lines[i] = paint.Join(lines[i], paint.Line{
+			paint.Space(column - lines[i].Width()), paint.Accent.Of(fmt.Sprintf("  %-9s ", n.Label())),
+		}, paint.Status(n))
 	}
 	return lines
 }
@@ -88,7 +96,9 @@ func findings(groups []model.Group, all bool) (lines []paint.Line) {
 		if i > 0 {
 			lines = append(lines, nil)
 		}
-		lines = append(lines, paint.Line{paint.Sign(g.Severity, g.External), paint.RoleOf(g.Severity, g.External).Of(" " + groupTitle(g))})
+		lines = append(lines, paint.Line{
+			paint.Sign(g.Severity, g.External), paint.RoleOf(g.Severity, g.External).Of(" " + groupTitle(g)),
+		})
 		shown, more := folded(g, all)
 		for _, f := range shown {
 			// Each line starts with words of our own, so that no site can start one.
@@ -100,7 +110,8 @@ func findings(groups []model.Group, all bool) (lines []paint.Line) {
 			}
 			lead := "    │ fix: "
 			for hint := range strings.Lines(f.Hint) {
-				lines, lead = append(lines, paint.Line{paint.Faint.Of(lead), paint.Plain.Of(strings.TrimSuffix(hint, "\n"))}), "    │      "
+				lines = append(lines, paint.Line{paint.Faint.Of(lead), paint.Plain.Of(strings.TrimSuffix(hint, "\n"))})
+				lead = "    │      "
 			}
 		}
 		if more > 0 {
@@ -114,7 +125,8 @@ func verdicts(r *model.Report) (lines []paint.Line) {
 	for _, v := range r.Verdicts {
 		head := paint.Line{paint.Result(v.Result), paint.Plain.Of(fmt.Sprintf(" %-11s  %-7s", v.Reader, v.Result))}
 		for _, reason := range v.Reasons {
-			lines, head = append(lines, append(head, paint.Faint.Of(" │ "+reason))), paint.Line{paint.Space(head.Width())}
+			lines = append(lines, append(head, paint.Faint.Of(" │ "+reason)))
+			head = paint.Line{paint.Space(head.Width())}
 		}
 	}
 	return lines
@@ -127,9 +139,11 @@ func closingTable(out io.Writer, theme *paint.Theme, all []summary) error {
 		return nil
 	}
 	column := 2 + slices.MaxFunc(all, func(a, b summary) int { return len(a.target) - len(b.target) }).width()
-	header := paint.Join(paint.Strong.Line("  target").Fit(2+column), paint.Strong.Line("resources  errors  warnings  external"))
+	header := paint.Join(paint.Strong.Line("  target").Fit(2+column),
+		paint.Strong.Line("resources  errors  warnings  external"))
 	for _, v := range all[0].verdicts {
-		header = append(header, paint.Strong.Of("  "+v.Reader+strings.Repeat(" ", max(0, len(model.Unknown)-len(v.Reader)))))
+		header = append(header,
+			paint.Strong.Of("  "+v.Reader+strings.Repeat(" ", max(0, len(model.Unknown)-len(v.Reader)))))
 	}
 	lines := []paint.Line{nil, header}
 	for _, s := range all {
@@ -138,7 +152,8 @@ func closingTable(out io.Writer, theme *paint.Theme, all []summary) error {
 			mark = paint.Error.Of("✗ ")
 		}
 		line := paint.Join(paint.Line{mark}, paint.Plain.Line(s.target).Fit(column),
-			paint.Plain.Line(fmt.Sprintf("%9d  %6d  %8d  %8d", s.resources, s.counts.Errors, s.counts.Warnings, s.counts.External)))
+			paint.Plain.Line(fmt.Sprintf("%9d  %6d  %8d  %8d", s.resources, s.counts.Errors, s.counts.Warnings,
+				s.counts.External)))
 		for _, v := range s.verdicts {
 			line = append(line, paint.Plain.Of(fmt.Sprintf("  %-*s", max(len(v.Reader), len(model.Unknown)), v.Result)))
 		}

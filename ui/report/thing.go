@@ -39,7 +39,8 @@ func WriteNamed(out io.Writer, r *model.Report, name, format string, columns int
 	return errors.Join(w.WriteSpot(r, spot), w.Close())
 }
 
-// WriteThing writes a description as JSON, Markdown or text. Text is wrapped to the given columns, or with 0 to a width that reads well.
+// WriteThing writes a description as JSON, Markdown or text.
+// Text is wrapped to the given columns, or with 0 to a width that reads well.
 func WriteThing(out io.Writer, t about.Thing, format string, columns int) error {
 	switch format {
 	case "json":
@@ -55,7 +56,8 @@ func WriteThing(out io.Writer, t about.Thing, format string, columns int) error 
 		_, err := io.WriteString(out, thingAsMarkdown(t))
 		return err
 	}
-	return paint.NewTheme(out).Print(out, printable(sheet.Thing(t, max(40, min(cmp.Or(columns, proseColumns), 120))))...)
+	return paint.NewTheme(out).
+		Print(out, printable(sheet.Thing(t, max(40, min(cmp.Or(columns, proseColumns), 120))))...)
 }
 
 // printable trims lines, and keeps a site's text from starting one with what CI runners take for a command.
@@ -103,7 +105,8 @@ func thingAsMarkdown(t about.Thing) string {
 	for _, list := range t.Lists {
 		var lines []string
 		for _, item := range list.Things {
-			lines = append(lines, bullet(strings.Repeat("  ", item.Depth), item.Name, append(slices.Clone(item.Traits), item.Problem), item.Description))
+			lines = append(lines, bullet(strings.Repeat("  ", item.Depth), item.Name,
+				append(slices.Clone(item.Traits), item.Problem), item.Description))
 			lines = append(lines, fieldLines(item.Parameters, "  ")...)
 		}
 		section(text.Count(list.Count, list.Noun), lines)
@@ -149,7 +152,8 @@ func fieldLines(fields []schema.Field, indent string) (lines []string) {
 		if f.Required {
 			traits = append(traits, "required")
 		}
-		lines = append(append(lines, bullet(indent, f.Name, traits, f.Description)), fieldLines(f.Fields, indent+"  ")...)
+		lines = append(append(lines, bullet(indent, f.Name, traits, f.Description)),
+			fieldLines(f.Fields, indent+"  ")...)
 	}
 	return lines
 }

@@ -30,7 +30,9 @@ func Difference(c compare.Change) (line paint.Line) {
 	case !c.Prose && (c.Old == "" || c.New == "") && !strings.HasSuffix(c.What, "changed"):
 		return paint.Plain.Line(c.Old + c.New)
 	case !c.Prose:
-		return paint.Line{paint.Plain.Of(cmp.Or(c.Old, "none")), paint.Faint.Of(" → "), paint.Strong.Of(cmp.Or(c.New, "none"))}
+		return paint.Line{
+			paint.Plain.Of(cmp.Or(c.Old, "none")), paint.Faint.Of(" → "), paint.Strong.Of(cmp.Or(c.New, "none")),
+		}
 	}
 	for i, s := range c.Words() {
 		if i > 0 {

@@ -27,7 +27,8 @@ func HTTP(n *model.Node, width int) []paint.Line {
 	}
 	s.document(n.Document)
 	// A body that is what it should be is under Source.
-	if d := n.Document; d != nil && len(d.Text) > 0 && (!d.OK() || n.Problem() != nil && (n.Kind != n.Declared() || d.Content.Syntax() != nil)) {
+	if d := n.Document; d != nil && len(d.Text) > 0 &&
+		(!d.OK() || n.Problem() != nil && (n.Kind != n.Declared() || d.Content.Syntax() != nil)) {
 		s.start(d.Text)
 	}
 	return s.lines
@@ -96,8 +97,10 @@ func (s *sheet) exchange(method string, r *model.Response) {
 	}
 	s.paragraph(paint.Faint, strings.Join(append(facts, text.Duration(x.Ended.Sub(x.Started))), ", "))
 	if !x.FirstByte.IsZero() {
-		s.paragraph(paint.Faint, fmt.Sprintf("queue %d, connect %d, wait %d, read %d ms", x.Started.Sub(x.Queued).Milliseconds(),
-			x.Connected.Sub(x.Started).Milliseconds(), x.FirstByte.Sub(x.Connected).Milliseconds(), x.Ended.Sub(x.FirstByte).Milliseconds()))
+		s.paragraph(paint.Faint,
+			fmt.Sprintf("queue %d, connect %d, wait %d, read %d ms", x.Started.Sub(x.Queued).Milliseconds(),
+				x.Connected.Sub(x.Started).Milliseconds(), x.FirstByte.Sub(x.Connected).Milliseconds(),
+				x.Ended.Sub(x.FirstByte).Milliseconds()))
 	}
 	s.section()
 	s.headers("< ", x.Received)
@@ -110,7 +113,8 @@ func (s *sheet) headers(direction string, header http.Header) {
 	names := slices.Sorted(maps.Keys(header))
 	for _, name := range names[:min(len(names), maxListed)] {
 		head := paint.Line{paint.Faint.Of(direction), paint.Accent.Of(name + ": ")}.Cut(s.width * 2 / 3)
-		s.add(paint.Hang(head, paint.Plain.Wrap(text.Clip(strings.Join(header[name], ", "), 400), s.width-head.Width()))...)
+		s.add(paint.Hang(head,
+			paint.Plain.Wrap(text.Clip(strings.Join(header[name], ", "), 400), s.width-head.Width()))...)
 	}
 	s.more(len(names))
 }

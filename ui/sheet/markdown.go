@@ -16,7 +16,8 @@ import (
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
-// The parser's work grows with the square of a paragraph's signs, with a line's nesting, and with a table's columns times its rows.
+// The parser's work grows with the square of a paragraph's signs, with a line's nesting,
+// and with a table's columns times its rows.
 const (
 	maxSignPairs = 25_000_000
 	maxNesting   = 80     // bytes of marks that open a line
@@ -143,7 +144,8 @@ func (m markdown) inline(parent ast.Node, role paint.Role) (line paint.Line) {
 		case *ast.Emphasis:
 			line = append(line, m.inline(n, [...]paint.Role{1: paint.Emphasis, 2: paint.Strong}[n.Level])...)
 		case *ast.Link:
-			line = append(append(line, m.inline(n, paint.Accent)...), paint.Faint.Of(" ("+string(n.Destination[:min(len(n.Destination), 300)])+")"))
+			line = append(append(line, m.inline(n, paint.Accent)...),
+				paint.Faint.Of(" ("+string(n.Destination[:min(len(n.Destination), 300)])+")"))
 		case *ast.AutoLink:
 			line = append(line, paint.Accent.Of(string(n.URL(m))))
 		case *ast.RawHTML:
@@ -182,7 +184,8 @@ func (m markdown) table(table *tables.Table, width int) (lines []paint.Line) {
 				if i == 0 {
 					mark = paint.Accent.Line("• ")
 				}
-				lines = append(lines, paint.Hang(mark, paint.Join(paint.Faint.Line(rows[0][i].Cut(30).String()+": "), cell).Wrap(width-2))...)
+				lines = append(lines, paint.Hang(mark,
+					paint.Join(paint.Faint.Line(rows[0][i].Cut(30).String()+": "), cell).Wrap(width-2))...)
 			}
 		}
 		if total <= width {

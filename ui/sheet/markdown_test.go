@@ -18,16 +18,23 @@ func TestMain(m *testing.M) {
 
 func TestMarkdown(t *testing.T) {
 	var got strings.Builder
-	for _, line := range sheet.Markdown("# Graft\r\n\r\nCut *both* twigs\r\nwith a `knife` &amp; see [how](/a).\n\n3. Bind them tightly with raffia\n   - wait\n\n```\n a < b\n```\n\n|Cut|Days|\n|-|-|\n|whip|20|\n\n<b>raw</b>", 26) {
+	for _, line := range sheet.Markdown("# Graft\r\n\r\nCut *both* twigs\r\nwith a `knife` &amp; see [how](/a).\n\n"+
+		"3. Bind them tightly with raffia\n   - wait\n\n```\n a < b\n```\n\n|Cut|Days|\n|-|-|\n|whip|20|\n"+
+		"\n<b>raw</b>", 26) {
 		got.WriteString(line.Trimmed().String() + "\n")
 	}
-	Equal(t, "the text", got.String(), "Graft\n\nCut both twigs with a\nknife & see how (/a).\n\n3. Bind them tightly with\n   raffia\n   • wait\n\n│  a < b\n\nCut   Days\nwhip  20\n\n<b>raw</b>\n")
+	Equal(t, "the text", got.String(), "Graft\n\nCut both twigs with a\nknife & see how (/a).\n\n"+
+		"3. Bind them tightly with\n   raffia\n   • wait\n\n│  a < b\n\nCut   Days\nwhip  20\n\n<b>raw</b>\n")
 }
 
 func TestAnyMarkdownFitsAndStaysText(t *testing.T) {
-	pieces := []string{"\n", "\n\n", "> ", "- ", "1. ", "```", "    ", "|a|b|\n|-|-|\n", "|", "*", "**", "`", "[", "](x)", "<a>", "&#27;[2J", "\x1b]0;", "\t", "林檎", "word ", strings.Repeat("long", 20)}
+	pieces := []string{
+		"\n", "\n\n", "> ", "- ", "1. ", "```", "    ", "|a|b|\n|-|-|\n", "|", "*", "**", "`", "[", "](x)", "<a>",
+		"&#27;[2J", "\x1b]0;", "\t", "林檎", "word ", strings.Repeat("long", 20),
+	}
 	rapid.Check(t, func(t *rapid.T) {
-		written, width := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 60).Draw(t, "pieces"), ""), rapid.IntRange(20, 80).Draw(t, "width")
+		written := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 60).Draw(t, "pieces"), "")
+		width := rapid.IntRange(20, 80).Draw(t, "width")
 		for _, line := range sheet.Markdown(written, width) {
 			if line.Width() > width || strings.ContainsFunc(line.String(), text.Unsafe) {
 				t.Fatalf("the line %q in %d columns", line.String(), width)

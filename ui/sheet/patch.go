@@ -34,7 +34,8 @@ func smallDiff(f *model.Finding, width int) (lines []paint.Line) {
 	c := changes[0]
 	written := c.In.Patcher.Text()
 	for _, span := range c.Spans[:min(len(c.Spans), 2)] {
-		before, after := written[max(0, span.Start-around):span.Start], written[span.End:min(len(written), span.End+around)]
+		before := written[max(0, span.Start-around):span.Start]
+		after := written[span.End:min(len(written), span.End+around)]
 		before = bytes.TrimLeft(before[bytes.LastIndexAny(before, "\r\n")+1:], " \t")
 		if end := bytes.IndexAny(after, "\r\n"); end >= 0 {
 			after = after[:end]

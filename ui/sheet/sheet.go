@@ -67,11 +67,14 @@ func (s *sheet) findings(findings []*model.Finding) {
 // Finding spells a finding out, and in the explorer its fix too.
 func Finding(f *model.Finding, width int, withFix bool) []paint.Line {
 	role := paint.RoleOf(f.Severity, f.External)
-	title := paint.Line{paint.Sign(f.Severity, f.External), role.Of(" " + f.Rule.ID), paint.Faint.Of("  " + path.Base(paint.Where(f)))}
+	title := paint.Line{
+		paint.Sign(f.Severity, f.External), role.Of(" " + f.Rule.ID), paint.Faint.Of("  " + path.Base(paint.Where(f))),
+	}
 	if f.External {
 		title = append(title, paint.Faint.Of("  in another publisher's catalog"))
 	}
-	lines := append([]paint.Line{title}, paint.Hang(paint.Line{paint.Space(2)}, paint.Plain.Wrap(f.Message, width-2))...)
+	lines := append([]paint.Line{title},
+		paint.Hang(paint.Line{paint.Space(2)}, paint.Plain.Wrap(f.Message, width-2))...)
 	if f.Hint != "" {
 		lines = append(lines, paint.Hang(paint.Good.Line("  → "), paint.Plain.Wrap(f.Hint, width-4))...)
 	}

@@ -124,7 +124,8 @@ func (s *sheet) facts(all []about.Fact) {
 	for _, fact := range all {
 		role, value := paint.Plain, fact.Value
 		if fact.Severity >= rules.Warning {
-			role, value = paint.RoleOf(fact.Severity, false), paint.Line{paint.Sign(fact.Severity, false)}.String()+" "+value
+			role = paint.RoleOf(fact.Severity, false)
+			value = paint.Line{paint.Sign(fact.Severity, false)}.String() + " " + value
 		} else if fact.Label == "" {
 			role = paint.Faint
 		}
@@ -202,7 +203,10 @@ func (s *sheet) list(list about.List) {
 	for _, t := range list.Things {
 		words := traits(t.Traits)
 		if t.Problem != "" {
-			words = paint.Join(words, paint.Line{paint.Space(min(1, len(words))), paint.Sign(t.Severity, false), paint.RoleOf(t.Severity, false).Of(" " + t.Problem)})
+			words = paint.Join(words, paint.Line{
+				paint.Space(min(1, len(words))), paint.Sign(t.Severity, false),
+				paint.RoleOf(t.Severity, false).Of(" " + t.Problem),
+			})
 		}
 		if words != nil {
 			words = append(words, paint.Space(2))

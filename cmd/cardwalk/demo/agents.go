@@ -36,13 +36,15 @@ func addAgents(mux *http.ServeMux) {
 		case path.Base(r.URL.Path) == "invoices":
 			answer = "Shore power is metered. You used 31 kWh in March, at 28 pence each."
 		case message.Has("taskId"):
-			answer = "Berth 12 on the east pontoon is yours. It has 3.1 m at low water; call on channel 12 as you pass the mole."
+			answer = "Berth 12 on the east pontoon is yours. " +
+				"It has 3.1 m at low water; call on channel 12 as you pass the mole."
 		case bytes.Contains(bytes.ToLower(message.Get("parts").Raw()), []byte("berth")):
 			send(`{"statusUpdate":{%s,"status":{"state":"TASK_STATE_INPUT_REQUIRED","message":{"messageId":"m1","role":"ROLE_AGENT","parts":[{"text":"For how many nights?"}]}}}}`, ids)
 			return
 		}
 		for i, word := range strings.SplitAfter(answer, " ") {
-			send(`{"artifactUpdate":{%s,"append":%t,"artifact":{"artifactId":"a1","parts":[{"text":%q}]}}}`, ids, i > 0, word)
+			send(`{"artifactUpdate":{%s,"append":%t,"artifact":{"artifactId":"a1","parts":[{"text":%q}]}}}`,
+				ids, i > 0, word)
 		}
 		send(`{"statusUpdate":{%s,"status":{"state":"TASK_STATE_COMPLETED"}}}`, ids)
 	})

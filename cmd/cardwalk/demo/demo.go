@@ -82,7 +82,9 @@ func newSite() (http.Handler, error) {
 	return mux, addSignedCard(mux)
 }
 
-var typesByExtension = map[string]string{".json": "application/json", ".html": "text/html", ".txt": "text/plain", ".md": "application/agent-skills+md"}
+var typesByExtension = map[string]string{
+	".json": "application/json", ".html": "text/html", ".txt": "text/plain", ".md": "application/agent-skills+md",
+}
 
 func serveFile(w http.ResponseWriter, r *http.Request, name string) {
 	body, err := files.ReadFile("site/" + name)

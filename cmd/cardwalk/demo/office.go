@@ -30,7 +30,8 @@ func addOffice(mux *http.ServeMux) {
 	const issuer = "https://" + issuerHost
 	for path, body := range map[string]string{
 		metadataPath: `{"resource": "https://` + berthsPath + `", "authorization_servers": ["` + issuer + `"]}`,
-		issuerHost + "/.well-known/oauth-authorization-server": `{"issuer": "` + issuer + `", "authorization_endpoint": "` + issuer + `/allow",
+		issuerHost + "/.well-known/oauth-authorization-server": `{"issuer": "` + issuer +
+			`", "authorization_endpoint": "` + issuer + `/allow",
 			"token_endpoint": "` + issuer + `/token", "registration_endpoint": "` + issuer + `/register",
 			"response_types_supported": ["code"], "code_challenge_methods_supported": ["S256"]}`,
 		issuerHost + "/register": `{"client_id": "visitor"}`,
@@ -51,7 +52,9 @@ func allow(page string) error {
 	}
 	time.Sleep(time.Second) // long enough to be seen
 	query := asked.Query()
-	response, err := http.Get(query.Get("redirect_uri") + "?" + url.Values{"code": {"allowed-at-the-desk"}, "state": {query.Get("state")}}.Encode())
+	response, err := http.Get(query.Get("redirect_uri") + "?" + url.Values{
+		"code": {"allowed-at-the-desk"}, "state": {query.Get("state")},
+	}.Encode())
 	if err != nil {
 		return err
 	}

@@ -61,10 +61,13 @@ func readOnly(name, description string) *mcp.Tool {
 	return &mcp.Tool{Name: name, Description: description, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}}
 }
 
-func offer[In any](server *mcp.Server, tool *mcp.Tool, answer func(context.Context, *mcp.CallToolRequest, In) *mcp.CallToolResult) {
-	mcp.AddTool(server, tool, func(ctx context.Context, r *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
-		return answer(ctx, r, in), nil, nil
-	})
+func offer[In any](
+	server *mcp.Server, tool *mcp.Tool, answer func(context.Context, *mcp.CallToolRequest, In) *mcp.CallToolResult,
+) {
+	mcp.AddTool(server, tool,
+		func(ctx context.Context, r *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
+			return answer(ctx, r, in), nil, nil
+		})
 }
 
 // addTides gives the tide server one tool more than its card.
@@ -73,7 +76,8 @@ func addTides(s *mcp.Server) {
 	highWater := readOnly("high_water", "The time and height of the next high water.")
 	for listed := range doc.ParseRaw(card).Get("tools").Elements() {
 		if listed.Get("name").Text() == highWater.Name {
-			highWater.InputSchema, highWater.OutputSchema = json.RawMessage(listed.Get("inputSchema").Raw()), json.RawMessage(listed.Get("outputSchema").Raw())
+			highWater.InputSchema = json.RawMessage(listed.Get("inputSchema").Raw())
+			highWater.OutputSchema = json.RawMessage(listed.Get("outputSchema").Raw())
 		}
 	}
 	offer(s, highWater, func(_ context.Context, _ *mcp.CallToolRequest, in ahead) *mcp.CallToolResult {
@@ -85,23 +89,36 @@ func addTides(s *mcp.Server) {
 		result.StructuredContent = tide{at.Format(time.RFC3339), height}
 		return result
 	})
-	offer(s, readOnly("low_water", "The time and height of the next low water."), func(_ context.Context, _ *mcp.CallToolRequest, in atPort) *mcp.CallToolResult {
-		at, height := tideAt(in.Port)
-		return say("Low water at %s is at %s, with %.1f m.", in.Port, at.Add(372*time.Minute).Format("15:04"), height/6)
-	})
+	offer(s, readOnly("low_water", "The time and height of the next low water."),
+		func(_ context.Context, _ *mcp.CallToolRequest, in atPort) *mcp.CallToolResult {
+			at, height := tideAt(in.Port)
+			return say("Low water at %s is at %s, with %.1f m.", in.Port,
+				at.Add(372*time.Minute).Format("15:04"), height/6)
+		})
 	offer(s, readOnly("tide_curve", "The height of the tide through one day."), tideCurve)
-	offer(s, readOnly("slack_water", "When the tidal stream turns."), func(_ context.Context, _ *mcp.CallToolRequest, in onDay) *mcp.CallToolResult {
-		at, _ := tideAt(in.Port)
-		return say("On %s the stream at %s turns at %s.", in.Date, in.Port, at.Add(40*time.Minute).Format("15:04"))
-	})
-	briefing := &mcp.Prompt{Name: "briefing", Description: "Asks for a skipper's briefing.", Arguments: []*mcp.PromptArgument{{Name: "port", Description: "Where to.", Required: true}}}
+	offer(s, readOnly("slack_water", "When the tidal stream turns."),
+		func(_ context.Context, _ *mcp.CallToolRequest, in onDay) *mcp.CallToolResult {
+			at, _ := tideAt(in.Port)
+			return say("On %s the stream at %s turns at %s.", in.Date, in.Port, at.Add(40*time.Minute).Format("15:04"))
+		})
+	briefing := &mcp.Prompt{
+		Name: "briefing", Description: "Asks for a skipper's briefing.",
+		Arguments: []*mcp.PromptArgument{{Name: "port", Description: "Where to.", Required: true}},
+	}
 	s.AddPrompt(briefing, func(_ context.Context, r *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-		words := "Brief me on entering " + r.Params.Arguments["port"] + ": the tide, the stream, and when to cross the bar."
-		return &mcp.GetPromptResult{Messages: []*mcp.PromptMessage{{Role: "user", Content: &mcp.TextContent{Text: words}}}}, nil
+		words := "Brief me on entering " + r.Params.Arguments["port"] +
+			": the tide, the stream, and when to cross the bar."
+		return &mcp.GetPromptResult{
+			Messages: []*mcp.PromptMessage{{Role: "user", Content: &mcp.TextContent{Text: words}}},
+		}, nil
 	})
-	ports := &mcp.Resource{Name: "ports", URI: "tides://ports", MIMEType: "text/csv", Description: "Some ports, with their codes."}
+	ports := &mcp.Resource{
+		Name: "ports", URI: "tides://ports", MIMEType: "text/csv", Description: "Some ports, with their codes.",
+	}
 	s.AddResource(ports, func(context.Context, *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
-		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: "code,name\nDVR,Dover\nFAL,Falmouth\nOBA,Oban\n"}}}, nil
+		return &mcp.ReadResourceResult{
+			Contents: []*mcp.ResourceContents{{Text: "code,name\nDVR,Dover\nFAL,Falmouth\nOBA,Oban\n"}},
+		}, nil
 	})
 }
 
@@ -114,7 +131,9 @@ func tideCurve(ctx context.Context, r *mcp.CallToolRequest, in onDay) *mcp.CallT
 		pause(ctx, 200*time.Millisecond)
 		level := height * (0.58 + 0.42*math.Cos(2*math.Pi*float64(3*row-high.Hour())/12.4))
 		curve += fmt.Sprintf("\n%02d:00  %.1f m  %s", 3*row, level, strings.Repeat("#", int(4*level)))
-		_ = r.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: r.Params.GetProgressToken(), Progress: float64(row + 1), Total: rows})
+		_ = r.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
+			ProgressToken: r.Params.GetProgressToken(), Progress: float64(row + 1), Total: rows,
+		})
 	}
 	return say("%s", curve)
 }
@@ -127,23 +146,33 @@ func pause(ctx context.Context, length time.Duration) {
 }
 
 func addStock(s *mcp.Server) {
-	offer(s, readOnly("find_item", "Finds an item, with its price and shelf."), func(_ context.Context, _ *mcp.CallToolRequest, in byWords) *mcp.CallToolResult {
-		sum := crc32.ChecksumIEEE([]byte(in.Words))
-		return say("%s: on shelf %d, for £%d.50.", in.Words, 1+sum%20, 3+sum%40)
-	})
+	offer(s, readOnly("find_item", "Finds an item, with its price and shelf."),
+		func(_ context.Context, _ *mcp.CallToolRequest, in byWords) *mcp.CallToolResult {
+			sum := crc32.ChecksumIEEE([]byte(in.Words))
+			return say("%s: on shelf %d, for £%d.50.", in.Words, 1+sum%20, 3+sum%40)
+		})
 }
 
 func addBerths(s *mcp.Server) {
-	offer(s, readOnly("my_berth", "Your berth, and until when it is paid."), func(context.Context, *mcp.CallToolRequest, struct{}) *mcp.CallToolResult {
-		return say("You have berth 12, until the end of September.")
-	})
-	giveUp := &mcp.Tool{Name: "give_up_berth", Description: "Ends your lease of a berth.", Annotations: &mcp.ToolAnnotations{DestructiveHint: new(true)}}
+	offer(s, readOnly("my_berth", "Your berth, and until when it is paid."),
+		func(context.Context, *mcp.CallToolRequest, struct{}) *mcp.CallToolResult {
+			return say("You have berth 12, until the end of September.")
+		})
+	giveUp := &mcp.Tool{
+		Name: "give_up_berth", Description: "Ends your lease of a berth.",
+		Annotations: &mcp.ToolAnnotations{DestructiveHint: new(true)},
+	}
 	offer(s, giveUp, func(_ context.Context, r *mcp.CallToolRequest, in atBerth) *mcp.CallToolResult {
 		answer, asked := r.Params.InputResponses["when"].(*mcp.ElicitResult)
 		switch {
 		case !asked:
-			schema := json.RawMessage(`{"type": "object", "properties": {"from": {"type": "string", "enum": ["today", "the end of the month"]}}, "required": ["from"]}`)
-			return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{"when": &mcp.ElicitParams{Message: "From when?", RequestedSchema: schema}}}
+			schema := json.RawMessage(`{"type": "object", "properties": {"from": {"type": "string", "enum": ` +
+				`["today", "the end of the month"]}}, "required": ["from"]}`)
+			return &mcp.CallToolResult{
+				InputRequests: mcp.InputRequestMap{
+					"when": &mcp.ElicitParams{Message: "From when?", RequestedSchema: schema},
+				},
+			}
 		case answer.Action != "accept":
 			return say("Berth %d stays yours.", in.Berth)
 		}
@@ -163,7 +192,9 @@ func addServers(mux *http.ServeMux) {
 	mux.Handle(home+"/mcp/tides", server("tides", addTides))
 	mux.Handle(home+"/mcp/stock", server("stock", addStock))
 	mux.Handle(berthsPath, guarded(server("berths", addBerths)))
-	mux.HandleFunc("POST "+home+"/registry/search", func(w http.ResponseWriter, r *http.Request) { serveFile(w, r, home+"/registry/results.json") })
+	mux.HandleFunc("POST "+home+"/registry/search", func(w http.ResponseWriter, r *http.Request) {
+		serveFile(w, r, home+"/registry/results.json")
+	})
 }
 
 // addSignedCard signs the pilot's card with a key that is made for this run.
@@ -174,7 +205,9 @@ func addSignedCard(mux *http.ServeMux) error {
 		return err
 	}
 	public, private, _ := ed25519.GenerateKey(rand.Reader) // the system's randomness does not fail
-	signer, err := jose.NewSigner(jose.SigningKey{Algorithm: jose.EdDSA, Key: jose.JSONWebKey{Key: private, KeyID: "harbour"}}, new(jose.SignerOptions).WithHeader("jku", "https://"+keysPath))
+	signer, err := jose.NewSigner(jose.SigningKey{
+		Algorithm: jose.EdDSA, Key: jose.JSONWebKey{Key: private, KeyID: "harbour"},
+	}, new(jose.SignerOptions).WithHeader("jku", "https://"+keysPath))
 	if err != nil {
 		return err
 	}
@@ -188,7 +221,8 @@ func addSignedCard(mux *http.ServeMux) error {
 	protected, signature, _ := strings.Cut(detached, "..")
 	mux.HandleFunc(cardPath, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", doc.TypeAgentCard)
-		fmt.Fprintf(w, "%s,\n  \"signatures\": [{\"protected\": %q, \"signature\": %q}]\n}\n", strings.TrimRight(string(card), "}\n"), protected, signature)
+		fmt.Fprintf(w, "%s,\n  \"signatures\": [{\"protected\": %q, \"signature\": %q}]\n}\n",
+			strings.TrimRight(string(card), "}\n"), protected, signature)
 	})
 	mux.HandleFunc(keysPath, func(w http.ResponseWriter, _ *http.Request) {
 		_ = json.NewEncoder(w).Encode(jose.JSONWebKeySet{Keys: []jose.JSONWebKey{{Key: public, KeyID: "harbour"}}})

@@ -63,14 +63,17 @@ func (a *answers) hit() *rank.Hit {
 func (a *answers) Focus() screen.Focus { return screen.Focus{} }
 
 func (a *answers) ask() {
-	a.Ask(screen.Question{Prompt: "Ask the site: ", Hint: "in plain words; enter alone keeps the last answers", Accept: func(typed string) tea.Cmd {
-		a.question = cmp.Or(typed, a.question)
-		if a.question != a.ranked.question {
-			a.cursor = screen.Cursor{}
-		}
-		question, report := a.question, a.Report()
-		return func() tea.Msg { return ranked{question, report, rank.Rank(report, question)} }
-	}})
+	a.Ask(screen.Question{
+		Prompt: "Ask the site: ", Hint: "in plain words; enter alone keeps the last answers",
+		Accept: func(typed string) tea.Cmd {
+			a.question = cmp.Or(typed, a.question)
+			if a.question != a.ranked.question {
+				a.cursor = screen.Cursor{}
+			}
+			question, report := a.question, a.Report()
+			return func() tea.Msg { return ranked{question, report, rank.Rank(report, question)} }
+		},
+	})
 }
 
 func (a *answers) Update(msg tea.Msg) tea.Cmd {
@@ -102,7 +105,8 @@ func (a *answers) View() string { return a.panes().Join(a.list, a.detail) }
 func (a *answers) list(at screen.Rect) string {
 	hits, inner := a.ranked.hits, at.Inner()
 	box := screen.Box{Title: paint.Line{paint.Heading.Of("Answers"), paint.Literal.Of(" " + a.question)}, InUse: true}
-	lines := paint.Faint.Wrap("Say what you want done. The site's entries and tools are ranked by your words; nothing is sent to it.", inner.Width)
+	lines := paint.Faint.Wrap("Say what you want done. "+
+		"The site's entries and tools are ranked by your words; nothing is sent to it.", inner.Width)
 	switch {
 	case a.question != a.ranked.question:
 		lines = paint.Faint.Wrap("Ranking…", inner.Width)
@@ -122,9 +126,11 @@ func (a *answers) list(at screen.Rect) string {
 func hitLine(hit rank.Hit, width int) paint.Line {
 	name, kind := paint.Plain.Line(hit.Node.Name), hit.Node.Label()
 	if hit.IsItem {
-		name, kind = paint.Line{paint.Plain.Of(hit.Node.Item(hit.Index).Name), paint.Faint.Of("  " + hit.Node.Name)}, hit.Node.Noun(hit.Index)
+		name = paint.Line{paint.Plain.Of(hit.Node.Item(hit.Index).Name), paint.Faint.Of("  " + hit.Node.Name)}
+		kind = hit.Node.Noun(hit.Index)
 	}
-	return paint.Join(name.Fit(min(width*55/100, 50)), paint.Accent.Line(" "+kind).Fit(11), paint.Literal.Line(strings.Join(hit.Words, " ")))
+	return paint.Join(name.Fit(min(width*55/100, 50)), paint.Accent.Line(" "+kind).Fit(11),
+		paint.Literal.Line(strings.Join(hit.Words, " ")))
 }
 
 func (a *answers) detail(at screen.Rect) string {

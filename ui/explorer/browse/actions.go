@@ -162,22 +162,27 @@ func (m *Model) back() {
 }
 
 func (m *Model) askFilter() {
-	m.Ask(screen.Question{Prompt: "/", Hint: "enter keeps the filter, esc clears it", Initial: m.tree.filter.typed, Move: m.tree.move, Change: func(typed string) {
-		f := m.tree.filter
-		f.typed = typed
-		m.tree.setFilter(f)
-	}})
+	m.Ask(screen.Question{
+		Prompt: "/", Hint: "enter keeps the filter, esc clears it", Initial: m.tree.filter.typed, Move: m.tree.move,
+		Change: func(typed string) {
+			f := m.tree.filter
+			f.typed = typed
+			m.tree.setFilter(f)
+		},
+	})
 }
 
 func (m *Model) askQuery() {
-	m.Ask(screen.Question{Prompt: "Search the registry: ", Hint: "enter asks it, esc cancels", Accept: func(typed string) tea.Cmd {
-		if registry := m.registry(); typed != "" && registry != nil {
-			m.Session().Search(registry, typed)
-			m.tree.reveal(registry)
-			m.tree.setOpen(m.tree.cursor, true)
-		}
-		return nil
-	}})
+	m.Ask(screen.Question{
+		Prompt: "Search the registry: ", Hint: "enter asks it, esc cancels", Accept: func(typed string) tea.Cmd {
+			if registry := m.registry(); typed != "" && registry != nil {
+				m.Session().Search(registry, typed)
+				m.tree.reveal(registry)
+				m.tree.setOpen(m.tree.cursor, true)
+			}
+			return nil
+		},
+	})
 }
 
 func (m *Model) canProbe() bool { return m.node() != nil && len(m.node().ProbeRefs()) > 0 }

@@ -52,7 +52,9 @@ func Prepare(r *model.Report) tea.Msg {
 			const folded = 24 // an item that may never be unfolded widens the column only so far
 			depth, name = depth+1, text.Clip(s.Node.Item(s.Index).Name, folded)
 		}
-		p.needs = columns{max(p.needs.name, 2*depth+utf8.RuneCountInString(name)), max(p.needs.kind, len(s.Node.Label()))}
+		p.needs = columns{
+			max(p.needs.name, 2*depth+utf8.RuneCountInString(name)), max(p.needs.kind, len(s.Node.Label())),
+		}
 	}
 	return p
 }

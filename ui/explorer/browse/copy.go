@@ -25,10 +25,14 @@ func (m *Model) copyKeys() []screen.Binding {
 	}
 	return []screen.Binding{
 		screen.Bind("u,y", "u", "after y: the URL", copies("the URL", urlOf)).Hinted("URL", true),
-		screen.Bind("i", "i", "after y: the identifier", copies("the identifier", identifierOf)).Hinted("identifier", true),
-		screen.Bind("j", "j", "after y: the JSON of the tool, the document or else the entry", m.copyJSON).Hinted("JSON", true),
-		screen.Bind("c", "c", "after y: a curl line that repeats the request", copies("a curl line", curlOf)).Hinted("curl", true),
-		screen.Bind("m", "m", "after y: how to connect each client to this server", screen.Do(m.connect)).Hinted("connect", true),
+		screen.Bind("i", "i", "after y: the identifier", copies("the identifier", identifierOf)).
+			Hinted("identifier", true),
+		screen.Bind("j", "j", "after y: the JSON of the tool, the document or else the entry", m.copyJSON).
+			Hinted("JSON", true),
+		screen.Bind("c", "c", "after y: a curl line that repeats the request", copies("a curl line", curlOf)).
+			Hinted("curl", true),
+		screen.Bind("m", "m", "after y: how to connect each client to this server", screen.Do(m.connect)).
+			Hinted("connect", true),
 	}
 }
 
@@ -76,7 +80,8 @@ func urlOf(n *model.Node) (string, error)        { return present(n.URL, "URL") 
 func identifierOf(n *model.Node) (string, error) { return present(n.Identifier(), "identifier") }
 
 func jsonOf(n *model.Node) (string, error) {
-	if d := n.Document; d != nil && n.Content != nil && n.Content.Format == doc.JSON && !d.Cut && d.Content.Kind != doc.KindHTML {
+	if d := n.Document; d != nil && n.Content != nil && n.Content.Format == doc.JSON && !d.Cut &&
+		d.Content.Kind != doc.KindHTML {
 		return string(text.EscapeJSON(d.Text)), nil
 	}
 	if entry := n.EntryText(); entry != nil {
@@ -87,7 +92,9 @@ func jsonOf(n *model.Node) (string, error) {
 
 func curlOf(n *model.Node) (string, error) {
 	responses := n.Document.Responses()
-	first := slices.IndexFunc(responses, func(r *model.Response) bool { return r.Exchange != nil && r.Path == "" && r.URL == n.Document.Asked })
+	first := slices.IndexFunc(responses, func(r *model.Response) bool {
+		return r.Exchange != nil && r.Path == "" && r.URL == n.Document.Asked
+	})
 	if first < 0 {
 		first = slices.IndexFunc(responses, func(r *model.Response) bool { return r.Exchange != nil && r.Path == "" })
 	}

@@ -109,7 +109,8 @@ type pageKey struct {
 	whole  bool
 }
 
-// glance is as much of a text as a pane shows before it is scrolled. A cursor that passes over long texts lays out no more.
+// glance is as much of a text as a pane shows before it is scrolled.
+// A cursor that passes over long texts lays out no more.
 const glance = 5 << 10
 
 func (m *Model) detailPage(at screen.Rect) screen.Page {
@@ -120,7 +121,9 @@ func (m *Model) detailPage(at screen.Rect) screen.Page {
 	if d.tab == sourceTab && m.definition() == nil {
 		return m.sourcePage(at)
 	}
-	key := pageKey{m.tree.report, r.path, d.tab, d.openRung(sheet.Rungs(r.node)), at.Width, m.split.InDetail || d.scrolled}
+	key := pageKey{
+		m.tree.report, r.path, d.tab, d.openRung(sheet.Rungs(r.node)), at.Width, m.split.InDetail || d.scrolled,
+	}
 	if m.laidOut.of != key {
 		m.laidOut = laidOut{key, m.layOut(r, key)}
 	}
@@ -180,7 +183,9 @@ func (m *Model) detailBox(at screen.Rect) string {
 	} else if !m.laidOut.of.whole && note != "" {
 		note = "tab reads on"
 	}
-	return screen.Box{Title: screen.Tabs(tabNames, int(d.tab)), Note: note, InUse: m.split.InDetail}.Lines(m.Theme(), at, lines)
+	return screen.Box{
+		Title: screen.Tabs(tabNames, int(d.tab)), Note: note, InUse: m.split.InDetail,
+	}.Lines(m.Theme(), at, lines)
 }
 
 func (m *Model) wrapsSource() bool {
@@ -202,10 +207,12 @@ func (m *Model) detailWindow(at screen.Rect) (lines []paint.Line, note string) {
 
 func (m *Model) askText() {
 	from := m.detail.scroll
-	m.Ask(screen.Question{Prompt: "Find: ", Hint: "in this text; then n and N go to the next and previous", Change: func(typed string) {
-		m.detail.sought, m.detail.scroll, m.detail.found = strings.ToLower(typed), from, from-1
-		m.seekText(1)
-	}})
+	m.Ask(screen.Question{
+		Prompt: "Find: ", Hint: "in this text; then n and N go to the next and previous", Change: func(typed string) {
+			m.detail.sought, m.detail.scroll, m.detail.found = strings.ToLower(typed), from, from-1
+			m.seekText(1)
+		},
+	})
 }
 
 // seekText scrolls to the next line in some direction that holds what is sought, going round the end.
@@ -239,7 +246,8 @@ func (m *Model) scrollDetail(rows int) {
 	m.detail.scroll = page.Clamp(m.detail.scroll+rows, inner.Height)
 }
 
-// openRung returns which rung the HTTP pane shows: the one that was chosen, or else the worst. -1 is the node's own document.
+// openRung returns which rung the HTTP pane shows: the one that was chosen, or else the worst.
+// -1 is the node's own document.
 func (d *detailPane) openRung(rungs []*model.Rung) int {
 	if d.choseRung {
 		return min(d.rung, len(rungs)-1)

@@ -19,7 +19,8 @@ const kindGroup doc.Kind = "group"
 
 func isGroup(n *model.Node) bool { return n.Kind == kindGroup }
 
-// grouped returns a catalog's entries under their headings, the largest first; or as they are, if one heading would hold all.
+// grouped returns a catalog's entries under their headings, the largest first;
+// or as they are, if one heading would hold all.
 func (t *tree) grouped(catalog *model.Node) []*model.Node {
 	if t.by == "" || len(catalog.Children) < 2 || isGroup(catalog) {
 		return catalog.Children
@@ -33,7 +34,10 @@ func (t *tree) grouped(catalog *model.Node) []*model.Node {
 		name := headingOf(n)
 		g := byName[name]
 		if g == nil {
-			g = &model.Node{ID: catalog.ID, Key: maphash.String(groupSeed, name), Parent: catalog, Name: name, Kind: kindGroup, State: model.OK}
+			g = &model.Node{
+				ID: catalog.ID, Key: maphash.String(groupSeed, name), Parent: catalog, Name: name, Kind: kindGroup,
+				State: model.OK,
+			}
 			groups, byName[name] = append(groups, g), g
 		}
 		g.Children = append(g.Children, n)
@@ -77,7 +81,9 @@ func (by grouping) headings(nodes []*model.Node) func(*model.Node) string {
 		if len(n.Tags()) == 0 {
 			return "no tag"
 		}
-		return slices.MaxFunc(n.Tags()[:min(len(n.Tags()), maxTags)], func(a, b string) int { return worth(a) - worth(b) })
+		return slices.MaxFunc(n.Tags()[:min(len(n.Tags()), maxTags)], func(a, b string) int {
+			return worth(a) - worth(b)
+		})
 	}
 }
 

@@ -15,7 +15,10 @@ func (m *Model) Keys() []screen.Binding {
 		pane = m.panes().Detail
 	}
 	inTree, seeking := onRow && !inDetail, inDetail && m.detail.sought != ""
-	takeAway := []screen.Binding{bind("y", "y", "copy, with one of the keys below", do(func() { m.Offer("Copy what?", m.copyKeys()) })).If(onRow).Hinted("copy", true)}
+	takeAway := []screen.Binding{
+		bind("y", "y", "copy, with one of the keys below", do(func() { m.Offer("Copy what?", m.copyKeys()) })).
+			If(onRow).Hinted("copy", true),
+	}
 	for _, choice := range m.copyKeys() {
 		takeAway = append(takeAway, choice.If(false))
 	}
@@ -23,37 +26,52 @@ func (m *Model) Keys() []screen.Binding {
 		screen.Moves(pane.Inner().Height, m.move),
 		screen.Group("Move", bind("K,J", "K J", "previous, next sibling", either("K", m.moveToSibling)).If(inTree)),
 		screen.Group("Fold",
-			bind("left,h,right,l", "←→ h l", "fold or go to the parent; unfold", either("left,h", m.fold)).If(inTree).Hinted("fold", true),
-			bind("enter, ", "enter space", "fold or unfold; follow a cycle; search a registry", do(m.activate)).If(inTree),
+			bind("left,h,right,l", "←→ h l", "fold or go to the parent; unfold", either("left,h", m.fold)).If(inTree).
+				Hinted("fold", true),
+			bind("enter, ", "enter space", "fold or unfold; follow a cycle; search a registry",
+				do(m.activate)).If(inTree),
 			bind("H,L", "H L", "fold all, unfold all", either("H", m.foldAll)).If(inTree),
 			bind("1,2,3,4,5,6,7,8,9", "1-9", "show that many levels", m.foldToLevel).If(inTree),
-			bind("b", "b", "group entries by kind, tag or publisher, each in turn", do(m.cycleGrouping)).If(inTree).Hinted("group", len(m.groupings) > 1 && len(m.tree.report.Nodes) > 30),
+			bind("b", "b", "group entries by kind, tag or publisher, each in turn", do(m.cycleGrouping)).If(inTree).
+				Hinted("group", len(m.groupings) > 1 && len(m.tree.report.Nodes) > 30),
 			bind("f", "f", "focus on this catalog; esc comes back", do(m.focusOnRow)).If(inTree),
 		),
 		screen.Group("Ask the site",
 			bind("s", "s", "search this registry", do(m.askQuery)).If(m.registry() != nil).Hinted("search", true),
 			bind("M", "M", "more results", do(m.searchMore)).Hinted("more results", m.hasMoreResults()),
-			bind("c", "c", "the console: call this tool, ask this agent, or sign in", do(func() { m.Call(m.Focus().Spot) })).If(onRow).Hinted(m.consoleHint(), m.canProbe()),
+			bind("c", "c", "the console: call this tool, ask this agent, or sign in",
+				do(func() { m.Call(m.Focus().Spot) })).If(onRow).Hinted(m.consoleHint(), m.canProbe()),
 			bind("p", "p", "probe this card's endpoints; no tool is called", do(m.probe)).Hinted("probe", m.canProbe()),
 		),
 		screen.Group("Find",
-			bind("n,N", "n N", "next, previous problem", either("N", m.seekProblem)).If(!seeking).Hinted("next problem", onRow && m.hasProblems()),
-			bind("/", "/", "filter as you type; enter keeps it, esc clears it", do(m.askFilter)).If(!inDetail).Hinted("filter", inTree),
+			bind("n,N", "n N", "next, previous problem", either("N", m.seekProblem)).If(!seeking).
+				Hinted("next problem", onRow && m.hasProblems()),
+			bind("/", "/", "filter as you type; enter keeps it, esc clears it", do(m.askFilter)).If(!inDetail).
+				Hinted("filter", inTree),
 			bind("!", "!", "show only problems", do(m.toggleProblemsOnly)),
 			bind("t", "t", "show only one kind, each in turn", do(m.cycleKind)),
-			bind("esc,backspace", "esc", "leave the pane, clear the filter, leave the focus", do(m.back)).Hinted("back", m.canGoBack()),
+			bind("esc,backspace", "esc", "leave the pane, clear the filter, leave the focus", do(m.back)).
+				Hinted("back", m.canGoBack()),
 		),
 		screen.Group("Panes",
-			bind("tab,shift+tab", "tab", "through the tree, About, Source and HTTP; shift+tab back", either("shift+tab", m.cyclePane)).Hinted("pane", onRow),
+			bind("tab,shift+tab", "tab", "through the tree, About, Source and HTTP; shift+tab back",
+				either("shift+tab", m.cyclePane)).Hinted("pane", onRow),
 			bind("I,S,T", "I S T", "show About, Source, HTTP without leaving the tree", m.pickTab),
 			bind("/", "/", "in a pane: find in its text", do(m.askText)).If(inDetail).Hinted("find", true),
-			bind("n,N", "n N", "then: the next, previous place", either("N", m.seekText)).If(seeking).Hinted("next", true),
-			bind("=", "=", "in Source: wrap long lines", do(func() { m.detail.wraps, m.detail.pan = !m.detail.wraps, 0 })).Hinted("wrap", inDetail && m.detail.tab == sourceTab),
-			bind("enter", "enter", "in Source: between the entry and its document", do(m.swapSource)).If(inDetail).Hinted("entry/document", m.canSwapSource()),
-			bind("left,h,right,l", "←→ h l", "in Source: scroll sideways; in HTTP: open a probe's previous, next step", either("left,h", m.pan)).If(inDetail).Hinted("steps", m.hasRungs()),
+			bind("n,N", "n N", "then: the next, previous place", either("N", m.seekText)).If(seeking).
+				Hinted("next", true),
+			bind("=", "=", "in Source: wrap long lines", do(func() {
+				m.detail.wraps = !m.detail.wraps
+				m.detail.pan = 0
+			})).Hinted("wrap", inDetail && m.detail.tab == sourceTab),
+			bind("enter", "enter", "in Source: between the entry and its document", do(m.swapSource)).If(inDetail).
+				Hinted("entry/document", m.canSwapSource()),
+			bind("left,h,right,l", "←→ h l", "in Source: scroll sideways; in HTTP: open a probe's previous, next step",
+				either("left,h", m.pan)).If(inDetail).Hinted("steps", m.hasRungs()),
 		),
 		m.split.Keys(),
-		screen.Group("Take away", append(takeAway, bind("o", "o", "open the URL in the browser", screen.Start(m.browse)).If(onRow))...),
+		screen.Group("Take away",
+			append(takeAway, bind("o", "o", "open the URL in the browser", screen.Start(m.browse)).If(onRow))...),
 		outside.EditKey(m, m.edit),
 	)
 }

@@ -57,7 +57,8 @@ func (t *tree) child(parent *row, index int) *row {
 func (t *tree) scan(parent *row, index, step int) *row {
 	nodes := t.nodes(parent)
 	for count := t.childCount(parent); index >= 0 && index < count; index += step {
-		if len(nodes) > 0 && t.filter.shows(nodes[index], parent) || len(nodes) == 0 && t.filter.showsItem(parent.node, index) {
+		if len(nodes) > 0 && t.filter.shows(nodes[index], parent) ||
+			len(nodes) == 0 && t.filter.showsItem(parent.node, index) {
 			return t.child(parent, index)
 		}
 	}

@@ -32,7 +32,8 @@ func (m *Model) treePane(at screen.Rect) string {
 		title = append(title, paint.Faint.Of(" by "), paint.Plain.Of(string(t.by)))
 	}
 	if t.filter.active() {
-		title = append(title, paint.Literal.Of(" "+t.filter.describe()), paint.Faint.Of(": "+text.Count(t.filter.count, "match")))
+		title = append(title, paint.Literal.Of(" "+t.filter.describe()),
+			paint.Faint.Of(": "+text.Count(t.filter.count, "match")))
 	}
 	if t.cursor == nil {
 		return screen.Box{Title: title, InUse: true}.Lines(m.Theme(), at, m.emptyState(inner.Width))
@@ -41,7 +42,9 @@ func (m *Model) treePane(at screen.Rect) string {
 	for i, r := range t.window {
 		lines = append(lines, m.rowLine(r, inner.Width, i == t.line))
 	}
-	return screen.Box{Title: title, Note: fmt.Sprintf("%d of %d", t.cursor.node.ID+1, len(t.report.Nodes)), InUse: !m.split.InDetail}.Lines(m.Theme(), at, lines)
+	return screen.Box{
+		Title: title, Note: fmt.Sprintf("%d of %d", t.cursor.node.ID+1, len(t.report.Nodes)), InUse: !m.split.InDetail,
+	}.Lines(m.Theme(), at, lines)
 }
 
 // siteProblems returns the errors and warnings that belong to no row.
@@ -64,7 +67,10 @@ func (m *Model) banner(width int) []paint.Line {
 		return nil
 	}
 	f := problems[0]
-	line := paint.Line{paint.Space(2), paint.Sign(f.Severity, false), paint.RoleOf(f.Severity, false).Of(" " + f.Label + ": "), paint.Plain.Of(f.Message)}
+	line := paint.Line{
+		paint.Space(2), paint.Sign(f.Severity, false), paint.RoleOf(f.Severity, false).Of(" " + f.Label + ": "),
+		paint.Plain.Of(f.Message),
+	}
 	return []paint.Line{paint.Spread(line, paint.Faint.Line(fmt.Sprintf("P shows %d", len(problems))), width)}
 }
 
@@ -74,7 +80,9 @@ func (m *Model) emptyState(width int) (lines []paint.Line) {
 	case len(r.Nodes) > 0:
 		return paint.Faint.Wrap("Nothing matches. esc clears the filter.", width)
 	case !r.Done:
-		lines = []paint.Line{{m.Spinner(), paint.Plain.Of(" Looking for a catalog at " + strings.TrimSpace(r.Target))}, nil}
+		lines = []paint.Line{
+			{m.Spinner(), paint.Plain.Of(" Looking for a catalog at " + strings.TrimSpace(r.Target))}, nil,
+		}
 		for _, a := range r.Discovery {
 			lines = append(lines, sheet.Attempt(a, r, m.Spinner(), width)...)
 		}
@@ -83,7 +91,8 @@ func (m *Model) emptyState(width int) (lines []paint.Line) {
 	for _, f := range siteProblems(r) {
 		lines = append(append(lines, sheet.Finding(f, width, false)...), nil)
 	}
-	return slices.Concat(lines, paint.Faint.Wrap("d shows what was tried, r tries again, and O opens another site or the demo.", width))
+	return slices.Concat(lines,
+		paint.Faint.Wrap("d shows what was tried, r tries again, and O opens another site or the demo.", width))
 }
 
 // signsWidth is that of the cursor, the arrow and the mark before a name.
@@ -103,7 +112,10 @@ func (m *Model) cellsOf(r *row) cells {
 	case r.isItem:
 		return itemCells(n, r.index)
 	case isGroup(n):
-		return cells{mark: paint.Glyph(n), status: paint.Join(paint.Faint.Line(text.Count(len(n.Children), "entry")+"  "), paint.Tally(n.Below(), false))}
+		return cells{
+			mark: paint.Glyph(n), status: paint.Join(paint.Faint.Line(text.Count(len(n.Children), "entry")+"  "),
+				paint.Tally(n.Below(), false)),
+		}
 	case n.State == model.Pending:
 		return cells{m.Spinner(), n.Label(), paint.Status(n), n.Description()}
 	}
@@ -139,7 +151,9 @@ func (m *Model) rowLine(r *row, width int, selected bool) paint.Line {
 	if t.focus != nil {
 		depth -= t.focus.depth
 	}
-	name := paint.Join(paint.Line{paint.Plain.Of(marker), paint.Space(min(2*depth, width/4)), paint.Faint.Of(arrow), c.mark, paint.Space(1)},
+	name := paint.Join(paint.Line{
+		paint.Plain.Of(marker), paint.Space(min(2*depth, width/4)), paint.Faint.Of(arrow), c.mark, paint.Space(1),
+	},
 		paint.Plain.Line(rowName(r)).Highlight(t.filter.query))
 	kind := paint.Accent.Line(" " + c.kind).Fit(m.needs.kind + 2)
 	if c.kind == "" {

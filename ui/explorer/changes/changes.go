@@ -59,12 +59,14 @@ func (c *changeList) choose() {
 // Keys implements screen.Screen.
 func (c *changeList) Keys() []screen.Binding {
 	return slices.Concat(screen.Moves(c.panes().List.Inner().Height, c.move), c.split.Keys(), screen.Group("In Changes",
-		screen.Bind("tab", "tab", "to the other pane", screen.Do(func() { c.split.InDetail = !c.split.InDetail })).Hinted("pane", true),
+		screen.Bind("tab", "tab", "to the other pane", screen.Do(func() { c.split.InDetail = !c.split.InDetail })).
+			Hinted("pane", true),
 		screen.Bind("a", "a", "with or without what has not changed", screen.Do(func() {
 			c.all = !c.all
 			c.choose()
 		})).Hinted("all", true),
-		screen.Bind("enter", "enter", "show it in the tree", screen.Do(c.open)).If(c.row() != nil && c.row().New != nil).Hinted("show in the tree", true),
+		screen.Bind("enter", "enter", "show it in the tree", screen.Do(c.open)).
+			If(c.row() != nil && c.row().New != nil).Hinted("show in the tree", true),
 	))
 }
 
@@ -114,9 +116,11 @@ func (c *changeList) View() string { return c.panes().Join(c.list, c.detail) }
 func (c *changeList) list(at screen.Rect) string {
 	box, inner := screen.Box{Title: paint.Heading.Line("Changes"), InUse: !c.split.InDetail}, at.Inner()
 	if c.diff == nil {
-		return box.Lines(c.Theme(), at, paint.Faint.Wrap("Nothing can be compared until the site has been read.", inner.Width))
+		return box.Lines(c.Theme(), at,
+			paint.Faint.Wrap("Nothing can be compared until the site has been read.", inner.Width))
 	}
-	box.Title = append(box.Title, paint.Faint.Of(" since "+cmp.Or(c.diff.Old.Recording, c.diff.Old.Target)+": "+report.DiffTotals(c.diff)))
+	box.Title = append(box.Title,
+		paint.Faint.Of(" since "+cmp.Or(c.diff.Old.Recording, c.diff.Old.Target)+": "+report.DiffTotals(c.diff)))
 	if len(c.rows) == 0 {
 		return box.Lines(c.Theme(), at, paint.Good.Wrap("Nothing has changed. esc shows the site.", inner.Width))
 	}
@@ -138,7 +142,8 @@ func line(row *compare.Row, width int) paint.Line {
 	if more := len(row.Changes) - 1; more > 0 {
 		what = fmt.Sprintf("%s +%d", what, more)
 	}
-	return paint.Join(paint.Line{indent, role.Of(sign + " "), paint.Plain.Of(row.Node().Name)}.Fit(min(width*2/5, 40)), role.Line(" "+what))
+	return paint.Join(paint.Line{indent, role.Of(sign + " "), paint.Plain.Of(row.Node().Name)}.Fit(min(width*2/5, 40)),
+		role.Line(" "+what))
 }
 
 func describe(row *compare.Row, width int) (lines []paint.Line) {
@@ -155,7 +160,8 @@ func describe(row *compare.Row, width int) (lines []paint.Line) {
 		if change.Item != "" {
 			title = append(title, paint.Accent.Of(change.Item), paint.Plain.Of(": "))
 		}
-		lines = append(append(lines, nil), paint.Hang(role.Line(sign+" "), append(title, paint.Plain.Of(change.What)).Wrap(width-2))...)
+		lines = append(append(lines, nil),
+			paint.Hang(role.Line(sign+" "), append(title, paint.Plain.Of(change.What)).Wrap(width-2))...)
 		if difference := sheet.Difference(change); difference != nil {
 			lines = append(lines, paint.Hang(paint.Line{paint.Space(2)}, difference.Wrap(width-2))...)
 		}
@@ -165,5 +171,7 @@ func describe(row *compare.Row, width int) (lines []paint.Line) {
 
 func (c *changeList) detail(at screen.Rect) string {
 	lines, note := c.page.Window(c.scroll, at.Inner().Height)
-	return screen.Box{Title: paint.Heading.Line("What differs"), Note: note, InUse: c.split.InDetail}.Lines(c.Theme(), at, lines)
+	return screen.Box{
+		Title: paint.Heading.Line("What differs"), Note: note, InUse: c.split.InDetail,
+	}.Lines(c.Theme(), at, lines)
 }

@@ -128,7 +128,9 @@ func (m *Model) Type(msg tea.KeyMsg) tea.Cmd {
 
 // Focus implements screen.Screen.
 func (m *Model) Focus() screen.Focus {
-	return screen.Focus{Spot: model.Spot{Node: m.desk.peer.Node}, Trail: paint.Faint.Line("It goes to " + m.desk.peer.URL)}
+	return screen.Focus{
+		Spot: model.Spot{Node: m.desk.peer.Node}, Trail: paint.Faint.Line("It goes to " + m.desk.peer.URL),
+	}
 }
 
 func (m *Model) point(msg tea.MouseMsg) {

@@ -17,7 +17,8 @@ import (
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
-// desk is one thing that can be called, with all that has been sent to it. For a whole server, it is a list to pick from.
+// desk is one thing that can be called, with all that has been sent to it.
+// For a whole server, it is a list to pick from.
 type desk struct {
 	*Model
 	peer  *peer.Peer
@@ -216,7 +217,8 @@ func (d *desk) tellAway(news string) {
 }
 
 var verdicts = map[call.Ending]string{
-	call.Succeeded: "done", call.Failed: "failed", call.NotRun: "not run", call.NeedsSignIn: "needs sign-in", call.Lost: "answer lost", call.Cancelled: "cancelled",
+	call.Succeeded: "done", call.Failed: "failed", call.NotRun: "not run", call.NeedsSignIn: "needs sign-in",
+	call.Lost: "answer lost", call.Cancelled: "cancelled",
 }
 
 func (d *desk) answer(action string) {

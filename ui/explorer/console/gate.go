@@ -129,7 +129,8 @@ func (d *desk) gateLines(width int) []paint.Line {
 		lines = append(lines, paint.Hang(paint.Accent.Line(key).Fit(7), paint.Plain.Wrap(words, width-7))...)
 	}
 	if g.cancel != nil {
-		lines = append(lines, paint.Plain.Wrap("Waiting for you to allow it at "+g.login.Issuer+". If no browser opens, y copies this URL:", width)...)
+		lines = append(lines, paint.Plain.Wrap("Waiting for you to allow it at "+g.login.Issuer+
+			". If no browser opens, y copies this URL:", width)...)
 		return append(lines, paint.Faint.Wrap(g.page, width)...)
 	}
 	key, what := "enter", call.Bearer.About

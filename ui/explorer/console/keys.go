@@ -31,29 +31,46 @@ func (m *Model) Keys() []screen.Binding {
 	}
 	keys := screen.Group("In the console",
 		bind("enter", "enter", "send; nothing else does", start(d.send)).If(composing).Hinted("send", true),
-		bind("enter", "enter", "in a server's list: open that", start(d.pick)).If(free && d.list != nil).Hinted("open", d.items != nil),
-		bind("enter", "enter", "when a server asks: answer it", answer(call.Accept)).If(editing && asked).Hinted("answer", true),
-		bind("enter", "enter", "when a sign-in is needed: start it", start(d.enterGate)).If(inLeft && gated).Hinted("sign in", back == "back"),
+		bind("enter", "enter", "in a server's list: open that", start(d.pick)).If(free && d.list != nil).
+			Hinted("open", d.items != nil),
+		bind("enter", "enter", "when a server asks: answer it", answer(call.Accept)).If(editing && asked).
+			Hinted("answer", true),
+		bind("enter", "enter", "when a sign-in is needed: start it", start(d.enterGate)).If(inLeft && gated).
+			Hinted("sign in", back == "back"),
 		bind("k", "k", "then also: give a key or a token", do(d.askKeys)).If(inLeft && gated && back == "back"),
-		bind("y", "y", "while it waits for the browser: copy the URL", start(d.copyPage)).If(inLeft && gated && d.gate.page != ""),
+		bind("y", "y", "while it waits for the browser: copy the URL", start(d.copyPage)).
+			If(inLeft && gated && d.gate.page != ""),
 		bind("y", "y", "call a destructive tool", answer(call.Accept)).If(confirming).Hinted("call it", true),
 		bind("n", "n", "do not", answer(call.Decline)).If(confirming).Hinted("do not", true),
-		bind("up,down", "↑↓", "the previous, next field", either("up", func(step int) { e.move(step) })).If(inForm).Hinted("field", inForm && len(e.rows) > 1),
-		bind("up,down", "↑↓", "for an agent: its skills' examples", either("up", d.pickOpener)).If(composing && d.message != nil).Hinted("example", d.attempts == nil),
-		bind("left,right", "←→", "pick a choice or a variant; fold, unfold", either("left", func(step int) { e.turn(step) })).If(inForm && e.turns()).Hinted("pick", true),
-		bind("tab,shift+tab", "tab", "through the form, Result, JSON and Wire", either("shift+tab", d.cyclePane)).Hinted("pane", true),
-		bind("ctrl+e", "ctrl+e", "between the form and its JSON, which is sent unchecked", do(d.toggleJSON)).If(editing).Hinted("JSON", true),
-		bind("ctrl+x", "ctrl+x", "clear the field; again for empty, for null, and for not sent", do(func() { e.clear() })).If(inForm).Hinted("empty/null", true),
-		bind("ctrl+x", "ctrl+x", "for an agent: start a new conversation", do(d.startAnew)).If(composing && d.message != nil && !d.last().running()).Hinted("start anew", d.attempts != nil),
-		bind("ctrl+p,ctrl+n", "ctrl+p ctrl+n", "an earlier, a later call", either("ctrl+p", d.recall)).If(composing).Hinted("earlier", d.attempts != nil),
-		bind("ctrl+y", "ctrl+y", "copy the call as a command", start(d.copyCommand)).If(d.list == nil).Hinted("copy command", !asked && !gated),
+		bind("up,down", "↑↓", "the previous, next field", either("up", func(step int) { e.move(step) })).If(inForm).
+			Hinted("field", inForm && len(e.rows) > 1),
+		bind("up,down", "↑↓", "for an agent: its skills' examples", either("up", d.pickOpener)).
+			If(composing && d.message != nil).Hinted("example", d.attempts == nil),
+		bind("left,right", "←→", "pick a choice or a variant; fold, unfold",
+			either("left", func(step int) { e.turn(step) })).If(inForm && e.turns()).Hinted("pick", true),
+		bind("tab,shift+tab", "tab", "through the form, Result, JSON and Wire", either("shift+tab", d.cyclePane)).
+			Hinted("pane", true),
+		bind("ctrl+e", "ctrl+e", "between the form and its JSON, which is sent unchecked", do(d.toggleJSON)).
+			If(editing).Hinted("JSON", true),
+		bind("ctrl+x", "ctrl+x", "clear the field; again for empty, for null, and for not sent",
+			do(func() { e.clear() })).If(inForm).Hinted("empty/null", true),
+		bind("ctrl+x", "ctrl+x", "for an agent: start a new conversation", do(d.startAnew)).
+			If(composing && d.message != nil && !d.last().running()).Hinted("start anew", d.attempts != nil),
+		bind("ctrl+p,ctrl+n", "ctrl+p ctrl+n", "an earlier, a later call", either("ctrl+p", d.recall)).If(composing).
+			Hinted("earlier", d.attempts != nil),
+		bind("ctrl+y", "ctrl+y", "copy the call as a command", start(d.copyCommand)).If(d.list == nil).
+			Hinted("copy command", !asked && !gated),
 		bind("y", "y", "in a result: copy it", start(d.copyResult)).If(!inLeft && ended).Hinted("copy", true),
-		bind("ctrl+s", "ctrl+s", "save the answer's files, or else the answer", do(d.save)).If(ended).Hinted("save", !inLeft),
+		bind("ctrl+s", "ctrl+s", "save the answer's files, or else the answer", do(d.save)).If(ended).
+			Hinted("save", !inLeft),
 		bind("ctrl+o", "ctrl+o", "edit the JSON in $EDITOR", start(d.editOutside)).If(editing).Hinted("editor", true),
-		bind("ctrl+l", "ctrl+l", "sign in, or give a key", start(func() tea.Cmd { return d.openGate(call.Outcome{}) })).If(!asked && !gated),
-		bind("pgup,pgdown", "pgup pgdn", "scroll the result from the form", either("pgup", func(step int) { d.scrollResult(5 * step) })).If(inLeft && d.list == nil),
+		bind("ctrl+l", "ctrl+l", "sign in, or give a key", start(func() tea.Cmd { return d.openGate(call.Outcome{}) })).
+			If(!asked && !gated),
+		bind("pgup,pgdown", "pgup pgdn", "scroll the result from the form",
+			either("pgup", func(step int) { d.scrollResult(5 * step) })).If(inLeft && d.list == nil),
 		bind("f1", "f1", "these keys, where ? would be typed", do(func() { m.Open("?") })).Hinted("help", m.Typing()),
-		bind("ctrl+t", "ctrl+t", "back to the tree, while the call goes on", do(m.leave)).Hinted("tree", d.last().running()),
+		bind("ctrl+t", "ctrl+t", "back to the tree, while the call goes on", do(m.leave)).
+			Hinted("tree", d.last().running()),
 		bind("esc", "esc", "decline a question, cancel the call, or go back", do(d.back)).Hinted(back, true),
 	)
 	for _, b := range screen.Moves(m.Area().Height/2, d.move) {

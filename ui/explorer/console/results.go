@@ -95,11 +95,14 @@ func (d *desk) introduction(width int) []paint.Line {
 	if about != "" {
 		lines = slices.Concat(paint.Plain.Wrap(about, width), []paint.Line{nil}, lines)
 	}
-	if _, found := call.Find(d.items, d.offer.Subject(), d.offer.Sort); !found && d.editor != nil && d.link.Ending == call.Succeeded {
-		lines = append(lines, paint.Warning.Wrap("The running server does not list this "+d.offer.Sort.String()+".", width)...)
+	if _, found := call.Find(d.items, d.offer.Subject(), d.offer.Sort); !found && d.editor != nil &&
+		d.link.Ending == call.Succeeded {
+		lines = append(lines,
+			paint.Warning.Wrap("The running server does not list this "+d.offer.Sort.String()+".", width)...)
 	}
 	if d.peer.Keys != nil {
-		lines = append(lines, paint.Faint.Wrap("Its card declares "+d.peer.Keys[0].Name+"; ctrl+l asks for that.", width)...)
+		lines = append(lines,
+			paint.Faint.Wrap("Its card declares "+d.peer.Keys[0].Name+"; ctrl+l asks for that.", width)...)
 	}
 	return lines
 }
@@ -111,7 +114,10 @@ func (d *desk) activity(width int) paint.Line {
 		return nil
 	}
 	took, frames := time.Since(a.started), spinner.MiniDot.Frames
-	lead := paint.Line{paint.Accent.Of(frames[int(took/(100*time.Millisecond))%len(frames)]), paint.Plain.Of(fmt.Sprintf(" %.1f s  ", took.Seconds()))}
+	lead := paint.Line{
+		paint.Accent.Of(frames[int(took/(100*time.Millisecond))%len(frames)]),
+		paint.Plain.Of(fmt.Sprintf(" %.1f s  ", took.Seconds())),
+	}
 	switch p := a.outcome.Progress; {
 	case d.question != nil:
 		return append(lead, paint.Faint.Of("waiting for you"))
@@ -151,7 +157,8 @@ func (d *desk) resultPane(at screen.Rect) string {
 		}
 	}
 	note := strings.Trim(strings.Join(append(notes, position), " · "), " ·")
-	return screen.Box{Title: screen.Tabs(tabNames, int(r.tab)), Note: note, InUse: d.split.InDetail}.Lines(d.Theme(), at, append(lines, window...))
+	return screen.Box{Title: screen.Tabs(tabNames, int(r.tab)), Note: note, InUse: d.split.InDetail}.Lines(d.Theme(),
+		at, append(lines, window...))
 }
 
 func (d *desk) scrollResult(rows int) {

@@ -90,7 +90,9 @@ func (d *desk) save() {
 func extensionOf(mediaType string) string {
 	kind, subtype, _ := strings.Cut(doc.MediaType(mediaType).Essence(), "/")
 	subtype, _, _ = strings.Cut(strings.TrimPrefix(subtype, "x-"), "+")
-	known := []string{"png", "jpeg", "gif", "webp", "svg", "wav", "ogg", "flac", "mp3", "mp4", "pdf", "json", "zip", "gzip", "csv"}
+	known := []string{
+		"png", "jpeg", "gif", "webp", "svg", "wav", "ogg", "flac", "mp3", "mp4", "pdf", "json", "zip", "gzip", "csv",
+	}
 	switch {
 	case slices.Contains(known, subtype):
 		return "." + subtype
@@ -103,36 +105,40 @@ func extensionOf(mediaType string) string {
 }
 
 func (d *desk) saveEach(files []file) {
-	d.Ask(screen.Question{Prompt: "Save as: ", Initial: files[0].name, Hint: "no file is replaced; esc stops", Accept: func(name string) tea.Cmd {
-		content, err := files[0].content()
-		if err == nil {
-			err = disk.Write(name, content, disk.Terms{})
-		}
-		switch {
-		case errors.Is(err, fs.ErrExist):
-			d.Say(paint.Error, name+" exists.")
-			d.saveEach(files)
-		case err != nil:
-			d.Say(paint.Error, "Nothing was saved: "+err.Error())
-		default:
-			d.Say(paint.Good, "Saved "+name+".")
-			if len(files) > 1 {
-				d.saveEach(files[1:])
+	d.Ask(screen.Question{
+		Prompt: "Save as: ", Initial: files[0].name, Hint: "no file is replaced; esc stops",
+		Accept: func(name string) tea.Cmd {
+			content, err := files[0].content()
+			if err == nil {
+				err = disk.Write(name, content, disk.Terms{})
 			}
-		}
-		return nil
-	}})
+			switch {
+			case errors.Is(err, fs.ErrExist):
+				d.Say(paint.Error, name+" exists.")
+				d.saveEach(files)
+			case err != nil:
+				d.Say(paint.Error, "Nothing was saved: "+err.Error())
+			default:
+				d.Say(paint.Good, "Saved "+name+".")
+				if len(files) > 1 {
+					d.saveEach(files[1:])
+				}
+			}
+			return nil
+		},
+	})
 }
 
 func (d *desk) editOutside() tea.Cmd {
 	e := d.editing()
-	return outside.EditText(d, "arguments.json", append(sheet.Indented(e.written()), '\n'), func(edited []byte) tea.Msg {
-		return news{d.Model, func() tea.Cmd {
-			e.load(edited)
-			if e.json == nil && e.problems != nil { // it may be wrong on purpose
-				e.showJSON(edited)
-			}
-			return nil
-		}}
-	})
+	return outside.EditText(d, "arguments.json", append(sheet.Indented(e.written()), '\n'),
+		func(edited []byte) tea.Msg {
+			return news{d.Model, func() tea.Cmd {
+				e.load(edited)
+				if e.json == nil && e.problems != nil { // it may be wrong on purpose
+					e.showJSON(edited)
+				}
+				return nil
+			}}
+		})
 }

@@ -51,7 +51,9 @@ func (d *desk) leftPane(at screen.Rect) string {
 	}
 	// A long name gives way to the host.
 	host := paint.Line{paint.Faint.Of(" · "), paint.Accent.Of(d.peer.Host())}
-	title := paint.Join(paint.Line{paint.Heading.Of(verb), paint.Strong.Of(d.name())}.Cut(max(8, at.Width-6-host.Width())), host)
+	title := paint.Join(paint.Line{
+		paint.Heading.Of(verb), paint.Strong.Of(d.name()),
+	}.Cut(max(8, at.Width-6-host.Width())), host)
 	box := screen.Box{Title: title, InUse: !d.split.InDetail}
 	switch {
 	case d.link.Ending == call.Running:
@@ -62,7 +64,8 @@ func (d *desk) leftPane(at screen.Rect) string {
 	lines := d.preface(inner.Width, inner.Height)
 	if e := d.editing(); e != nil {
 		if e.json == nil && len(e.rows) > inner.Height/2 {
-			box.Note = strings.TrimPrefix(fmt.Sprintf("%s · field %d of %d", box.Note, e.cursor.At+1, len(e.rows)), " · ")
+			box.Note = strings.TrimPrefix(fmt.Sprintf("%s · field %d of %d", box.Note, e.cursor.At+1, len(e.rows)),
+				" · ")
 		}
 		return box.Around(d.Theme(), at, e.view(d.Theme(), inner, lines, box.InUse))
 	}
@@ -77,7 +80,8 @@ func (d *desk) preface(width, height int) []paint.Line {
 	case d.question != nil && d.question.editor != nil:
 		return append(paint.Accent.Wrap(d.peer.Host()+" asks: "+d.question.Message, width), nil)
 	case d.question != nil:
-		warning := paint.Warning.Wrap(d.name()+" says that it is destructive. Call it at "+d.peer.Host()+"? y calls it, n does not.", width)
+		warning := paint.Warning.Wrap(d.name()+" says that it is destructive. Call it at "+d.peer.Host()+
+			"? y calls it, n does not.", width)
 		return slices.Concat(warning, []paint.Line{nil}, sheet.Source(d.last().request.Arguments, width))
 	case d.message != nil:
 		return d.messageLines(width)

@@ -36,10 +36,12 @@ func (d *discovery) Focus() screen.Focus { return screen.Focus{} }
 
 func (d *discovery) Keys() []screen.Binding {
 	if d.opened != nil {
-		return append(d.opened.Keys(), screen.Group("In Discovery", screen.Bind("esc,backspace,enter,left,h", "esc", "close the row", screen.Do(func() { d.opened = nil })).Hinted("close", true))...)
+		return append(d.opened.Keys(), screen.Group("In Discovery", screen.Bind("esc,backspace,enter,left,h", "esc",
+			"close the row", screen.Do(func() { d.opened = nil })).Hinted("close", true))...)
 	}
 	return append(screen.Moves(d.Area().Inner().Height, d.cursor.Move),
-		screen.Group("In Discovery", screen.Bind("enter,right,l", "enter", "open the row to its request and answer", screen.Do(d.open)).Hinted("open", true))...)
+		screen.Group("In Discovery", screen.Bind("enter,right,l", "enter", "open the row to its request and answer",
+			screen.Do(d.open)).Hinted("open", true))...)
 }
 
 func (d *discovery) Update(msg tea.Msg) tea.Cmd {
@@ -72,12 +74,14 @@ func (d *discovery) layOut(width int) {
 	r := d.Report()
 	d.routes = nil
 	for _, route := range model.Routes {
-		head := paint.Hang(paint.Heading.Line(string(route)).Fit(routeWidth), paint.Faint.Wrap(route.About(), width-routeWidth))
+		head := paint.Hang(paint.Heading.Line(string(route)).Fit(routeWidth),
+			paint.Faint.Wrap(route.About(), width-routeWidth))
 		for i, a := range r.Discovery {
 			if a.Route != route {
 				continue
 			}
-			for _, line := range append(head, paint.Hang(paint.Line{paint.Space(2)}, sheet.Attempt(a, r, d.Spinner(), width-2))...) {
+			for _, line := range append(head,
+				paint.Hang(paint.Line{paint.Space(2)}, sheet.Attempt(a, r, d.Spinner(), width-2))...) {
 				d.routes = append(d.routes, row{line, &r.Discovery[i]})
 			}
 			head = nil
@@ -85,7 +89,8 @@ func (d *discovery) layOut(width int) {
 	}
 	if len(r.Requests) > 0 {
 		_, length := d.span()
-		legend := "     " + text.Count(len(r.Requests), "request") + " in " + text.Duration(length) + "   · queued  ░ connecting  █ answering"
+		legend := "     " + text.Count(len(r.Requests), "request") + " in " + text.Duration(length) +
+			"   · queued  ░ connecting  █ answering"
 		d.routes = append(d.routes, row{}, row{line: paint.Line{paint.Heading.Of("Requests"), paint.Faint.Of(legend)}})
 	}
 }
@@ -102,9 +107,11 @@ func (d *discovery) open() {
 	}
 	d.opened = &screen.Pager{Frame: d.Frame, Text: func(width int) (title paint.Line, lines []paint.Line) {
 		if a.Route != "" {
-			lines = slices.Concat(paint.Plain.Wrap(a.Route.About(), width), []paint.Line{nil}, sheet.Attempt(a, d.Report(), d.Spinner(), width), []paint.Line{nil})
+			lines = slices.Concat(paint.Plain.Wrap(a.Route.About(), width), []paint.Line{nil},
+				sheet.Attempt(a, d.Report(), d.Spinner(), width), []paint.Line{nil})
 		}
-		return paint.Line{paint.Heading.Of("Discovery"), paint.Faint.Of(" › " + cmp.Or(string(a.Route), "a request"))}, append(lines, sheet.Exchange(a.Document, width)...)
+		return paint.Line{paint.Heading.Of("Discovery"), paint.Faint.Of(" › " + cmp.Or(string(a.Route), "a request"))},
+			append(lines, sheet.Exchange(a.Document, width)...)
 	}}
 }
 
@@ -132,12 +139,16 @@ func (d *discovery) requestLine(r *model.Response, width int) paint.Line {
 		role = paint.Faint
 	}
 	x := r.Exchange
-	head := paint.Join(role.Line("  "+status+" "), paint.Plain.Line(cmp.Or(r.Path, sheet.ShortURL(d.Report(), r.URL))).Fit(min(width*40/100, 56)), paint.Line{paint.Space(1)})
+	head := paint.Join(role.Line("  "+status+" "), paint.Plain.Line(cmp.Or(r.Path, sheet.ShortURL(d.Report(), r.URL))).
+		Fit(min(width*40/100, 56)), paint.Line{paint.Space(1)})
 	took := paint.Faint.Line(text.Duration(x.Ended.Sub(x.Started)))
 	room := width - head.Width() - 9
 	column := func(t time.Time) int { return max(0, min(room-1, int(int64(room)*int64(t.Sub(start))/int64(span)))) }
 	queued, started := column(x.Queued), column(x.Started)
 	connected := max(started, column(x.Connected))
-	bar := paint.Line{paint.Space(queued), paint.Faint.Repeat("·", started-queued), paint.Faint.Repeat("░", connected-started), role.Repeat("█", max(1, column(x.Ended)-connected))}
+	bar := paint.Line{
+		paint.Space(queued), paint.Faint.Repeat("·", started-queued), paint.Faint.Repeat("░", connected-started),
+		role.Repeat("█", max(1, column(x.Ended)-connected)),
+	}
 	return paint.Spread(paint.Join(head, bar), took, width)
 }

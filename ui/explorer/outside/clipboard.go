@@ -39,7 +39,8 @@ func put(f screen.Frame, what string, extract func() (string, error)) tea.Cmd {
 			return screen.Notice(paint.Good.Line("Copied " + what + "."))
 		}
 		if len(copied) > maxTerminalCopy {
-			return screen.Notice(paint.Warning.Line("Nothing was copied: there is no clipboard, and it is too long to send to the terminal."))
+			return screen.Notice(paint.Warning.Line(
+				"Nothing was copied: there is no clipboard, and it is too long to send to the terminal."))
 		}
 		if _, err := osc52.New(copied).WriteTo(terminal); err != nil {
 			return screen.Notice(paint.Error.Line("Nothing was copied: " + err.Error()))

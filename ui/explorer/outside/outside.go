@@ -48,7 +48,9 @@ func Edit(f screen.Frame, in *model.Document, at jsondoc.Position) tea.Cmd {
 		f.Say(paint.Warning, err.Error())
 		return nil
 	}
-	return tea.ExecProcess(exec.Command(command[0], command[1:]...), func(err error) tea.Msg { return screen.Edited{Err: err} })
+	return tea.ExecProcess(exec.Command(command[0], command[1:]...), func(err error) tea.Msg {
+		return screen.Edited{Err: err}
+	})
 }
 
 // EditText has the editor change a text, in a file that only the user can read, and hands the result to then.
@@ -81,7 +83,8 @@ func EditText(f screen.Frame, name string, content []byte, then func([]byte) tea
 
 // EditKey binds the key that edits.
 func EditKey(f screen.Frame, edit func() tea.Cmd) []screen.Binding {
-	return screen.Group("Take away", screen.Bind("e", "e", "edit the local file at the finding's line", screen.Start(edit)).Hinted("edit", f.Report().Path != "" && f.Report().Recording == ""))
+	return screen.Group("Take away", screen.Bind("e", "e", "edit the local file at the finding's line",
+		screen.Start(edit)).Hinted("edit", f.Report().Path != "" && f.Report().Recording == ""))
 }
 
 func editorCommand(editor, path string, at jsondoc.Position) ([]string, error) {

@@ -36,7 +36,8 @@ func (c *connectScreen) Update(msg tea.Msg) tea.Cmd {
 func (c *connectScreen) Keys() []screen.Binding {
 	turn := func(step int) { c.client = (c.client + step + len(connect.Clients)) % len(connect.Clients) }
 	return append(screen.Group("In Connect",
-		screen.Bind("left,h,shift+tab,right,l,tab", "←→ tab", "the previous, next client", screen.Either("left,h,shift+tab", turn)).Hinted("client", true),
+		screen.Bind("left,h,shift+tab,right,l,tab", "←→ tab", "the previous, next client",
+			screen.Either("left,h,shift+tab", turn)).Hinted("client", true),
 		screen.Bind("enter,y", "enter y", "copy its settings", screen.Start(c.copy)).Hinted("copy", true),
 	), c.Pager.Keys()...)
 }
@@ -52,13 +53,15 @@ func (c *connectScreen) text(width int) (title paint.Line, lines []paint.Line) {
 	for _, client := range connect.Clients {
 		names = append(names, client.Name)
 	}
-	title, lines = paint.Line{paint.Heading.Of("Connect"), paint.Plain.Of(" to " + c.server.Name)}, []paint.Line{screen.Tabs(names, c.client), nil}
+	title = paint.Line{paint.Heading.Of("Connect"), paint.Plain.Of(" to " + c.server.Name)}
+	lines = []paint.Line{screen.Tabs(names, c.client), nil}
 	client := connect.Clients[c.client]
 	settings, err := client.Settings(c.server)
 	if err != nil {
 		return title, append(lines, paint.Warning.Wrap("There are no settings: "+err.Error()+".", width)...)
 	}
-	lines = slices.Concat(lines, paint.Faint.Wrap(client.Where, width), []paint.Line{nil}, sheet.Source([]byte(settings.Text), width), []paint.Line{nil})
+	lines = slices.Concat(lines, paint.Faint.Wrap(client.Where, width), []paint.Line{nil},
+		sheet.Source([]byte(settings.Text), width), []paint.Line{nil})
 	for _, remark := range settings.Remarks {
 		lines = append(lines, paint.Hang(paint.Accent.Line("→ "), paint.Plain.Wrap(remark, width-2))...)
 	}

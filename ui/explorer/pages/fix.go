@@ -78,14 +78,17 @@ func (s *fixScreen) prepare() tea.Cmd {
 }
 
 func (s *fixScreen) canWrite() bool {
-	return s.preview != nil && slices.ContainsFunc(s.preview.drafts.Files, func(f *draft.File) bool { return f.Local && f.Changed() })
+	return s.preview != nil && slices.ContainsFunc(s.preview.drafts.Files, func(f *draft.File) bool {
+		return f.Local && f.Changed()
+	})
 }
 
 func (s *fixScreen) Keys() []screen.Binding {
 	safe, unsafe := model.Fixable(s.all)
 	toggle := map[bool]string{false: "unsafe too", true: "only safe"}[s.unsafe]
 	return append(screen.Group("In a fix",
-		screen.Bind("enter", "enter", "write it to the file", screen.Do(s.write)).If(s.canWrite()).Hinted("write it", true),
+		screen.Bind("enter", "enter", "write it to the file", screen.Do(s.write)).If(s.canWrite()).
+			Hinted("write it", true),
 		screen.Bind("tab", "tab", "with or without the unsafe fixes", screen.Start(func() tea.Cmd {
 			s.unsafe = !s.unsafe
 			return s.prepare()
@@ -116,7 +119,8 @@ func (s *fixScreen) page() screen.Page {
 	case s.preview == nil:
 		return screen.Page{}
 	case s.preview.lines[0] == "":
-		return screen.PageOf(paint.Faint.Wrap("This fix has to wait until the file's syntax is mended, or the file is read again.", s.Area().Inner().Width))
+		return screen.PageOf(paint.Faint.Wrap("This fix has to wait until the file's syntax is mended, "+
+			"or the file is read again.", s.Area().Inner().Width))
 	}
 	return screen.Page{Length: len(s.preview.lines), Line: func(i int) paint.Line {
 		line := strings.TrimSuffix(s.preview.lines[i], "\r")

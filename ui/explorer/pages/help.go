@@ -10,7 +10,9 @@ import (
 
 // Help returns the screen that lists all keys, those of the screen below it first.
 func Help(f screen.Frame, all []screen.Binding) screen.Screen {
-	return newOverlay(f, "Keys", func(below screen.Opened, width int) []paint.Line { return helpLines(ownFirst(all, below.Keys), width) })
+	return newOverlay(f, "Keys", func(below screen.Opened, width int) []paint.Line {
+		return helpLines(ownFirst(all, below.Keys), width)
+	})
 }
 
 func ownFirst(all, own []screen.Binding) []screen.Binding {
@@ -42,7 +44,8 @@ func helpLines(keys []screen.Binding, width int) (lines []paint.Line) {
 			}
 			columns[shortest] = append(columns[shortest], nil, paint.Heading.Line(b.Group))
 		}
-		columns[shortest] = append(columns[shortest], paint.Hang(paint.Accent.Line(b.Help().Key).Fit(keyWidth), paint.Plain.Wrap(b.Help().Desc, each-gap-keyWidth))...)
+		columns[shortest] = append(columns[shortest], paint.Hang(paint.Accent.Line(b.Help().Key).Fit(keyWidth),
+			paint.Plain.Wrap(b.Help().Desc, each-gap-keyWidth))...)
 	}
 	for c, column := range columns {
 		for i, line := range column[min(1, len(column)):] {

@@ -18,15 +18,19 @@ func Verdicts(f screen.Frame) screen.Screen {
 
 func verdictLines(r *model.Report, width int) (lines []paint.Line) {
 	for _, v := range r.Verdicts {
-		lines = append(lines, paint.Line{paint.Result(v.Result), paint.Strong.Of(" " + v.Reader + ": " + string(v.Result))})
+		lines = append(lines, paint.Line{
+			paint.Result(v.Result), paint.Strong.Of(" " + v.Reader + ": " + string(v.Result)),
+		})
 		indent := paint.Line{paint.Space(2)}
-		lines = append(lines, paint.Hang(indent, paint.Faint.Wrap("Would "+v.About+" accept the root catalog?", width-2))...)
+		lines = append(lines,
+			paint.Hang(indent, paint.Faint.Wrap("Would "+v.About+" accept the root catalog?", width-2))...)
 		for _, reason := range v.Reasons {
 			lines = append(lines, paint.Hang(paint.Faint.Line("  • "), paint.Plain.Wrap(reason, width-4))...)
 		}
 		lines = append(lines, nil)
 	}
-	return append(lines, paint.Faint.Wrap("A verdict is about the root catalog alone. Faults in what it links to are under Problems (P).", width)...)
+	return append(lines, paint.Faint.Wrap("A verdict is about the root catalog alone. "+
+		"Faults in what it links to are under Problems (P).", width)...)
 }
 
 // overlay is a page about the screen below it.
@@ -37,7 +41,9 @@ type overlay struct {
 
 func newOverlay(f screen.Frame, title string, lines func(below screen.Opened, width int) []paint.Line) screen.Screen {
 	o := &overlay{}
-	o.Pager = screen.Pager{Frame: f, Text: func(width int) (paint.Line, []paint.Line) { return paint.Heading.Line(title), lines(o.below, width) }}
+	o.Pager = screen.Pager{Frame: f, Text: func(width int) (paint.Line, []paint.Line) {
+		return paint.Heading.Line(title), lines(o.below, width)
+	}}
 	return o
 }
 
@@ -50,5 +56,7 @@ func (o *overlay) Update(msg tea.Msg) tea.Cmd {
 
 // Rule returns the screen that explains the rule of the finding in focus.
 func Rule(f screen.Frame) screen.Screen {
-	return newOverlay(f, "Rule", func(below screen.Opened, width int) []paint.Line { return paint.Explain(below.Finding.Rule, width) })
+	return newOverlay(f, "Rule", func(below screen.Opened, width int) []paint.Line {
+		return paint.Explain(below.Finding.Rule, width)
+	})
 }

@@ -36,10 +36,16 @@ func (t *tourScreen) step() tour.Step {
 func (t *tourScreen) Keys() []screen.Binding {
 	n, calls := t.step().Node, t.step().Call
 	return append(screen.Group("In the tour",
-		screen.Bind("left,h,right,l, ", "←→ space", "the previous, next step", screen.Either("left,h", t.turn)).Hinted("step", true),
-		screen.Bind("enter", "enter", "show it in the tree", screen.Do(func() { t.Reveal(screen.Place{Spot: model.Spot{Node: n}}) })).If(n != nil && !calls).Hinted("show in the tree", true),
-		screen.Bind("enter,c", "enter c", "at the last step: make the call", screen.Do(func() { t.Call(model.Spot{Node: n, IsItem: n.ItemCount() > 0}) })).If(calls).Hinted("try it", true),
-		screen.Bind("p", "p", "ask the running server", screen.Do(func() { t.Session().Probe(n) })).If(n != nil && n.ProbeRefs() != nil).Hinted("probe", true),
+		screen.Bind("left,h,right,l, ", "←→ space", "the previous, next step", screen.Either("left,h", t.turn)).
+			Hinted("step", true),
+		screen.Bind("enter", "enter", "show it in the tree", screen.Do(func() {
+			t.Reveal(screen.Place{Spot: model.Spot{Node: n}})
+		})).If(n != nil && !calls).Hinted("show in the tree", true),
+		screen.Bind("enter,c", "enter c", "at the last step: make the call", screen.Do(func() {
+			t.Call(model.Spot{Node: n, IsItem: n.ItemCount() > 0})
+		})).If(calls).Hinted("try it", true),
+		screen.Bind("p", "p", "ask the running server", screen.Do(func() { t.Session().Probe(n) })).
+			If(n != nil && n.ProbeRefs() != nil).Hinted("probe", true),
 	), t.Pager.Keys()...)
 }
 
@@ -52,10 +58,14 @@ func (t *tourScreen) text(width int) (title paint.Line, lines []paint.Line) {
 	const readable = 100
 	s := t.step()
 	at := min(t.at, len(t.steps)-1) + 1
-	title = paint.Line{paint.Heading.Of("Tour "), paint.Accent.Repeat("•", at), paint.Faint.Repeat("·", len(t.steps)-at), paint.Faint.Of(fmt.Sprintf(" %d of %d", at, len(t.steps)))}
+	title = paint.Line{
+		paint.Heading.Of("Tour "), paint.Accent.Repeat("•", at), paint.Faint.Repeat("·", len(t.steps)-at),
+		paint.Faint.Of(fmt.Sprintf(" %d of %d", at, len(t.steps))),
+	}
 	margin := max(0, (width-readable)/2)
 	width = min(width, readable)
-	lines = slices.Concat([]paint.Line{paint.Heading.Line(s.Title), nil}, paint.Plain.Wrap(s.Text, width), []paint.Line{nil}, t.evidence(s, width))
+	lines = slices.Concat([]paint.Line{paint.Heading.Line(s.Title), nil}, paint.Plain.Wrap(s.Text, width),
+		[]paint.Line{nil}, t.evidence(s, width))
 	if roomy := t.Area().Height > 26; roomy {
 		lines = append([]paint.Line{nil}, lines...)
 	}
@@ -65,7 +75,8 @@ func (t *tourScreen) text(width int) (title paint.Line, lines []paint.Line) {
 func (t *tourScreen) evidence(s tour.Step, width int) (lines []paint.Line) {
 	const routeWidth = 12
 	for _, a := range s.Attempts {
-		lines = append(lines, paint.Hang(paint.Accent.Line(string(a.Route)).Fit(routeWidth), sheet.Attempt(a, t.Report(), t.Spinner(), width-routeWidth))...)
+		lines = append(lines, paint.Hang(paint.Accent.Line(string(a.Route)).Fit(routeWidth),
+			sheet.Attempt(a, t.Report(), t.Spinner(), width-routeWidth))...)
 	}
 	if s.Node != nil && s.Attempts != nil && s.Node.Document != nil {
 		lines = append(append(lines, nil), sheet.Exchange(s.Node.Document, width)...)
@@ -73,11 +84,16 @@ func (t *tourScreen) evidence(s tour.Step, width int) (lines []paint.Line) {
 	lines = append(lines, sheet.Source(s.Source, width)...)
 	lines = append(lines, sheet.Lists(s.Things, width)...)
 	if s.Example != nil {
-		lines = slices.Concat(lines, []paint.Line{nil, {paint.Faint.Repeat("─", width)}}, sheet.Thing(*s.Example, width))
+		lines = slices.Concat(lines, []paint.Line{nil, {paint.Faint.Repeat("─", width)}},
+			sheet.Thing(*s.Example, width))
 	}
 	for _, f := range s.Findings {
-		title := paint.Line{paint.Sign(f.Severity, false), paint.Strong.Of(" " + cmp.Or(f.Node, &model.Node{Name: "The site"}).Name), paint.RoleOf(f.Severity, false).Of("  " + f.Label)}
-		lines = slices.Concat(lines, []paint.Line{title}, paint.Hang(paint.Line{paint.Space(2)}, paint.Plain.Wrap(f.Rule.Why, width-2)), []paint.Line{nil})
+		title := paint.Line{
+			paint.Sign(f.Severity, false), paint.Strong.Of(" " + cmp.Or(f.Node, &model.Node{Name: "The site"}).Name),
+			paint.RoleOf(f.Severity, false).Of("  " + f.Label),
+		}
+		lines = slices.Concat(lines, []paint.Line{title},
+			paint.Hang(paint.Line{paint.Space(2)}, paint.Plain.Wrap(f.Rule.Why, width-2)), []paint.Line{nil})
 	}
 	return lines
 }

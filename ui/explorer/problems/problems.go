@@ -79,10 +79,13 @@ func (p *problemList) finding() *model.Finding {
 
 // Keys implements screen.Screen.
 func (p *problemList) Keys() []screen.Binding {
-	return slices.Concat(screen.Moves(p.panes().List.Inner().Height, p.cursor.Move), p.split.Keys(), screen.Group("In Problems",
-		screen.Bind("enter", "enter", "go to the place, or unfold the repeats", screen.Do(p.open)).Hinted("go there", true),
-		screen.Bind("left,h,right,l, ", "←→ h l", "fold, unfold", screen.Either("left,h", p.fold)).Hinted("fold", true),
-	), outside.EditKey(p, p.edit))
+	return slices.Concat(screen.Moves(p.panes().List.Inner().Height, p.cursor.Move), p.split.Keys(),
+		screen.Group("In Problems",
+			screen.Bind("enter", "enter", "go to the place, or unfold the repeats", screen.Do(p.open)).
+				Hinted("go there", true),
+			screen.Bind("left,h,right,l, ", "←→ h l", "fold, unfold", screen.Either("left,h", p.fold)).
+				Hinted("fold", true),
+		), outside.EditKey(p, p.edit))
 }
 
 func (p *problemList) panes() screen.Panes { return p.split.Panes(p.Area()) }
@@ -177,7 +180,10 @@ func (p *problemList) line(groups []model.Group, index, width int) paint.Line {
 		if listed > 0 {
 			arrow = "▾ "
 		}
-		title := paint.Line{paint.Faint.Of(arrow), paint.Sign(g.Severity, g.External), paint.RoleOf(g.Severity, g.External).Of(" " + g.Rule.ID)}
+		title := paint.Line{
+			paint.Faint.Of(arrow), paint.Sign(g.Severity, g.External),
+			paint.RoleOf(g.Severity, g.External).Of(" " + g.Rule.ID),
+		}
 		if len(g.Findings) > 1 {
 			title = append(title, paint.Strong.Of(fmt.Sprintf(" ×%d", len(g.Findings))))
 		}
@@ -191,7 +197,8 @@ func (p *problemList) line(groups []model.Group, index, width int) paint.Line {
 func (p *problemList) detail(at screen.Rect) string {
 	var lines []paint.Line
 	if f, width := p.finding(), at.Inner().Width; f != nil {
-		lines = slices.Concat(sheet.Finding(f, width, true), []paint.Line{nil}, paint.Faint.Wrap(paint.Where(f), width), []paint.Line{nil}, paint.Faint.Wrap(f.Rule.Why, width))
+		lines = slices.Concat(sheet.Finding(f, width, true), []paint.Line{nil},
+			paint.Faint.Wrap(paint.Where(f), width), []paint.Line{nil}, paint.Faint.Wrap(f.Rule.Why, width))
 	}
 	return screen.Box{Title: paint.Heading.Line("Finding")}.Lines(p.Theme(), at, lines)
 }

@@ -58,7 +58,8 @@ func (s *Split) Panes(area Rect) Panes {
 // Keys returns the keys that change the layout.
 func (s *Split) Keys() []Binding {
 	return Group("Panes",
-		Bind("z", "z", "fill the screen with this pane", Do(func() { s.Zoomed = !s.Zoomed })).Hinted("zoom", s.InDetail),
+		Bind("z", "z", "fill the screen with this pane", Do(func() { s.Zoomed = !s.Zoomed })).
+			Hinted("zoom", s.InDetail),
 		Bind("|", "|", "panes side by side, or stacked", Do(func() { s.flipped = !s.flipped })),
 	)
 }
@@ -101,9 +102,11 @@ func (b Box) Around(theme *paint.Theme, at Rect, body string) string {
 		after = padded(after).Cut(at.Width - 4)
 		before = padded(before).Cut(at.Width - 4 - after.Width())
 		rule := paint.Line{role.Repeat(border.Top, at.Width-4-before.Width()-after.Width())}
-		return theme.Render(at.Width, paint.Join(role.Line(left+border.Top), before, rule, after, role.Line(border.Top+right)))
+		return theme.Render(at.Width,
+			paint.Join(role.Line(left+border.Top), before, rule, after, role.Line(border.Top+right)))
 	}
-	sides := theme.Style(paint.Plain).Border(border, false, true).BorderForeground(theme.Style(role).GetForeground()).Padding(0, 1)
+	sides := theme.Style(paint.Plain).Border(border, false, true).
+		BorderForeground(theme.Style(role).GetForeground()).Padding(0, 1)
 	return edge(border.TopLeft, border.TopRight, b.Title, nil) + "\n" + sides.Render(body) + "\n" +
 		edge(border.BottomLeft, border.BottomRight, nil, paint.Faint.Line(b.Note))
 }

@@ -42,7 +42,8 @@ func (p *Pager) Update(msg tea.Msg) tea.Cmd {
 
 // View implements Screen.
 func (p *Pager) View() string {
-	return Box{p.title, position(p.port.YOffset, p.port.Height, p.port.TotalLineCount()), true}.Around(p.Theme(), p.Area(), p.port.View())
+	return Box{p.title, position(p.port.YOffset, p.port.Height, p.port.TotalLineCount()), true}.Around(p.Theme(),
+		p.Area(), p.port.View())
 }
 
 // Focus implements Screen.
