@@ -76,6 +76,47 @@ func BenchmarkKey(b *testing.B) {
 	}
 }
 
+// The tour's steps are made as it is first opened on a report, and answers are ranked off the main loop.
+func BenchmarkTourAndAnswers(b *testing.B) {
+	const question = "pick a tree" // which fits every entry, and a tool of each
+	for _, n := range sizes {
+		report := bigSite(b, n).Browse()
+		bench := func(name string, use func(*testing.B, *Model)) {
+			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
+				m := detached(b, 140, 40)
+				m.arrive(report)
+				use(b, m)
+			})
+		}
+		open := func(key string) func(*testing.B, *Model) {
+			return func(b *testing.B, m *Model) {
+				timeKeys(b, m, []string{key}, func() bool {
+					m.keysIn("esc", "esc")
+					clear(m.site().made)
+					return b.Loop()
+				})
+			}
+		}
+		bench("open-tour", open("W"))
+		bench("step-tour", func(b *testing.B, m *Model) {
+			m.keysIn("W")
+			there, back := slices.Repeat([]string{"right"}, 7), slices.Repeat([]string{"left"}, 7)
+			timeKeys(b, m, append(there, back...), b.Loop)
+		})
+		bench("open-answers", open("s"))
+		bench("rank", func(b *testing.B, m *Model) {
+			for b.Loop() {
+				m.ask(question)
+				m.keysIn("esc")
+			}
+		})
+		bench("step-answers", func(b *testing.B, m *Model) {
+			m.ask(question)
+			timeKeys(b, m, []string{"j", "pgdown", "G", "k", "g"}, b.Loop)
+		})
+	}
+}
+
 // The walk and the site's server compete with the keys for the processors.
 func BenchmarkKeyWhileStreaming(b *testing.B) {
 	for _, n := range sizes {

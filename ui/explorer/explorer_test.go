@@ -65,6 +65,28 @@ func (m *Model) keysIn(names ...string) {
 	}
 }
 
+// finish runs a command and those that it batches, and hands the explorer what they return.
+func (m *Model) finish(cmd tea.Cmd) {
+	if cmd == nil {
+		return
+	}
+	switch msg := cmd().(type) {
+	case tea.BatchMsg:
+		for _, part := range msg {
+			m.finish(part)
+		}
+	default:
+		m.Update(msg)
+	}
+}
+
+// ask puts a question to the site, and waits for the answers.
+func (m *Model) ask(question string) {
+	m.keysIn("s", question)
+	_, rank := m.Update(tea.KeyMsg{Type: tea.KeyEnter})
+	m.finish(rank)
+}
+
 // detached returns an explorer whose reports the test supplies.
 func detached(t testing.TB, width, height int) *Model {
 	m := newModel(t.Context(), Config{Output: io.Discard})
