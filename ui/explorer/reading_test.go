@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cardwalk/cardwalk/fetch"
 	. "github.com/cardwalk/cardwalk/fetch/sitetest"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -110,4 +111,19 @@ func TestARecordingOpensNoFile(t *testing.T) {
 	m.arrive(r)
 	m.keysIn("e")
 	Equal(t, "it is refused", strings.Contains(m.View(), "no local file to edit"), true)
+}
+
+func TestEachSiteKeepsItsOwnAnswers(t *testing.T) {
+	s, m := NewSite(t), detached(t, 120, 30)
+	s.List(s.Card("pear-tree"))
+	m.arrive(s.Browse())
+	m.ask("tree")
+
+	m.history, m.current = append(m.history, m.newSite(&fetch.Session{}, "")), 1
+	s.List(s.Card("plum-tree"))
+	m.arrive(s.Browse())
+	m.ask("tree")
+	m.shows(t, "plum-tree")
+	m.keysIn("[")
+	m.shows(t, "pear-tree")
 }

@@ -29,6 +29,7 @@ type answers struct {
 
 // ranked is the answer to a question, from one report.
 type ranked struct {
+	owner    *answers // every open site has such a screen, and all get the message
 	question string
 	report   *model.Report
 	hits     []rank.Hit
@@ -71,7 +72,7 @@ func (a *answers) ask() {
 				a.cursor = screen.Cursor{}
 			}
 			question, report := a.question, a.Report()
-			return func() tea.Msg { return ranked{question, report, rank.Rank(report, question)} }
+			return func() tea.Msg { return ranked{a, question, report, rank.Rank(report, question)} }
 		},
 	})
 }
@@ -81,7 +82,7 @@ func (a *answers) Update(msg tea.Msg) tea.Cmd {
 	case screen.Opened:
 		a.ask()
 	case ranked:
-		if msg.question == a.question {
+		if msg.owner == a && msg.question == a.question {
 			a.ranked = msg
 		}
 	case tea.MouseMsg:
