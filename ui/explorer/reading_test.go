@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/cardwalk/cardwalk/fetch"
 	. "github.com/cardwalk/cardwalk/fetch/sitetest"
 	"github.com/cardwalk/cardwalk/model"
@@ -126,4 +128,19 @@ func TestEachSiteKeepsItsOwnAnswers(t *testing.T) {
 	m.shows(t, "plum-tree")
 	m.keysIn("[")
 	m.shows(t, "pear-tree")
+}
+
+func TestTheRowMayGoWhileCopyingIsOffered(t *testing.T) {
+	s := NewSite(t)
+	s.List(s.Card("a"))
+	report := s.Browse()
+	for key, want := range map[rune]string{'m': "Only an MCP server", 'j': "this row has no JSON"} {
+		m := detached(t, 120, 30)
+		m.arrive(report)
+		m.keysIn("j", "y")
+		m.arrive(&model.Report{}) // as when a server restarts
+		_, cmd := m.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{key}})
+		m.finish(cmd)
+		m.shows(t, want)
+	}
 }

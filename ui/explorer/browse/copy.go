@@ -1,6 +1,7 @@
 package browse
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -37,7 +38,8 @@ func (m *Model) copyKeys() []screen.Binding {
 }
 
 func (m *Model) copyJSON(string) tea.Cmd {
-	n, own := m.node(), m.definition()
+	n := cmp.Or(m.node(), &model.Node{}) // the row may have gone since y was pressed
+	own := m.definition()
 	return outside.Copy(m, "the JSON", func() (string, error) {
 		if own != nil {
 			return string(text.EscapeJSON(sheet.Indented(own))), nil
@@ -47,7 +49,7 @@ func (m *Model) copyJSON(string) tea.Cmd {
 }
 
 func (m *Model) connect() {
-	if kind := m.node().Kind; kind != doc.KindServerCard && kind != doc.KindEndpoint {
+	if n := m.node(); n == nil || n.Kind != doc.KindServerCard && n.Kind != doc.KindEndpoint {
 		m.Say(paint.Faint, "Only an MCP server has settings to copy.")
 		return
 	}
