@@ -178,3 +178,10 @@ func TestJSONListsASharedCardOncePastItsLimit(t *testing.T) {
 		"Harvest dates. 1000 <nil>\n")
 	Equal(t, "past it", fmt.Sprint(len(past.Items), *past.SameAs), fmt.Sprint(0, first.ID))
 }
+
+func TestTheClosingTableCutsNoTarget(t *testing.T) {
+	const widest = "pears.and.cherry.example"
+	reports := []*model.Report{{Site: model.Site{Target: "果樹園果樹園.example"}}, {Site: model.Site{Target: widest}}}
+	_, table, _ := strings.Cut(write(t, "text", reports...), "  target")
+	Equal(t, "the widest is whole", strings.Contains(table, widest), true)
+}

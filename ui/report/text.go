@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
@@ -138,7 +137,10 @@ func closingTable(out io.Writer, theme *paint.Theme, all []summary) error {
 	if len(all) < 2 {
 		return nil
 	}
-	column := 2 + slices.MaxFunc(all, func(a, b summary) int { return len(a.target) - len(b.target) }).width()
+	column := len("target") + 2
+	for _, s := range all {
+		column = max(column, paint.Plain.Line(s.target).Width()+2)
+	}
 	header := paint.Join(paint.Strong.Line("  target").Fit(2+column),
 		paint.Strong.Line("resources  errors  warnings  external"))
 	for _, v := range all[0].verdicts {
@@ -161,5 +163,3 @@ func closingTable(out io.Writer, theme *paint.Theme, all []summary) error {
 	}
 	return theme.Print(out, lines...)
 }
-
-func (s summary) width() int { return max(len("target"), paint.Plain.Line(s.target).Width()) }
