@@ -11,50 +11,6 @@ import (
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
-// node returns the node under the cursor, or nil. A heading stands for its catalog.
-func (m *Model) node() *model.Node {
-	if m.tree.cursor == nil {
-		return nil
-	}
-	if n := m.tree.cursor.node; isGroup(n) {
-		return n.Parent
-	}
-	return m.tree.cursor.node
-}
-
-// finding returns the finding that the person is looking at, or nil.
-func (m *Model) finding() *model.Finding {
-	report := m.Report()
-	if n := m.node(); n != nil && m.detail.shown != nil && m.detail.shown.Node == n {
-		return m.detail.shown
-	} else if n != nil && len(n.Findings) > 0 {
-		return n.Findings[0]
-	} else if n == nil && len(report.Findings) > 0 {
-		return report.Findings[0]
-	}
-	return nil
-}
-
-func (m *Model) moveToSibling(step int) {
-	if t := &m.tree; t.cursor != nil {
-		t.jump(t.sibling(t.cursor, step))
-	}
-}
-
-func (m *Model) fold(step int) {
-	t := &m.tree
-	switch r := t.cursor; {
-	case r == nil:
-	case t.childCount(r) > 0 && t.isOpen(r) == (step < 0):
-		t.setOpen(r, step > 0)
-		t.moveTo(r)
-	case step < 0 && !t.isFocus(r):
-		t.jump(r.parent)
-	case step > 0 && t.isOpen(r):
-		t.move(1)
-	}
-}
-
 func (m *Model) activate() {
 	t := &m.tree
 	switch r := t.cursor; {
@@ -79,7 +35,7 @@ func (m *Model) foldAll(step int) {
 	}
 }
 
-func (m *Model) foldToLevel(digit string) tea.Cmd {
+func (m *Model) unfoldToDigit(digit string) tea.Cmd {
 	m.unfoldTo(int(digit[0] - '0'))
 	return nil
 }
@@ -108,6 +64,18 @@ func (m *Model) focusOnRow() {
 	}
 }
 
+func (m *Model) cycleGrouping() {
+	t, n := &m.tree, m.node()
+	if len(m.groupings) == 1 && t.by == "" {
+		m.Say(paint.Faint, "The entries do not differ by kind, tag or publisher.")
+		return
+	}
+	t.by = m.groupings[(slices.Index(m.groupings, t.by)+1)%len(m.groupings)]
+	clear(t.groups)
+	t.setFocus(nil)
+	t.reveal(n)
+}
+
 func (m *Model) hasProblems() bool { return m.Report().Counts.Problems() > 0 || m.failsVerdict() }
 
 func (m *Model) failsVerdict() bool {
@@ -132,18 +100,6 @@ func (m *Model) seekProblem(step int) {
 	}
 }
 
-func (m *Model) toggleProblemsOnly() {
-	f := m.tree.filter
-	f.problems = !f.problems
-	m.tree.setFilter(f)
-}
-
-func (m *Model) cycleKind() {
-	f := m.tree.filter
-	f.kind = f.nextKind(m.Report())
-	m.tree.setFilter(f)
-}
-
 func (m *Model) canGoBack() bool {
 	return m.split.InDetail || m.split.Zoomed || m.tree.filter.active() || m.tree.focus != nil
 }
@@ -163,74 +119,7 @@ func (m *Model) back() {
 
 func (m *Model) askFilter() {
 	m.Ask(screen.Question{
-		Prompt: "/", Hint: "enter keeps the filter, esc clears it", Initial: m.tree.filter.typed, Move: m.tree.move,
-		Change: func(typed string) {
-			f := m.tree.filter
-			f.typed = typed
-			m.tree.setFilter(f)
-		},
+		Prompt: "/", Hint: "enter keeps the filter, esc clears it", Initial: m.tree.filter.typed,
+		Move: m.tree.move, Change: m.tree.filterByWords,
 	})
-}
-
-func (m *Model) askQuery() {
-	m.Ask(screen.Question{
-		Prompt: "Search the registry: ", Hint: "enter asks it, esc cancels", Accept: func(typed string) tea.Cmd {
-			if registry := m.registry(); typed != "" && registry != nil {
-				m.Session().Search(registry, typed)
-				m.tree.reveal(registry)
-				m.tree.setOpen(m.tree.cursor, true)
-			}
-			return nil
-		},
-	})
-}
-
-func (m *Model) canProbe() bool { return m.node() != nil && len(m.node().ProbeRefs()) > 0 }
-
-func (m *Model) probe() {
-	switch n := m.node(); {
-	case m.canProbe():
-		m.Session().Probe(n)
-		m.tree.setOpen(m.tree.cursor, true)
-	case n != nil && len(n.Endpoints()) > 0:
-		m.Say(paint.Faint, "Its endpoint is "+n.Endpoints()[0].Outcome()+".")
-	default:
-		m.Say(paint.Faint, "There is no endpoint on this row to probe.")
-	}
-}
-
-func (m *Model) consoleHint() string {
-	switch n := m.node(); {
-	case n == nil:
-	case slices.ContainsFunc(n.Probed(), func(v model.EndpointView) bool {
-		return v.Diagnosis != nil && v.Diagnosis.Liveness == model.NeedsSignIn
-	}):
-		return "sign in"
-	case n.Kind == doc.KindAgentCard:
-		return "talk"
-	}
-	return "call"
-}
-
-// registry returns the registry that the cursor is on, or whose result it is on, or nil.
-func (m *Model) registry() *model.Node {
-	for n := m.node(); n != nil; n = n.Parent {
-		if n.Kind == doc.KindRegistry {
-			return n
-		}
-	}
-	return nil
-}
-
-func (m *Model) hasMoreResults() bool {
-	n := m.registry()
-	return n != nil && n.Search() != nil && n.Search().More && !n.Search().Pending
-}
-
-func (m *Model) searchMore() {
-	if !m.hasMoreResults() {
-		m.Say(paint.Faint, "There are no more results to get.")
-		return
-	}
-	m.Session().SearchMore(m.registry())
 }

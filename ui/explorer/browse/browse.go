@@ -2,68 +2,76 @@
 package browse
 
 import (
-	"unicode/utf8"
-
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/about"
-	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/ui/explorer/screen"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
 // Model is the screen's state.
 type Model struct {
-	screen.Frame
-	split     screen.Split
-	tree      tree
-	needs     columns
-	groupings []grouping
+	*shared
+	list      treePane
 	detail    detailPane
-	describer about.Describer
-	laidOut   laidOut
+	groupings []grouping
 }
 
-// columns is the room that the longest name, with its indent, and the longest kind need.
-type columns struct{ name, kind int }
+// shared is what the screen and its two panes all work on.
+type shared struct {
+	screen.Frame
+	split screen.Split
+	tree  tree
+}
+
+// node returns the node under the cursor, or nil. A heading stands for its catalog.
+func (s *shared) node() *model.Node {
+	if s.tree.cursor == nil {
+		return nil
+	}
+	if n := s.tree.cursor.node; isGroup(n) {
+		return n.Parent
+	}
+	return s.tree.cursor.node
+}
+
+func (s *shared) panes() screen.Panes {
+	if s.node() == nil {
+		return screen.Panes{List: s.Area()}
+	}
+	return s.split.Panes(s.Area())
+}
 
 // New returns the screen.
 func New(f screen.Frame) screen.Screen {
-	m := &Model{Frame: f, describer: about.Describer{Most: 30}}
-	m.tree.show(f.Report(), nil)
-	return m
+	s := &shared{Frame: f}
+	s.tree.show(f.Report(), nil)
+	return &Model{
+		shared: s,
+		list:   treePane{shared: s},
+		detail: detailPane{shared: s, describer: about.Describer{Most: 30}},
+	}
 }
 
 // prepared is a report, with the slow work on it done.
 type prepared struct {
 	report    *model.Report
 	haystacks []model.Haystack
-	needs     columns
+	columns   columns
 	groupings []grouping
 }
 
 // Prepare returns the message that hands the screen a report. It is to be called off the main loop.
 func Prepare(r *model.Report) tea.Msg {
-	p := prepared{report: r, haystacks: haystacksOf(r), groupings: groupingsOf(r)}
-	for s := range r.Spots() {
-		depth, name := s.Node.Depth, s.Node.Name
-		if s.IsItem {
-			const folded = 24 // an item that may never be unfolded widens the column only so far
-			depth, name = depth+1, text.Clip(s.Node.Item(s.Index).Name, folded)
-		}
-		p.needs = columns{
-			max(p.needs.name, 2*depth+utf8.RuneCountInString(name)), max(p.needs.kind, len(s.Node.Label())),
-		}
-	}
-	return p
+	return prepared{r, haystacksOf(r), columnsOf(r), groupingsOf(r)}
 }
 
 // Update implements screen.Screen.
 func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case prepared:
-		m.needs, m.groupings = msg.needs, msg.groupings
+		m.list.columns, m.groupings = msg.columns, msg.groupings
 		m.tree.show(msg.report, msg.haystacks)
 	case tea.MouseMsg:
 		m.point(msg)
@@ -76,7 +84,7 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 }
 
 // View implements screen.Screen.
-func (m *Model) View() string { return m.panes().Join(m.treePane, m.detailBox) }
+func (m *Model) View() string { return m.panes().Join(m.list.view, m.detail.view) }
 
 // Focus implements screen.Screen.
 func (m *Model) Focus() screen.Focus {
@@ -84,7 +92,7 @@ func (m *Model) Focus() screen.Focus {
 	if r := m.tree.cursor; r != nil && r.isItem {
 		spot.IsItem, spot.Index = true, r.index
 	}
-	focus := screen.Focus{Spot: spot, Finding: m.finding(), Trail: m.breadcrumbs()}
+	focus := screen.Focus{Spot: spot, Finding: m.detail.finding(), Trail: m.list.breadcrumbs()}
 	if focus.Finding != nil && (focus.Finding == m.detail.shown || spot.Node == nil) {
 		focus.Findings = []*model.Finding{focus.Finding}
 	} else if spot.Node != nil {
@@ -93,20 +101,12 @@ func (m *Model) Focus() screen.Focus {
 	return focus
 }
 
-func (m *Model) panes() screen.Panes {
-	if m.node() == nil {
-		return screen.Panes{List: m.Area()}
-	}
-	return m.split.Panes(m.Area())
-}
-
 // settle brings what is on the screen in line with the cursor and the size.
 func (m *Model) settle() {
-	panes := m.panes()
-	m.tree.settle(panes.List.Inner().Height - len(m.banner(panes.List.Inner().Width)))
-	m.detail.follow(m.tree.cursor)
+	m.tree.settle(m.list.rowsArea().Height)
+	m.detail.follow()
 	if m.detail.tab == sourceTab {
-		m.openSource(panes.Detail.Inner().Height)
+		m.detail.openSource()
 	}
 }
 
@@ -124,18 +124,14 @@ func (m *Model) reveal(place screen.Place) {
 		m.tree.setOpen(r, true)
 		m.tree.jump(m.tree.child(r, place.Index))
 	}
-	m.detail.follow(m.tree.cursor)
-	m.detail.setTab(aboutTab)
-	if place.Finding != nil && place.Finding.At.Line > 0 {
-		m.detail.setTab(sourceTab)
-	}
-	m.detail.shown, m.detail.swapped, m.split.InDetail = place.Finding, false, false
+	m.detail.showFinding(place.Finding)
+	m.split.InDetail = false
 }
 
 func (m *Model) move(rows int) {
 	switch t := &m.tree; {
 	case m.split.InDetail:
-		m.scrollDetail(rows)
+		m.detail.scrollBy(rows)
 	case rows == -screen.FarAway:
 		t.jump(t.first())
 	case rows == screen.FarAway:
@@ -145,13 +141,32 @@ func (m *Model) move(rows int) {
 	}
 }
 
-func (m *Model) breadcrumbs() (crumbs paint.Line) {
-	for r := m.tree.cursor; r != nil; r = r.parent {
-		crumb := paint.Plain.Line(rowName(r)).Cut(32)
-		if crumbs != nil {
-			crumb = append(crumb, paint.Faint.Of(" › "))
+func (m *Model) point(msg tea.MouseMsg) {
+	panes := m.panes()
+	onDetail := panes.Detail.Holds(msg)
+	switch {
+	case msg.Button != tea.MouseButtonLeft && onDetail:
+		m.detail.scrollBy(screen.Wheel(msg))
+	case msg.Button != tea.MouseButtonLeft:
+		m.tree.move(screen.Wheel(msg))
+	case onDetail:
+		m.split.InDetail = true
+		if msg.Y == panes.Detail.Y {
+			m.detail.clickTab(msg.X - panes.Detail.X)
 		}
-		crumbs = paint.Join(crumb, crumbs)
+	case panes.List.Inner().Holds(msg):
+		m.clickRow(msg.Y - m.list.rowsArea().Y)
 	}
-	return crumbs
+}
+
+func (m *Model) clickRow(line int) {
+	t := &m.tree
+	switch {
+	case line < 0 || line >= len(t.window):
+	case line == t.line && !m.split.InDetail:
+		m.activate()
+	default:
+		m.split.InDetail = false
+		t.jump(t.window[line])
+	}
 }

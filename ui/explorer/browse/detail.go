@@ -26,33 +26,67 @@ const (
 
 var tabNames = []string{"About", "Source", "HTTP"}
 
-// detailPane is the state of the pane that describes the row under the cursor.
+// detailPane describes the row under the cursor.
 type detailPane struct {
-	tab         tab
+	*shared
+	describer about.Describer
+	tab       tab
+	wraps     bool // Source, its long lines
+	source    *source
+	laidOut   laidOut
+	reading
+}
+
+// reading is the person's place in the detail of one row.
+type reading struct {
 	path        uint64 // of that row
 	scroll, pan int
 	scrolled    bool
-	wraps       bool           // Source, its long lines
 	sought      string         // in the text, in lower case
 	found       int            // the line on which it last was
 	shown       *model.Finding // that Problems has sent the person to
 	swapped     bool           // Source shows the other of the entry and its document
+	openedAt    sourceSpot
 
 	rung      int // of a probe, that HTTP shows
 	choseRung bool
-
-	source   *source
-	openedAt sourceSpot
 }
 
 // follow starts afresh when the cursor has moved to another row.
-func (d *detailPane) follow(r *row) {
-	if r != nil && r.path != d.path {
-		*d = detailPane{tab: d.tab, wraps: d.wraps, path: r.path, source: d.source}
+func (d *detailPane) follow() {
+	if r := d.tree.cursor; r != nil && r.path != d.path {
+		d.reading = reading{path: r.path}
 	}
 }
 
-func (d *detailPane) setTab(t tab) { d.tab, d.scroll, d.pan, d.openedAt = t, 0, 0, sourceSpot{} }
+// showFinding turns to where a finding of the row lies. It may be nil.
+func (d *detailPane) showFinding(f *model.Finding) {
+	d.follow()
+	d.setTab(aboutTab)
+	if f != nil && f.At.Line > 0 {
+		d.setTab(sourceTab)
+	}
+	d.shown, d.swapped = f, false
+}
+
+// finding returns the finding that the person is looking at, or nil.
+func (d *detailPane) finding() *model.Finding {
+	switch n := d.node(); {
+	case n != nil && d.shown != nil && d.shown.Node == n:
+		return d.shown
+	case n != nil && len(n.Findings) > 0:
+		return n.Findings[0]
+	case n == nil && len(d.Report().Findings) > 0:
+		return d.Report().Findings[0]
+	}
+	return nil
+}
+
+func (d *detailPane) setTab(t tab) {
+	d.tab = t
+	d.scroll, d.pan = 0, 0
+	d.openedAt = sourceSpot{}
+}
 
 func (d *detailPane) clickTab(x int) {
 	x -= len("+- ")
@@ -65,32 +99,32 @@ func (d *detailPane) clickTab(x int) {
 	}
 }
 
-func (m *Model) cyclePane(step int) {
-	switch next := m.detail.tab + tab(step); {
-	case m.node() == nil:
-	case !m.split.InDetail:
-		m.split.InDetail = true
+func (d *detailPane) cycleTab(step int) {
+	switch next := d.tab + tab(step); {
+	case d.node() == nil:
+	case !d.split.InDetail:
+		d.split.InDetail = true
 		if step < 0 {
-			m.detail.setTab(httpTab)
+			d.setTab(httpTab)
 		}
 	case next < aboutTab || next > httpTab:
-		m.split.InDetail = false
-		m.detail.setTab(aboutTab)
+		d.split.InDetail = false
+		d.setTab(aboutTab)
 	default:
-		m.detail.setTab(next)
+		d.setTab(next)
 	}
 }
 
-func (m *Model) pickTab(letter string) tea.Cmd {
-	m.detail.setTab(tab(strings.Index("IST", letter)))
+func (d *detailPane) pickTab(letter string) tea.Cmd {
+	d.setTab(tab(strings.Index("IST", letter)))
 	return nil
 }
 
-func (m *Model) pan(step int) {
-	if m.detail.tab == sourceTab {
-		m.detail.pan = max(0, m.detail.pan+8*step)
-	} else if !m.stepRung(step) && step < 0 {
-		m.split.InDetail = false
+func (d *detailPane) moveSideways(step int) {
+	if d.tab == sourceTab {
+		d.pan = max(0, d.pan+8*step)
+	} else if !d.stepRung(step) && step < 0 {
+		d.split.InDetail = false
 	}
 }
 
@@ -113,137 +147,134 @@ type pageKey struct {
 // A cursor that passes over long texts lays out no more.
 const glance = 5 << 10
 
-func (m *Model) detailPage(at screen.Rect) screen.Page {
-	r, d := m.tree.cursor, &m.detail
+func (d *detailPane) page(at screen.Rect) screen.Page {
+	r := d.tree.cursor
 	if r == nil {
 		return screen.Page{}
 	}
-	if d.tab == sourceTab && m.definition() == nil {
-		return m.sourcePage(at)
+	if d.showsDocument() {
+		return d.sourcePage(at)
 	}
 	key := pageKey{
-		m.tree.report, r.path, d.tab, d.openRung(sheet.Rungs(r.node)), at.Width, m.split.InDetail || d.scrolled,
+		report: d.tree.report, path: r.path, tab: d.tab, rung: d.openRung(sheet.Rungs(r.node)),
+		width: at.Width, whole: d.split.InDetail || d.scrolled,
 	}
-	if m.laidOut.of != key {
-		m.laidOut = laidOut{key, m.layOut(r, key)}
+	if d.laidOut.of != key {
+		d.laidOut = laidOut{key, d.layOut(r, key)}
 	}
-	return screen.PageOf(m.laidOut.lines)
+	return screen.PageOf(d.laidOut.lines)
 }
 
-func (m *Model) layOut(r *row, key pageKey) []paint.Line {
+func (d *detailPane) layOut(r *row, key pageKey) []paint.Line {
 	switch {
 	case key.tab == sourceTab:
-		return sheet.Source(m.definition(), key.width)
-	case m.hasRungs():
+		return sheet.Source(d.definition(), key.width)
+	case d.hasRungs():
 		return sheet.Ladder(r.node, key.rung, key.width)
 	case key.tab == httpTab && r.isItem && r.node.LinkedBy(r.index) != nil:
 		return sheet.Exchange(r.node.LinkedBy(r.index), key.width)
 	case key.tab == httpTab:
-		return sheet.HTTP(m.node(), key.width)
+		return sheet.HTTP(d.node(), key.width)
 	}
-	thing := m.thing(r)
+	thing := d.thing(r)
 	if !key.whole {
 		thing.Markdown, thing.Description = text.Clip(thing.Markdown, glance), text.Clip(thing.Description, glance)
 	}
 	return sheet.ThingWithFixes(thing, key.width)
 }
 
-func (m *Model) thing(r *row) about.Thing {
+func (d *detailPane) thing(r *row) about.Thing {
 	switch {
 	case r.isItem:
-		return m.describer.Item(r.node, r.index)
+		return d.describer.Item(r.node, r.index)
 	case isGroup(r.node):
-		return about.Thing{Name: r.node.Name, Traits: []string{string(m.tree.by)}, Lists: m.describer.Items(r.node)}
+		return about.Thing{Name: r.node.Name, Traits: []string{string(d.tree.by)}, Lists: d.describer.Items(r.node)}
 	case r.parent == nil && r.index == 0:
-		return m.describer.Site(m.tree.report, m.Overview())
+		return d.describer.Site(d.tree.report, d.Overview())
 	}
-	return m.describer.Node(r.node)
+	return d.describer.Node(r.node)
 }
 
 // definition returns the JSON of the tool under the cursor, or nil if the row has none of its own.
-func (m *Model) definition() []byte {
-	if r := m.tree.cursor; r != nil && r.isItem {
-		return m.thing(r).Definition
+func (d *detailPane) definition() []byte {
+	if r := d.tree.cursor; r != nil && r.isItem {
+		return d.thing(r).Definition
 	}
 	return nil
 }
 
-func (m *Model) detailBox(at screen.Rect) string {
-	d := &m.detail
-	lines, note := m.detailWindow(at.Inner())
-	words := m.tree.filter.query
+func (d *detailPane) view(at screen.Rect) string {
+	lines, note := d.window(at.Inner())
+	words := d.tree.filter.query
 	if d.sought != "" {
 		words = []string{d.sought}
 	}
 	for i := range lines {
 		lines[i] = lines[i].Highlight(words)
 	}
-	if d.tab == sourceTab && d.openedAt.in != nil && m.definition() == nil {
+	if d.showsDocument() && d.openedAt.in != nil {
 		note = strings.TrimSpace(d.source.caption(d.openedAt.in, at.Width-len(note)-10) + "  " + note)
-	} else if !m.laidOut.of.whole && note != "" {
+	} else if !d.laidOut.of.whole && note != "" {
 		note = "tab reads on"
 	}
-	return screen.Box{
-		Title: screen.Tabs(tabNames, int(d.tab)), Note: note, InUse: m.split.InDetail,
-	}.Lines(m.Theme(), at, lines)
+	box := screen.Box{Title: screen.Tabs(tabNames, int(d.tab)), Note: note, InUse: d.split.InDetail}
+	return box.Lines(d.Theme(), at, lines)
 }
 
-func (m *Model) wrapsSource() bool {
-	return m.detail.wraps && m.detail.tab == sourceTab && m.definition() == nil
-}
-
-func (m *Model) detailWindow(at screen.Rect) (lines []paint.Line, note string) {
-	if !m.wrapsSource() {
-		return m.detailPage(at).Window(m.detail.scroll, at.Height)
+func (d *detailPane) window(at screen.Rect) (lines []paint.Line, note string) {
+	if !d.wraps || !d.showsDocument() {
+		return d.page(at).Window(d.scroll, at.Height)
 	}
-	page := m.sourcePage(screen.Rect{Width: at.Width * at.Height})
-	for i := m.detail.scroll; i < page.Length && len(lines) < at.Height; i++ {
+	page := d.sourcePage(screen.Rect{Width: at.Width * at.Height})
+	for i := d.scroll; i < page.Length && len(lines) < at.Height; i++ {
 		const gutter = 4
 		wrapped := page.Line(i).Wrap(at.Width - gutter)
 		lines = slices.Concat(lines, wrapped[:1], paint.Hang(paint.Line{paint.Space(gutter)}, wrapped[1:]))
 	}
-	return lines, fmt.Sprintf("from %d of %d", m.detail.scroll+1, page.Length)
+	return lines, fmt.Sprintf("from %d of %d", d.scroll+1, page.Length)
 }
 
-func (m *Model) askText() {
-	from := m.detail.scroll
-	m.Ask(screen.Question{
-		Prompt: "Find: ", Hint: "in this text; then n and N go to the next and previous", Change: func(typed string) {
-			m.detail.sought, m.detail.scroll, m.detail.found = strings.ToLower(typed), from, from-1
-			m.seekText(1)
+func (d *detailPane) askText() {
+	from := d.scroll
+	d.Ask(screen.Question{
+		Prompt: "Find: ", Hint: "in this text; then n and N go to the next and previous",
+		Change: func(typed string) {
+			d.sought = strings.ToLower(typed)
+			d.scroll, d.found = from, from-1
+			d.seekText(1)
 		},
 	})
 }
 
 // seekText scrolls to the next line in some direction that holds what is sought, going round the end.
-func (m *Model) seekText(step int) {
-	d, page := &m.detail, m.detailPage(m.panes().Detail.Inner())
+func (d *detailPane) seekText(step int) {
+	page := d.page(d.panes().Detail.Inner())
 	if d.sought == "" {
 		return
 	}
 	textOf := func(i int) string { return page.Line(i).String() }
-	if d.tab == sourceTab && d.openedAt.in != nil && m.definition() == nil {
+	if d.showsDocument() && d.openedAt.in != nil {
 		textOf = d.source.textOf
 	}
 	for i := 1; i <= page.Length; i++ {
 		line := ((d.found+i*step)%page.Length + page.Length) % page.Length
 		if strings.Contains(strings.ToLower(textOf(line)), d.sought) {
 			d.found, d.scroll = line, 0
-			m.scrollDetail(line - 2)
+			d.scrollBy(line - 2)
 			return
 		}
 	}
-	m.Say(paint.Warning, "It is not in this text.")
+	d.Say(paint.Warning, "It is not in this text.")
 }
 
-func (m *Model) scrollDetail(rows int) {
-	inner := m.panes().Detail.Inner()
-	m.detail.scrolled = true
-	page := m.detailPage(inner)
-	if m.wrapsSource() { // the last line may fill the pane
+func (d *detailPane) scrollBy(rows int) {
+	inner := d.panes().Detail.Inner()
+	d.scrolled = true
+	page := d.page(inner)
+	if d.wraps && d.showsDocument() { // the last line may fill the pane
 		inner.Height = 1
 	}
-	m.detail.scroll = page.Clamp(m.detail.scroll+rows, inner.Height)
+	d.scroll = page.Clamp(d.scroll+rows, inner.Height)
 }
 
 // openRung returns which rung the HTTP pane shows: the one that was chosen, or else the worst.
@@ -261,20 +292,21 @@ func (d *detailPane) openRung(rungs []*model.Rung) int {
 	return open
 }
 
-func (m *Model) hasRungs() bool {
-	return m.detail.tab == httpTab && m.node() != nil && m.node().Probed() != nil
+func (d *detailPane) hasRungs() bool {
+	return d.tab == httpTab && d.node() != nil && d.node().Probed() != nil
 }
 
 // stepRung opens the next or the previous rung, and reports whether there is one.
-func (m *Model) stepRung(step int) bool {
-	if !m.hasRungs() {
+func (d *detailPane) stepRung(step int) bool {
+	if !d.hasRungs() {
 		return false
 	}
-	rungs := sheet.Rungs(m.node())
-	next := m.detail.openRung(rungs) + step
+	rungs := sheet.Rungs(d.node())
+	next := d.openRung(rungs) + step
 	if next < -1 || next >= len(rungs) {
 		return false
 	}
-	m.detail.rung, m.detail.choseRung, m.detail.scroll = next, true, 0
+	d.rung, d.choseRung = next, true
+	d.scroll = 0
 	return true
 }

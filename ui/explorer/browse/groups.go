@@ -8,7 +8,6 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
-	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
 // grouping is by what a catalog's entries are sorted under headings.
@@ -34,11 +33,10 @@ func (t *tree) grouped(catalog *model.Node) []*model.Node {
 		name := headingOf(n)
 		g := byName[name]
 		if g == nil {
-			g = &model.Node{
-				ID: catalog.ID, Key: maphash.String(groupSeed, name), Parent: catalog, Name: name, Kind: kindGroup,
-				State: model.OK,
-			}
-			groups, byName[name] = append(groups, g), g
+			key := maphash.String(groupSeed, name)
+			g = &model.Node{ID: catalog.ID, Key: key, Parent: catalog, Name: name, Kind: kindGroup, State: model.OK}
+			byName[name] = g
+			groups = append(groups, g)
 		}
 		g.Children = append(g.Children, n)
 		below := &g.Extras.Edit().Below
@@ -66,7 +64,7 @@ func (by grouping) headings(nodes []*model.Node) func(*model.Node) string {
 	}
 	uses := map[string]int{}
 	for _, n := range nodes {
-		for _, tag := range n.Tags()[:min(len(n.Tags()), maxTags)] {
+		for _, tag := range firstTags(n) {
 			uses[tag]++
 		}
 	}
@@ -81,35 +79,28 @@ func (by grouping) headings(nodes []*model.Node) func(*model.Node) string {
 		if len(n.Tags()) == 0 {
 			return "no tag"
 		}
-		return slices.MaxFunc(n.Tags()[:min(len(n.Tags()), maxTags)], func(a, b string) int {
-			return worth(a) - worth(b)
-		})
+		return slices.MaxFunc(firstTags(n), func(a, b string) int { return worth(a) - worth(b) })
 	}
 }
 
-const maxTags = 30
+func firstTags(n *model.Node) []string {
+	const most = 30
+	return n.Tags()[:min(len(n.Tags()), most)]
+}
 
 // groupingsOf returns none, and then those by which some entries differ. Until a walk ends, any may.
 func groupingsOf(r *model.Report) []grouping {
 	return slices.DeleteFunc([]grouping{"", "kind", "tag", "publisher"}, func(by grouping) bool {
-		return by != "" && r.Done && !slices.ContainsFunc(r.Nodes, func(catalog *model.Node) bool {
-			if len(catalog.Children) < 2 {
-				return false
-			}
-			headingOf := by.headings(catalog.Children)
-			first := headingOf(catalog.Children[0])
-			return slices.ContainsFunc(catalog.Children, func(n *model.Node) bool { return headingOf(n) != first })
-		})
+		return by != "" && r.Done && !slices.ContainsFunc(r.Nodes, by.divides)
 	})
 }
 
-func (m *Model) cycleGrouping() {
-	t, n := &m.tree, m.node()
-	if len(m.groupings) == 1 && t.by == "" {
-		m.Say(paint.Faint, "The entries do not differ by kind, tag or publisher.")
-		return
+// divides reports whether a catalog's entries fall under more than one heading.
+func (by grouping) divides(catalog *model.Node) bool {
+	if len(catalog.Children) < 2 {
+		return false
 	}
-	t.by, t.groups = m.groupings[(slices.Index(m.groupings, t.by)+1)%len(m.groupings)], map[*model.Node][]*model.Node{}
-	t.setFocus(nil)
-	t.reveal(n)
+	headingOf := by.headings(catalog.Children)
+	first := headingOf(catalog.Children[0])
+	return slices.ContainsFunc(catalog.Children, func(n *model.Node) bool { return headingOf(n) != first })
 }

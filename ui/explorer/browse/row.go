@@ -67,6 +67,14 @@ func (t *tree) scan(parent *row, index, step int) *row {
 
 func (t *tree) isFocus(r *row) bool { return t.focus != nil && r.path == t.focus.path }
 
+// inFocus reports whether a row is the focus or below it.
+func (t *tree) inFocus(r *row) bool {
+	for r != nil && !t.isFocus(r) {
+		r = r.parent
+	}
+	return r != nil
+}
+
 func (t *tree) sibling(r *row, step int) *row {
 	if t.isFocus(r) {
 		return nil
@@ -121,23 +129,23 @@ func (t *tree) previous(r *row) *row {
 	return r.parent
 }
 
-// step is a row's key with where it last stood.
-type step struct {
+// waypoint is a row's key with where it last stood.
+type waypoint struct {
 	key   uint64
 	index int
 }
 
-// trail returns the steps from the top of the tree to r.
-func (r *row) trail() (steps []step) {
+// trail returns the way from the top of the tree to r.
+func (r *row) trail() (trail []waypoint) {
 	for ; r != nil; r = r.parent {
-		steps = append(steps, step{r.key, r.index})
+		trail = append(trail, waypoint{r.key, r.index})
 	}
-	slices.Reverse(steps)
-	return steps
+	slices.Reverse(trail)
+	return trail
 }
 
 // follow goes along a trail as far as the present report allows, and reports whether that is to its end.
-func (t *tree) follow(trail []step) (r *row, whole bool) {
+func (t *tree) follow(trail []waypoint) (r *row, whole bool) {
 	for _, s := range trail {
 		count, index := t.childCount(r), s.index
 		if index >= count || t.child(r, index).key != s.key {

@@ -31,10 +31,9 @@ type source struct {
 type sourceLine struct{ start, end, indent int32 }
 
 func newSource(d *model.Document) *source {
-	s := &source{
-		text: d.Text, isJSON: d.Content.Format == doc.JSON && !bytes.HasPrefix(bytes.TrimSpace(d.Text), []byte("<")),
-	}
-	breaks := bytes.Count(bytes.TrimSpace(s.text), []byte("\n"))
+	trimmed := bytes.TrimSpace(d.Text)
+	s := &source{text: d.Text, isJSON: d.Content.Format == doc.JSON && !bytes.HasPrefix(trimmed, []byte("<"))}
+	breaks := bytes.Count(trimmed, []byte("\n"))
 	s.laidOut = s.isJSON && (len(s.text) > minifiedLine*(breaks+1) || breaks == 0 && len(s.text) > 60)
 	if s.laidOut {
 		s.layOut()
@@ -43,9 +42,8 @@ func newSource(d *model.Document) *source {
 	s.lines = make([]sourceLine, 0, breaks+2)
 	start := 0
 	for line := range bytes.Lines(s.text) {
-		s.lines = append(s.lines, sourceLine{
-			start: int32(start), end: int32(start + len(bytes.TrimRight(line, "\r\n"))),
-		})
+		end := start + len(bytes.TrimRight(line, "\r\n"))
+		s.lines = append(s.lines, sourceLine{start: int32(start), end: int32(end)})
 		start += len(line)
 	}
 	return s

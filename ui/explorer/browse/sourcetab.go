@@ -21,22 +21,22 @@ type sourceSpot struct {
 }
 
 // spots returns where the row's source is: first what concerns it most, then the other of its entry and its document.
-func (m *Model) spots() (spots []sourceSpot) {
-	n := m.node()
+func (d *detailPane) spots() (spots []sourceSpot) {
+	n := d.node()
 	if n == nil {
 		return nil
 	}
-	if skill := n.LinkedBy(m.tree.cursor.index); m.tree.cursor.isItem && skill != nil && len(skill.Text) > 0 {
+	if skill := n.LinkedBy(d.tree.cursor.index); d.tree.cursor.isItem && skill != nil && len(skill.Text) > 0 {
 		return []sourceSpot{{in: skill}, {in: n.Holder()}}
 	}
-	if d := n.Document; d != nil && d.Failure == nil && len(d.Text) > 0 && n.State == model.OK {
-		spots = append(spots, sourceSpot{in: d})
+	if own := n.Document; own != nil && own.Failure == nil && len(own.Text) > 0 && n.State == model.OK {
+		spots = append(spots, sourceSpot{in: own})
 	}
 	if e := n.Entry; e != nil {
 		spots = append(spots, sourceSpot{n.ListedIn, e.At.Position, e.At.Offset, e.End()})
 	}
-	f := m.finding()
-	if f == nil || f.In == nil || len(f.In.Text) == 0 || f.Severity == rules.Note && f != m.detail.shown {
+	f := d.finding()
+	if f == nil || f.In == nil || len(f.In.Text) == 0 || f.Severity == rules.Note && f != d.shown {
 		return spots
 	}
 	for i, spot := range spots {
@@ -49,16 +49,25 @@ func (m *Model) spots() (spots []sourceSpot) {
 	return append([]sourceSpot{{in: f.In, at: f.At.Position}}, spots...)
 }
 
-func (m *Model) canSwapSource() bool { return m.detail.tab == sourceTab && len(m.spots()) > 1 }
+// showsDocument reports whether Source is open, and on a whole document, not on one tool's JSON.
+func (d *detailPane) showsDocument() bool { return d.tab == sourceTab && d.definition() == nil }
 
-func (m *Model) swapSource() {
-	if m.canSwapSource() {
-		m.detail.swapped, m.detail.pan = !m.detail.swapped, 0
+func (d *detailPane) toggleWrap() {
+	d.wraps = !d.wraps
+	d.pan = 0
+}
+
+func (d *detailPane) canSwapSource() bool { return d.tab == sourceTab && len(d.spots()) > 1 }
+
+func (d *detailPane) swapSource() {
+	if d.canSwapSource() {
+		d.swapped = !d.swapped
+		d.pan = 0
 	}
 }
 
-func (m *Model) spot() (spot sourceSpot) {
-	if spots := m.spots(); len(spots) > 1 && m.detail.swapped {
+func (d *detailPane) spot() (spot sourceSpot) {
+	if spots := d.spots(); len(spots) > 1 && d.swapped {
 		return spots[1]
 	} else if len(spots) > 0 {
 		return spots[0]
@@ -67,8 +76,8 @@ func (m *Model) spot() (spot sourceSpot) {
 }
 
 // openSource cuts the row's document into lines, if it is another than before, and scrolls to the spot.
-func (m *Model) openSource(height int) {
-	d, spot := &m.detail, m.spot()
+func (d *detailPane) openSource() {
+	spot, height := d.spot(), d.panes().Detail.Inner().Height
 	before := d.openedAt
 	d.openedAt = spot
 	if spot.in == nil || len(spot.in.Text) == 0 {
@@ -78,7 +87,7 @@ func (m *Model) openSource(height int) {
 	if d.source == nil || &d.source.text[0] != &spot.in.Text[0] {
 		d.source = newSource(spot.in)
 	}
-	d.source.mark(m.Report(), spot.in)
+	d.source.mark(d.Report(), spot.in)
 	if before.in == nil || before.in.URL != spot.in.URL || before.at != spot.at {
 		// The whole entry if it fits, and else the spot itself.
 		line := d.source.lineAt(spot.at.Offset)
@@ -89,14 +98,15 @@ func (m *Model) openSource(height int) {
 	}
 }
 
-func (m *Model) sourcePage(at screen.Rect) screen.Page {
-	s, spot, pan := m.detail.source, m.detail.openedAt, m.detail.pan
+func (d *detailPane) sourcePage(at screen.Rect) screen.Page {
+	s, spot, pan := d.source, d.openedAt, d.pan
 	if spot.in == nil {
 		return screen.PageOf(paint.Faint.Wrap("There is no text to show.", at.Width))
 	}
 	digits := len(fmt.Sprint(len(s.lines)))
 	return screen.Page{Length: len(s.lines), Line: func(i int) paint.Line {
-		sign, number, bar := paint.Space(1), paint.Faint, " "
+		sign := paint.Space(1)
+		number, bar := paint.Faint, " "
 		if l := s.lines[i]; int(l.end) > spot.from && int(l.start) < spot.to {
 			number, bar = paint.Accent, "▏"
 		}
@@ -106,7 +116,7 @@ func (m *Model) sourcePage(at screen.Rect) screen.Page {
 			sign = paint.Sign(f.Severity, f.External)
 		}
 		line := paint.Join(paint.Line{sign, number.Of(fmt.Sprintf("%*d%s", digits+1, i+1, bar))}, code)
-		if f != nil && (f.Severity > rules.Note || f == m.detail.shown) && at.Width-line.Width() >= shortestLabel {
+		if f != nil && (f.Severity > rules.Note || f == d.shown) && at.Width-line.Width() >= shortestLabel {
 			return append(line, paint.RoleOf(f.Severity, f.External).Of(" ← "+f.Label))
 		}
 		return line

@@ -13,13 +13,13 @@ type tree struct {
 	by     grouping
 	groups map[*model.Node][]*model.Node // by catalog, as they are needed
 
-	cursor *row   // nil only if no row is shown
-	wanted []step // where the person put the cursor; that row may be yet to come
-	line   int    // of the cursor in the window
+	cursor *row       // nil only if no row is shown
+	wanted []waypoint // where the person put the cursor; that row may be yet to come
+	line   int        // of the cursor in the window
 	window []*row
 
 	focus      *row
-	focusTrail []step
+	focusTrail []waypoint
 
 	folds       map[uint64]bool // by path: those that the person opened or closed
 	filterFolds map[uint64]bool // the same, for as long as a filter lasts
@@ -27,7 +27,8 @@ type tree struct {
 }
 
 func (t *tree) show(report *model.Report, haystacks []model.Haystack) {
-	t.report, t.filter.haystacks = report, haystacks
+	t.report = report
+	t.filter.haystacks = haystacks
 	t.groups = map[*model.Node][]*model.Node{}
 	t.filter.apply(report)
 	t.focus = nil
@@ -40,12 +41,8 @@ func (t *tree) show(report *model.Report, haystacks []model.Haystack) {
 // relocate puts the cursor on the row that is wanted, or as near to it as what is shown allows.
 func (t *tree) relocate() {
 	t.cursor, _ = t.follow(t.wanted)
-	inFocus := t.focus == nil
-	for r := t.cursor; r != nil; r = r.parent {
-		inFocus = inFocus || t.isFocus(r)
-		if t.isFocus(r) {
-			break
-		}
+	inFocus := t.focus == nil || t.inFocus(t.cursor)
+	for r := t.cursor; r != nil && !t.isFocus(r); r = r.parent {
 		hidden := r.isItem && !t.filter.showsItem(r.node, r.index) || !r.isItem && !t.filter.shows(r.node, r.parent)
 		if hidden || r.parent != nil && !t.isOpen(r.parent) {
 			t.cursor = r.parent
@@ -90,26 +87,41 @@ func (t *tree) jump(r *row) {
 	t.moveTo(r)
 }
 
+func (t *tree) moveToSibling(step int) {
+	if t.cursor != nil {
+		t.jump(t.sibling(t.cursor, step))
+	}
+}
+
+// fold closes the cursor's row or opens it; if it is so already, it moves out of it or into it.
+func (t *tree) fold(step int) {
+	switch r := t.cursor; {
+	case r == nil:
+	case t.childCount(r) > 0 && t.isOpen(r) == (step < 0):
+		t.setOpen(r, step > 0)
+		t.moveTo(r)
+	case step < 0 && !t.isFocus(r):
+		t.jump(r.parent)
+	case step > 0 && t.isOpen(r):
+		t.move(1)
+	}
+}
+
 // reveal moves to a node, and undoes whatever hides it.
 func (t *tree) reveal(n *model.Node) {
 	if !t.filter.shows(n, nil) {
 		t.setFilter(filter{})
 	}
-	r, inFocus := t.rowOf(n), false
-	for above := r; above != nil; above = above.parent {
-		inFocus = inFocus || t.isFocus(above)
-		if above != r {
-			t.setOpen(above, true)
-		}
-	}
-	if !inFocus {
+	r := t.rowOf(n)
+	t.openAbove(r)
+	if !t.inFocus(r) {
 		t.focus, t.focusTrail = nil, nil
 	}
 	t.jump(r)
 }
 
-// seek reveals the next node in the given direction that the filter shows and picks picks, going round the end.
-func (t *tree) seek(step int, picks func(*model.Node) bool) bool {
+// seek reveals the next node in a direction that is wanted and that the filter shows, going round the end.
+func (t *tree) seek(step int, wanted func(*model.Node) bool) bool {
 	nodes, from := t.report.Nodes, 0
 	if t.cursor != nil {
 		from = t.cursor.node.ID
@@ -123,7 +135,7 @@ func (t *tree) seek(step int, picks func(*model.Node) bool) bool {
 		nodes, from = nodes[top.ID:end.ID+1], max(0, min(from, end.ID)-top.ID)
 	}
 	for i := 1; i <= len(nodes); i++ {
-		if n := nodes[(from+i*step+len(nodes))%len(nodes)]; picks(n) && t.filter.shows(n, nil) {
+		if n := nodes[(from+i*step+len(nodes))%len(nodes)]; wanted(n) && t.filter.shows(n, nil) {
 			t.reveal(n)
 			return true
 		}
@@ -162,6 +174,12 @@ func (t *tree) setOpen(r *row, open bool) {
 	(*folds)[r.path] = open
 }
 
+func (t *tree) openAbove(r *row) {
+	for above := r.parent; above != nil; above = above.parent {
+		t.setOpen(above, true)
+	}
+}
+
 // unfoldTo shows the given number of levels below the top.
 func (t *tree) unfoldTo(levels int) {
 	if t.focus != nil {
@@ -177,9 +195,7 @@ func (t *tree) setFocus(r *row) {
 	if r != nil {
 		t.setOpen(r, true)
 	} else if t.cursor != nil {
-		for above := t.cursor.parent; above != nil; above = above.parent {
-			t.setOpen(above, true)
-		}
+		t.openAbove(t.cursor)
 	}
 	t.relocate()
 }
@@ -190,9 +206,7 @@ func (t *tree) setFilter(f filter) {
 	f.apply(t.report)
 	t.filter, t.filterFolds = f, nil
 	if !f.active() && t.cursor != nil {
-		for above := t.cursor.parent; above != nil; above = above.parent {
-			t.setOpen(above, true)
-		}
+		t.openAbove(t.cursor)
 		t.moveTo(t.cursor)
 	}
 	t.relocate()
@@ -200,6 +214,24 @@ func (t *tree) setFilter(f filter) {
 		t.cursor = t.first()
 		t.seek(1, f.matches)
 	}
+}
+
+func (t *tree) filterByWords(typed string) {
+	f := t.filter
+	f.typed = typed
+	t.setFilter(f)
+}
+
+func (t *tree) toggleProblemsOnly() {
+	f := t.filter
+	f.problems = !f.problems
+	t.setFilter(f)
+}
+
+func (t *tree) cycleKind() {
+	f := t.filter
+	f.kind = f.nextKind(t.report)
+	t.setFilter(f)
 }
 
 // settle fills the window around the cursor, which keeps its line while rows come and go.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/about"
@@ -15,6 +16,37 @@ import (
 	"github.com/cardwalk/cardwalk/ui/sheet"
 )
 
+// treePane draws the rows.
+type treePane struct {
+	*shared
+	columns columns
+}
+
+// columns is the room that the longest name, with its indent, and the longest kind need.
+type columns struct{ name, kind int }
+
+func columnsOf(r *model.Report) (c columns) {
+	for s := range r.Spots() {
+		depth, name := s.Node.Depth, s.Node.Name
+		if s.IsItem {
+			const folded = 24 // an item that may never be unfolded widens the column only so far
+			depth, name = depth+1, text.Clip(s.Node.Item(s.Index).Name, folded)
+		}
+		c.name = max(c.name, 2*depth+utf8.RuneCountInString(name))
+		c.kind = max(c.kind, len(s.Node.Label()))
+	}
+	return c
+}
+
+// rowsArea returns what the border and the banner leave.
+func (p *treePane) rowsArea() screen.Rect {
+	at := p.panes().List.Inner()
+	banner := len(p.banner(at.Width))
+	at.Y += banner
+	at.Height -= banner
+	return at
+}
+
 func rowName(r *row) string {
 	if r.isItem {
 		return r.node.Item(r.index).Name
@@ -22,8 +54,19 @@ func rowName(r *row) string {
 	return r.node.Name
 }
 
-func (m *Model) treePane(at screen.Rect) string {
-	t, inner := &m.tree, at.Inner()
+func (p *treePane) breadcrumbs() (crumbs paint.Line) {
+	for r := p.tree.cursor; r != nil; r = r.parent {
+		crumb := paint.Plain.Line(rowName(r)).Cut(32)
+		if crumbs != nil {
+			crumb = append(crumb, paint.Faint.Of(" › "))
+		}
+		crumbs = paint.Join(crumb, crumbs)
+	}
+	return crumbs
+}
+
+func (p *treePane) view(at screen.Rect) string {
+	t, inner := &p.tree, at.Inner()
 	title := paint.Heading.Line("Catalog")
 	if t.focus != nil {
 		title = append(title, paint.Faint.Of(" focused on "), paint.Plain.Of(t.focus.node.Name))
@@ -36,15 +79,14 @@ func (m *Model) treePane(at screen.Rect) string {
 			paint.Faint.Of(": "+text.Count(t.filter.count, "match")))
 	}
 	if t.cursor == nil {
-		return screen.Box{Title: title, InUse: true}.Lines(m.Theme(), at, m.emptyState(inner.Width))
+		return screen.Box{Title: title, InUse: true}.Lines(p.Theme(), at, p.emptyState(inner.Width))
 	}
-	lines := m.banner(inner.Width)
+	lines := p.banner(inner.Width)
 	for i, r := range t.window {
-		lines = append(lines, m.rowLine(r, inner.Width, i == t.line))
+		lines = append(lines, p.rowLine(r, inner.Width, i == t.line))
 	}
-	return screen.Box{
-		Title: title, Note: fmt.Sprintf("%d of %d", t.cursor.node.ID+1, len(t.report.Nodes)), InUse: !m.split.InDetail,
-	}.Lines(m.Theme(), at, lines)
+	note := fmt.Sprintf("%d of %d", t.cursor.node.ID+1, len(t.report.Nodes))
+	return screen.Box{Title: title, Note: note, InUse: !p.split.InDetail}.Lines(p.Theme(), at, lines)
 }
 
 // siteProblems returns the errors and warnings that belong to no row.
@@ -61,8 +103,8 @@ func siteProblems(r *model.Report) (problems []*model.Finding) {
 }
 
 // banner shows, above the rows, the first problem that belongs to none of them.
-func (m *Model) banner(width int) []paint.Line {
-	problems := siteProblems(m.Report())
+func (p *treePane) banner(width int) []paint.Line {
+	problems := siteProblems(p.Report())
 	if len(problems) == 0 {
 		return nil
 	}
@@ -74,17 +116,16 @@ func (m *Model) banner(width int) []paint.Line {
 	return []paint.Line{paint.Spread(line, paint.Faint.Line(fmt.Sprintf("P shows %d", len(problems))), width)}
 }
 
-func (m *Model) emptyState(width int) (lines []paint.Line) {
-	r := m.Report()
+func (p *treePane) emptyState(width int) (lines []paint.Line) {
+	r := p.Report()
 	switch {
 	case len(r.Nodes) > 0:
 		return paint.Faint.Wrap("Nothing matches. esc clears the filter.", width)
 	case !r.Done:
-		lines = []paint.Line{
-			{m.Spinner(), paint.Plain.Of(" Looking for a catalog at " + strings.TrimSpace(r.Target))}, nil,
-		}
+		looking := paint.Plain.Of(" Looking for a catalog at " + strings.TrimSpace(r.Target))
+		lines = []paint.Line{{p.Spinner(), looking}, nil}
 		for _, a := range r.Discovery {
-			lines = append(lines, sheet.Attempt(a, r, m.Spinner(), width)...)
+			lines = append(lines, sheet.Attempt(a, r, p.Spinner(), width)...)
 		}
 		return lines
 	}
@@ -106,18 +147,16 @@ type cells struct {
 	gist   string
 }
 
-func (m *Model) cellsOf(r *row) cells {
+func (p *treePane) cellsOf(r *row) cells {
 	n := r.node
 	switch {
 	case r.isItem:
 		return itemCells(n, r.index)
 	case isGroup(n):
-		return cells{
-			mark: paint.Glyph(n), status: paint.Join(paint.Faint.Line(text.Count(len(n.Children), "entry")+"  "),
-				paint.Tally(n.Below(), false)),
-		}
+		count := paint.Faint.Line(text.Count(len(n.Children), "entry") + "  ")
+		return cells{mark: paint.Glyph(n), status: paint.Join(count, paint.Tally(n.Below(), false))}
 	case n.State == model.Pending:
-		return cells{m.Spinner(), n.Label(), paint.Status(n), n.Description()}
+		return cells{p.Spinner(), n.Label(), paint.Status(n), n.Description()}
 	}
 	return cells{paint.Glyph(n), n.Label(), paint.Status(n), n.Description()}
 }
@@ -137,8 +176,8 @@ func itemCells(n *model.Node, index int) cells {
 	return c
 }
 
-func (m *Model) rowLine(r *row, width int, selected bool) paint.Line {
-	t, c := &m.tree, m.cellsOf(r)
+func (p *treePane) rowLine(r *row, width int, selected bool) paint.Line {
+	t, c := &p.tree, p.cellsOf(r)
 	marker, arrow, depth := "  ", "  ", r.depth
 	if selected {
 		marker = "> "
@@ -151,18 +190,17 @@ func (m *Model) rowLine(r *row, width int, selected bool) paint.Line {
 	if t.focus != nil {
 		depth -= t.focus.depth
 	}
-	name := paint.Join(paint.Line{
-		paint.Plain.Of(marker), paint.Space(min(2*depth, width/4)), paint.Faint.Of(arrow), c.mark, paint.Space(1),
-	},
-		paint.Plain.Line(rowName(r)).Highlight(t.filter.query))
-	kind := paint.Accent.Line(" " + c.kind).Fit(m.needs.kind + 2)
+	indent := paint.Space(min(2*depth, width/4))
+	signs := paint.Line{paint.Plain.Of(marker), indent, paint.Faint.Of(arrow), c.mark, paint.Space(1)}
+	name := paint.Join(signs, paint.Plain.Line(rowName(r)).Highlight(t.filter.query))
+	kind := paint.Accent.Line(" " + c.kind).Fit(p.columns.kind + 2)
 	if c.kind == "" {
 		kind = paint.Line{paint.Space(1)}
 	}
 	// The names line up, but a longer one takes the room of its description before it is cut.
-	column := min(signsWidth+m.needs.name+2, width*52/100)
+	column := min(signsWidth+p.columns.name+2, width*52/100)
 	name = name.Fit(max(column, min(name.Width(), width-kind.Width()-c.status.Width())))
-	if selected && !m.split.InDetail {
+	if selected && !p.split.InDetail {
 		name = name.Selected()
 	}
 	line := paint.Join(name, kind, c.status.Highlight(t.filter.query))

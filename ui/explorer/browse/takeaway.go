@@ -32,14 +32,14 @@ func (m *Model) copyKeys() []screen.Binding {
 			Hinted("JSON", true),
 		screen.Bind("c", "c", "after y: a curl line that repeats the request", copies("a curl line", curlOf)).
 			Hinted("curl", true),
-		screen.Bind("m", "m", "after y: how to connect each client to this server", screen.Do(m.connect)).
+		screen.Bind("m", "m", "after y: how to connect each client to this server", screen.Do(m.openConnect)).
 			Hinted("connect", true),
 	}
 }
 
 func (m *Model) copyJSON(string) tea.Cmd {
 	n := cmp.Or(m.node(), &model.Node{}) // the row may have gone since y was pressed
-	own := m.definition()
+	own := m.detail.definition()
 	return outside.Copy(m, "the JSON", func() (string, error) {
 		if own != nil {
 			return string(text.EscapeJSON(sheet.Indented(own))), nil
@@ -48,7 +48,7 @@ func (m *Model) copyJSON(string) tea.Cmd {
 	})
 }
 
-func (m *Model) connect() {
+func (m *Model) openConnect() {
 	if n := m.node(); n == nil || n.Kind != doc.KindServerCard && n.Kind != doc.KindEndpoint {
 		m.Say(paint.Faint, "Only an MCP server has settings to copy.")
 		return
@@ -56,7 +56,7 @@ func (m *Model) connect() {
 	m.Open("y m")
 }
 
-func (m *Model) browse() tea.Cmd {
+func (m *Model) openInBrowser() tea.Cmd {
 	if r := m.tree.cursor; r.isItem && address.IsWeb(rowName(r)) {
 		return outside.Browse(m, rowName(r))
 	}
@@ -64,32 +64,32 @@ func (m *Model) browse() tea.Cmd {
 }
 
 func (m *Model) edit() tea.Cmd {
-	spot := m.spot()
+	spot := m.detail.spot()
 	if n := m.node(); spot.in == nil && n != nil {
 		spot.in = n.Document // an empty file
 	}
 	return outside.Edit(m, spot.in, spot.at)
 }
 
-func present(value, what string) (string, error) {
+func orMissing(value, what string) (string, error) {
 	if value == "" {
 		return "", errors.New("this row has no " + what)
 	}
 	return text.Clean(value), nil
 }
 
-func urlOf(n *model.Node) (string, error)        { return present(n.URL, "URL") }
-func identifierOf(n *model.Node) (string, error) { return present(n.Identifier(), "identifier") }
+func urlOf(n *model.Node) (string, error)        { return orMissing(n.URL, "URL") }
+func identifierOf(n *model.Node) (string, error) { return orMissing(n.Identifier(), "identifier") }
 
 func jsonOf(n *model.Node) (string, error) {
-	if d := n.Document; d != nil && n.Content != nil && n.Content.Format == doc.JSON && !d.Cut &&
-		d.Content.Kind != doc.KindHTML {
+	isJSON := n.Content != nil && n.Content.Format == doc.JSON
+	if d := n.Document; isJSON && d != nil && !d.Cut && d.Content.Kind != doc.KindHTML {
 		return string(text.EscapeJSON(d.Text)), nil
 	}
 	if entry := n.EntryText(); entry != nil {
 		return string(text.EscapeJSON(sheet.Indented(entry))), nil
 	}
-	return present("", "JSON")
+	return orMissing("", "JSON")
 }
 
 func curlOf(n *model.Node) (string, error) {
@@ -101,7 +101,7 @@ func curlOf(n *model.Node) (string, error) {
 		first = slices.IndexFunc(responses, func(r *model.Response) bool { return r.Exchange != nil && r.Path == "" })
 	}
 	if first < 0 {
-		return present("", "request to repeat")
+		return orMissing("", "request to repeat")
 	}
 	r := responses[first]
 	line := "curl --include --location --globoff"
