@@ -30,7 +30,7 @@ type question struct {
 
 func (a *attempt) running() bool { return a != nil && a.outcome.Ending == call.Running }
 
-func (a *attempt) put(ctx context.Context, q *question) call.Answer {
+func (a *attempt) ask(ctx context.Context, q *question) call.Answer {
 	q.answer = make(chan call.Answer, 1)
 	select {
 	case a.questions <- q:
@@ -48,9 +48,9 @@ func (a *attempt) person() peer.Person {
 	return peer.Person{
 		Watch: func(o call.Outcome) { a.latest.Store(&o) },
 		Ask: func(ctx context.Context, q call.Question) call.Answer {
-			return a.put(ctx, &question{Question: q, editor: newEditor(q.Schema)})
+			return a.ask(ctx, &question{Question: q, editor: newEditor(q.Schema)})
 		},
-		Confirm: func(ctx context.Context) bool { return a.put(ctx, &question{}).Action == call.Accept },
+		Confirm: func(ctx context.Context) bool { return a.ask(ctx, &question{}).Action == call.Accept },
 	}
 }
 

@@ -12,13 +12,13 @@ import (
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
-// Model is the screen's state. It keeps a desk for each thing that has been opened.
+// Model is the screen's state. It keeps each thing that has been opened.
 type Model struct {
 	screen.Frame
-	split screen.Split
-	desks map[subject]*desk
-	desk  *desk
-	away  bool
+	split   screen.Split
+	callees map[subject]*callee
+	current *callee
+	away    bool // another screen is on top
 }
 
 // subject names a thing from one report to the next.
@@ -28,18 +28,21 @@ type subject struct {
 	name     string
 }
 
-// news is the end of some work, to be taken in on the main loop.
-type news struct {
+// finished is the end of some work, to be taken in on the main loop.
+type finished struct {
 	owner *Model
-	apply func() tea.Cmd
+	apply followUp
 }
 
-// New returns the screen.
-func New(f screen.Frame) screen.Screen { return &Model{Frame: f, desks: map[subject]*desk{}} }
+// followUp is what the main loop does once some work has ended.
+type followUp func() tea.Cmd
 
-// later does work off the main loop, and then on it what that returns.
-func (m *Model) later(work func() func() tea.Cmd) tea.Cmd {
-	return func() tea.Msg { return news{m, work()} }
+// New returns the screen.
+func New(f screen.Frame) screen.Screen { return &Model{Frame: f, callees: map[subject]*callee{}} }
+
+// inBackground does work off the main loop.
+func (m *Model) inBackground(work func() followUp) tea.Cmd {
+	return func() tea.Msg { return finished{m, work()} }
 }
 
 // Update implements screen.Screen.
@@ -47,7 +50,7 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case screen.Opened:
 		return m.open(msg.Spot)
-	case news:
+	case finished:
 		if msg.owner == m {
 			return msg.apply()
 		}
@@ -59,7 +62,8 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 
 func (m *Model) open(spot model.Spot) tea.Cmd {
 	p, _ := m.Session().Peer(spot.Node) // whoever opens the screen has asked
-	m.away, m.split.InDetail, m.split.Zoomed = false, false, false
+	m.away = false
+	m.split.InDetail, m.split.Zoomed = false, false
 	var item *doc.Item
 	if spot.IsItem {
 		item = new(spot.Node.Item(spot.Index).Item)
@@ -67,42 +71,37 @@ func (m *Model) open(spot model.Spot) tea.Cmd {
 	return m.show(p, item, nil)
 }
 
-// show goes to the desk of an item, or without one to that of a whole server or agent.
-func (m *Model) show(p *peer.Peer, item *doc.Item, from *desk) tea.Cmd {
+// show goes to an item, or without one to a whole server or agent.
+func (m *Model) show(p *peer.Peer, item *doc.Item, from *callee) tea.Cmd {
 	var offer call.Offer
 	if item != nil && !p.IsAgent() {
 		offer = call.OfferOf(*item)
 	}
 	key := subject{p.Ref, offer.Sort, offer.Subject()}
-	d := m.desks[key]
-	isNew := d == nil
+	c := m.callees[key]
+	isNew := c == nil
 	if isNew {
-		d = &desk{Model: m, peer: p, offer: offer, task: &call.Task{}}
+		c = newCallee(m, p, offer)
+		m.callees[key] = c
 		switch {
 		case p.IsAgent():
-			d.message = new(newLine(""))
+			c.message = new(newLine(""))
 		case item == nil:
-			d.list = &screen.Cursor{}
+			c.list = &screen.Cursor{}
 		default:
-			d.editor = newEditor(offer.Schema)
+			c.editor = newEditor(offer.Schema)
 		}
 	}
-	if item != nil && d.message != nil && item.Examples != nil && d.attempts == nil {
-		*d.message = newLine(item.Examples[0])
+	if item != nil && c.message != nil && item.Examples != nil && c.attempts == nil {
+		*c.message = newLine(item.Examples[0])
 	}
-	m.desk, m.desks[key], d.from = d, d, from
-	if !isNew && (d.link.Ending == call.Running || d.last().running() || d.gate != nil && d.gate.cancel != nil) {
+	m.current = c
+	c.from = from
+	if !isNew && (c.connection.Ending == call.Running || c.last().running() || c.signIn.waiting()) {
 		return nil
 	}
-	d.gate = nil
-	return d.connect()
-}
-
-func (d *desk) pick() tea.Cmd {
-	if len(d.items) == 0 {
-		return nil
-	}
-	return d.show(d.peer, &d.items[max(0, min(d.list.At, len(d.items)-1))], d)
+	c.signIn = nil
+	return c.connect()
 }
 
 func (m *Model) leave() {
@@ -112,16 +111,16 @@ func (m *Model) leave() {
 
 // Typing implements screen.Typist.
 func (m *Model) Typing() bool {
-	d := m.desk
-	return d != nil && !m.split.InDetail && (d.editing() != nil || d.message != nil && d.gate == nil)
+	c := m.current
+	return c != nil && !m.split.InDetail && (c.editing() != nil || c.message != nil && c.signIn == nil)
 }
 
 // Type implements screen.Typist.
 func (m *Model) Type(msg tea.KeyMsg) tea.Cmd {
-	if e := m.desk.editing(); e != nil {
+	if e := m.current.editing(); e != nil {
 		e.press(msg)
 	} else {
-		m.desk.message.press(msg)
+		m.current.message.press(msg)
 	}
 	return nil
 }
@@ -129,21 +128,21 @@ func (m *Model) Type(msg tea.KeyMsg) tea.Cmd {
 // Focus implements screen.Screen.
 func (m *Model) Focus() screen.Focus {
 	return screen.Focus{
-		Spot: model.Spot{Node: m.desk.peer.Node}, Trail: paint.Faint.Line("It goes to " + m.desk.peer.URL),
+		Spot: model.Spot{Node: m.current.peer.Node}, Trail: paint.Faint.Line("It goes to " + m.current.peer.URL),
 	}
 }
 
 func (m *Model) point(msg tea.MouseMsg) {
-	d, panes := m.desk, m.desk.panes()
+	c, panes := m.current, m.current.panes()
 	if msg.Button == tea.MouseButtonLeft {
 		m.split.InDetail = panes.Detail.Holds(msg)
 	}
-	switch e := d.editing(); {
+	switch e := c.editing(); {
 	case panes.Detail.Holds(msg):
-		d.scrollResult(screen.Wheel(msg))
-	case d.list != nil:
-		d.list.Point(msg, panes.List)
-	case e != nil && e.field() != nil && (d.question == nil || screen.Wheel(msg) != 0):
+		c.results.scrollBy(screen.Wheel(msg))
+	case c.list != nil:
+		c.list.Point(msg, panes.List)
+	case e != nil && e.field() != nil && (c.question == nil || screen.Wheel(msg) != 0):
 		e.cursor.Point(msg, panes.List)
 		e.move(0)
 	}

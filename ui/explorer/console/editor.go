@@ -18,12 +18,12 @@ import (
 
 // editor is arguments in the making: as a form, or as JSON.
 type editor struct {
-	form     *form.Form
-	rows     []*form.Field
-	problems []form.Problem
-	cursor   screen.Cursor
-	line     line
-	insists  bool // it was to be sent, so what is missing is marked
+	form         *form.Form
+	rows         []*form.Field
+	problems     []form.Problem
+	cursor       screen.Cursor
+	line         line
+	marksMissing bool // since it was to be sent
 
 	json   *textarea.Model // nil while the form shows
 	remark string          // what is wrong with that
@@ -49,13 +49,13 @@ func (e *editor) load(arguments []byte) {
 
 func (e *editor) showJSON(arguments []byte) {
 	area := textarea.New()
-	area.Prompt, area.ShowLineNumbers, area.MaxHeight, area.MaxWidth = "", false, 0, 0
+	area.Prompt, area.ShowLineNumbers = "", false
+	area.MaxHeight, area.MaxWidth = 0, 0
 	area.FocusedStyle = textarea.Style{}
 	area.KeyMap.InsertNewline.SetKeys("ctrl+j")
 	area.Cursor.SetMode(cursor.CursorStatic)
 	area.Focus()
-	// It holds no more than so many lines.
-	const longest = 5000
+	const longest = 5000 // lines, well within what a textarea holds
 	if indented := sheet.Indented(arguments); bytes.Count(indented, []byte("\n")) < longest {
 		arguments = indented
 	}
@@ -95,7 +95,7 @@ func (e *editor) arguments() ([]byte, error) {
 	if e.problems == nil {
 		return e.written(), nil
 	}
-	e.insists = true
+	e.marksMissing = true
 	if at := slices.Index(e.rows, e.problems[0].Field); at >= 0 {
 		e.move(at - e.cursor.At)
 	}

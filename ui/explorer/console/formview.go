@@ -14,7 +14,7 @@ import (
 
 // formLines lays the form out: its rows, what there is to say of the one in focus, and what it sends.
 func (e *editor) formLines(width, height int, inUse bool) []paint.Line {
-	below := e.about(width)
+	below := e.fieldHelp(width)
 	sends := sheet.JSON(text.EscapeJSON([]byte(text.Clip(string(e.form.JSON()), 4000))), false)
 	sent := paint.Hang(paint.Faint.Line("Sends "), sends.Wrap(width-len("Sends ")))
 	if room := max(min(3, height/3), height-len(e.rows)-len(below)-1, 1); len(sent) > room {
@@ -52,7 +52,9 @@ func label(f *form.Field) paint.Line {
 }
 
 func (e *editor) problemOf(f *form.Field) *form.Problem {
-	at := slices.IndexFunc(e.problems, func(p form.Problem) bool { return p.Field == f && (e.insists || !p.Missing) })
+	at := slices.IndexFunc(e.problems, func(p form.Problem) bool {
+		return p.Field == f && (e.marksMissing || !p.Missing)
+	})
 	if at < 0 {
 		return nil
 	}
@@ -109,8 +111,8 @@ func valueOf(f *form.Field) paint.Line {
 	return paint.Plain.Line(toPictures.Replace(f.Typed))
 }
 
-// about is always as high for one form, so that the rows stand still.
-func (e *editor) about(width int) []paint.Line {
+// fieldHelp is always as high for one form, so that the rows stand still.
+func (e *editor) fieldHelp(width int) []paint.Line {
 	f := e.field()
 	if f == nil {
 		return paint.Faint.Wrap("It takes no arguments.", width)
@@ -136,7 +138,7 @@ func (e *editor) height(width int) int {
 	if e.json != nil {
 		return max(e.json.LineCount(), 5) + 2
 	}
-	return len(e.rows) + len(e.about(width)) + 2 + len(e.form.JSON())/max(1, width-8)
+	return len(e.rows) + len(e.fieldHelp(width)) + 2 + len(e.form.JSON())/max(1, width-8)
 }
 
 // view fills a pane, below some lines.

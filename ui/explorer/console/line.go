@@ -44,8 +44,7 @@ func (l *line) press(msg tea.KeyMsg) bool {
 func (l *line) view(width int) paint.Line {
 	runes, at := append([]rune(l.input.Value()), ' '), l.input.Position()
 	before := paint.Plain.Line(string(runes[max(0, at-width):at]))
-	after := paint.Line{
-		paint.Selection.Of(string(runes[at])), paint.Plain.Of(string(runes[at+1 : min(len(runes), at+1+width)])),
-	}
-	return paint.Join(before.Skip(before.Width()-width+3), after).Cut(width)
+	under := paint.Selection.Line(string(runes[at]))
+	after := paint.Plain.Line(string(runes[at+1 : min(len(runes), at+1+width)]))
+	return paint.Join(before.Skip(before.Width()-width+3), under, after).Cut(width)
 }

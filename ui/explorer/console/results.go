@@ -25,14 +25,15 @@ const (
 
 var tabNames = []string{"Result", "JSON", "Wire"}
 
-// results is the state of the pane that shows what came back.
-type results struct {
+// resultPane shows what has come back from a callee.
+type resultPane struct {
+	callee   *callee
 	tab      tab
 	scroll   int
 	scrolled bool // by the person, so a conversation no longer follows its end
 
-	of    layout
-	lines []paint.Line
+	laidOutFor layout
+	lines      []paint.Line
 }
 
 // layout is what the lines of the pane depend on.
@@ -42,29 +43,22 @@ type layout struct {
 	tab            tab
 }
 
-func (r *results) stale() { r.of = layout{} }
+func (r *resultPane) invalidate() { r.laidOutFor = layout{} }
 
-// outcome returns that of the call that shows, or else that of connecting.
-func (d *desk) outcome() call.Outcome {
-	if a := d.shown(); a != nil {
-		return a.outcome
-	}
-	return d.link
-}
-
-func (d *desk) resultPage(width int) screen.Page {
-	r, now := &d.results, layout{attempt: d.shown(), width: width, tab: d.results.tab}
+func (r *resultPane) page(width int) screen.Page {
+	now := layout{attempt: r.callee.shown(), width: width, tab: r.tab}
 	if now.attempt != nil {
 		now.version = now.attempt.version
 	}
-	if r.of != now {
-		r.of, r.lines = now, d.layOut(now)
+	if r.laidOutFor != now {
+		r.laidOutFor, r.lines = now, r.layOut(now)
 	}
 	return screen.PageOf(r.lines)
 }
 
-func (d *desk) layOut(of layout) (lines []paint.Line) {
-	o := d.outcome()
+func (r *resultPane) layOut(of layout) (lines []paint.Line) {
+	c := r.callee
+	o := c.outcome()
 	switch {
 	case of.tab == wireTab && o.Steps != nil:
 		return sheet.Wire(o, of.width)
@@ -75,41 +69,42 @@ func (d *desk) layOut(of layout) (lines []paint.Line) {
 	case of.attempt == nil && o.Problem != "" && o.Ending != call.NeedsSignIn:
 		return sheet.Outcome(o, of.width)
 	case of.attempt == nil:
-		return d.introduction(of.width)
-	case d.message == nil:
+		return r.introduction(of.width)
+	case c.message == nil:
 		return sheet.Outcome(o, of.width)
 	}
-	for _, a := range d.attempts {
+	for _, a := range c.attempts {
 		lines = append(lines, paint.Hang(paint.Accent.Line("> "), paint.Strong.Wrap(a.request.Text, of.width-2))...)
 		lines = append(append(lines, sheet.Outcome(a.outcome, of.width)...), nil)
 	}
 	return lines[:len(lines)-1]
 }
 
-func (d *desk) introduction(width int) []paint.Line {
-	about := d.offer.Description
-	if d.editor == nil {
-		about = d.peer.Node.Description()
+func (r *resultPane) introduction(width int) []paint.Line {
+	c := r.callee
+	about := c.offer.Description
+	if c.editor == nil {
+		about = c.peer.Node.Description()
 	}
 	lines := paint.Faint.Wrap("Nothing has been sent.", width)
 	if about != "" {
 		lines = slices.Concat(paint.Plain.Wrap(about, width), []paint.Line{nil}, lines)
 	}
-	if _, found := call.Find(d.items, d.offer.Subject(), d.offer.Sort); !found && d.editor != nil &&
-		d.link.Ending == call.Succeeded {
+	_, listed := call.Find(c.items, c.offer.Subject(), c.offer.Sort)
+	if !listed && c.editor != nil && c.connection.Ending == call.Succeeded {
 		lines = append(lines,
-			paint.Warning.Wrap("The running server does not list this "+d.offer.Sort.String()+".", width)...)
+			paint.Warning.Wrap("The running server does not list this "+c.offer.Sort.String()+".", width)...)
 	}
-	if d.peer.Keys != nil {
+	if c.peer.Keys != nil {
 		lines = append(lines,
-			paint.Faint.Wrap("Its card declares "+d.peer.Keys[0].Name+"; ctrl+l asks for that.", width)...)
+			paint.Faint.Wrap("Its card declares "+c.peer.Keys[0].Name+"; ctrl+l asks for that.", width)...)
 	}
 	return lines
 }
 
 // activity is the line above the result of a call that runs, or nil.
-func (d *desk) activity(width int) paint.Line {
-	a := d.shown()
+func (r *resultPane) activity(width int) paint.Line {
+	a := r.callee.shown()
 	if !a.running() {
 		return nil
 	}
@@ -119,7 +114,7 @@ func (d *desk) activity(width int) paint.Line {
 		paint.Plain.Of(fmt.Sprintf(" %.1f s  ", took.Seconds())),
 	}
 	switch p := a.outcome.Progress; {
-	case d.question != nil:
+	case r.callee.question != nil:
 		return append(lead, paint.Faint.Of("waiting for you"))
 	case !a.outcome.Sent:
 		return append(lead, paint.Faint.Of("connecting"))
@@ -133,49 +128,54 @@ func (d *desk) activity(width int) paint.Line {
 	return append(lead, paint.Plain.Of(a.outcome.Progress.String()))
 }
 
-func (d *desk) resultPane(at screen.Rect) string {
-	r, inner := &d.results, at.Inner()
+func (r *resultPane) view(at screen.Rect) string {
+	c, inner := r.callee, at.Inner()
 	var lines []paint.Line
-	if activity := d.activity(inner.Width); activity != nil {
+	if activity := r.activity(inner.Width); activity != nil {
 		lines = append(lines, activity)
 	}
-	page, height := d.resultPage(inner.Width), inner.Height-len(lines)
-	if d.message != nil && r.tab == resultTab && !r.scrolled && d.attempts != nil {
+	page, height := r.page(inner.Width), inner.Height-len(lines)
+	if c.message != nil && r.tab == resultTab && !r.scrolled && c.attempts != nil {
 		r.scroll = page.Length
 	}
 	r.scroll = page.Clamp(r.scroll, height)
 	window, position := page.Window(r.scroll, height)
+	box := screen.Box{Title: screen.Tabs(tabNames, int(r.tab)), Note: r.note(position), InUse: c.split.InDetail}
+	return box.Lines(c.Theme(), at, append(lines, window...))
+}
+
+// note says in the border how the call stands.
+func (r *resultPane) note(position string) string {
 	var notes []string
-	if a := d.shown(); a != nil {
+	if a := r.callee.shown(); a != nil {
 		if t := a.outcome.Task; t != nil && t.State != "" {
 			notes = append(notes, "task "+text.Clip(t.ID, 8)+" "+t.State)
 		} else if !a.running() {
-			notes = append(notes, verdicts[a.outcome.Ending])
+			notes = append(notes, endingWords[a.outcome.Ending])
 		}
 		if a.outcome.Sent && !a.running() {
 			notes = append(notes, text.Duration(a.outcome.Took))
 		}
 	}
-	note := strings.Trim(strings.Join(append(notes, position), " · "), " ·")
-	return screen.Box{Title: screen.Tabs(tabNames, int(r.tab)), Note: note, InUse: d.split.InDetail}.Lines(d.Theme(),
-		at, append(lines, window...))
+	return strings.Trim(strings.Join(append(notes, position), " · "), " ·")
 }
 
-func (d *desk) scrollResult(rows int) {
-	d.results.scroll, d.results.scrolled = max(0, d.results.scroll+rows), true
-}
+func (r *resultPane) scrollBy(rows int) { r.scroll, r.scrolled = max(0, r.scroll+rows), true }
 
-func (d *desk) cyclePane(step int) {
-	r := &d.results
+func (r *resultPane) cycleTab(step int) {
+	split := &r.callee.split
 	switch next := r.tab + tab(step); {
-	case !d.split.InDetail:
-		d.split.InDetail = true
+	case !split.InDetail:
+		split.InDetail = true
 		if step < 0 {
-			r.tab, r.scroll = wireTab, 0
+			r.setTab(wireTab)
 		}
 	case next < resultTab || next > wireTab:
-		d.split.InDetail, d.split.Zoomed, r.tab, r.scroll = false, false, resultTab, 0
+		split.InDetail, split.Zoomed = false, false
+		r.setTab(resultTab)
 	default:
-		r.tab, r.scroll = next, 0
+		r.setTab(next)
 	}
 }
+
+func (r *resultPane) setTab(t tab) { r.tab, r.scroll = t, 0 }

@@ -18,31 +18,30 @@ import (
 	"github.com/cardwalk/cardwalk/ui/explorer/outside"
 	"github.com/cardwalk/cardwalk/ui/explorer/screen"
 	"github.com/cardwalk/cardwalk/ui/paint"
-	"github.com/cardwalk/cardwalk/ui/sheet"
 )
 
-func (d *desk) copyCommand() tea.Cmd {
-	request := d.composed()
-	if d.editor != nil {
-		if _, err := d.editor.arguments(); err != nil {
-			d.Say(paint.Error, "Nothing was copied: "+err.Error()+".")
+func (c *callee) copyCommand() tea.Cmd {
+	request := c.composed()
+	if c.editor != nil {
+		if _, err := c.editor.arguments(); err != nil {
+			c.Say(paint.Error, "Nothing was copied: "+err.Error()+".")
 			return nil
 		}
-	} else if request.Text == "" && d.shown() != nil {
-		request = d.shown().request
+	} else if request.Text == "" && c.shown() != nil {
+		request = c.shown().request
 	}
-	entry := d.peer.Name()
-	if n := d.peer.Node; n.Parent == nil && len(d.Report().Nodes) == 1 {
+	entry := c.peer.Name()
+	if n := c.peer.Node; n.Parent == nil && len(c.Report().Nodes) == 1 {
 		entry = ""
 	}
-	command := request.Command(d.TargetWord(), entry)
-	return outside.Copy(d, "the command", func() (string, error) { return command, nil })
+	command := request.Command(c.TargetWord(), entry)
+	return outside.Copy(c, "the command", func() (string, error) { return command, nil })
 }
 
 // content returns what the pane shows, whole: the words of the answer, or its JSON.
-func (d *desk) content() (extension string, extract func() []byte) {
-	o := d.outcome()
-	if d.results.tab != resultTab {
+func (r *resultPane) content() (extension string, extract func() []byte) {
+	o := r.callee.outcome()
+	if r.tab != resultTab {
 		return ".json", func() []byte { return append(bytes.Join(o.Results, []byte("\n")), '\n') }
 	}
 	return ".txt", func() (all []byte) {
@@ -60,9 +59,9 @@ func (d *desk) content() (extension string, extract func() []byte) {
 	}
 }
 
-func (d *desk) copyResult() tea.Cmd {
-	_, extract := d.content()
-	return outside.Copy(d, "the answer", func() (string, error) { return string(extract()), nil })
+func (r *resultPane) copy() tea.Cmd {
+	_, extract := r.content()
+	return outside.Copy(r.callee, "the answer", func() (string, error) { return string(extract()), nil })
 }
 
 // file is something to save.
@@ -72,19 +71,19 @@ type file struct {
 }
 
 // save asks for the name of each file in the answer, or else saves what the pane shows. No name comes from the site.
-func (d *desk) save() {
+func (r *resultPane) save() {
 	var files []file
-	stem := cmp.Or(text.Slug(text.Clip(d.name(), 60)), "answer")
-	for _, b := range d.outcome().Blocks {
-		if b.Form == call.File && d.results.tab == resultTab {
+	stem := cmp.Or(text.Slug(text.Clip(r.callee.name(), 60)), "answer")
+	for _, b := range r.callee.outcome().Blocks {
+		if b.Form == call.File && r.tab == resultTab {
 			files = append(files, file{fmt.Sprint(stem, "-", len(files)+1, extensionOf(b.Type)), b.Bytes})
 		}
 	}
 	if files == nil {
-		extension, extract := d.content()
+		extension, extract := r.content()
 		files = []file{{stem + extension, func() ([]byte, error) { return extract(), nil }}}
 	}
-	d.saveEach(files)
+	saveEach(r.callee, files)
 }
 
 func extensionOf(mediaType string) string {
@@ -104,8 +103,8 @@ func extensionOf(mediaType string) string {
 	return ".bin"
 }
 
-func (d *desk) saveEach(files []file) {
-	d.Ask(screen.Question{
+func saveEach(f screen.Frame, files []file) {
+	f.Ask(screen.Question{
 		Prompt: "Save as: ", Initial: files[0].name, Hint: "no file is replaced; esc stops",
 		Accept: func(name string) tea.Cmd {
 			content, err := files[0].content()
@@ -114,31 +113,17 @@ func (d *desk) saveEach(files []file) {
 			}
 			switch {
 			case errors.Is(err, fs.ErrExist):
-				d.Say(paint.Error, name+" exists.")
-				d.saveEach(files)
+				f.Say(paint.Error, name+" exists.")
+				saveEach(f, files)
 			case err != nil:
-				d.Say(paint.Error, "Nothing was saved: "+err.Error())
+				f.Say(paint.Error, "Nothing was saved: "+err.Error())
 			default:
-				d.Say(paint.Good, "Saved "+name+".")
+				f.Say(paint.Good, "Saved "+name+".")
 				if len(files) > 1 {
-					d.saveEach(files[1:])
+					saveEach(f, files[1:])
 				}
 			}
 			return nil
 		},
 	})
-}
-
-func (d *desk) editOutside() tea.Cmd {
-	e := d.editing()
-	return outside.EditText(d, "arguments.json", append(sheet.Indented(e.written()), '\n'),
-		func(edited []byte) tea.Msg {
-			return news{d.Model, func() tea.Cmd {
-				e.load(edited)
-				if e.json == nil && e.problems != nil { // it may be wrong on purpose
-					e.showJSON(edited)
-				}
-				return nil
-			}}
-		})
 }
