@@ -92,7 +92,7 @@ func BenchmarkTourAndAnswers(b *testing.B) {
 			return func(b *testing.B, m *Model) {
 				timeKeys(b, m, []string{key}, func() bool {
 					m.keysIn("esc", "esc")
-					clear(m.site().made)
+					clear(m.site().screens)
 					return b.Loop()
 				})
 			}

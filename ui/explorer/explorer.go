@@ -79,10 +79,9 @@ func Run(ctx context.Context, config Config) error {
 
 // newModel returns an explorer whose walks end with ctx.
 func newModel(ctx context.Context, config Config) *Model {
-	m := &Model{Config: config, ctx: ctx, theme: paint.NewTheme(config.Output),
-		spinner: spinner.New(spinner.WithSpinner(spinner.Spinner{
-			Frames: spinner.MiniDot.Frames, FPS: 100 * time.Millisecond,
-		}))}
+	m := &Model{Config: config, ctx: ctx, theme: paint.NewTheme(config.Output)}
+	dots := spinner.Spinner{Frames: spinner.MiniDot.Frames, FPS: 100 * time.Millisecond}
+	m.spinner = spinner.New(spinner.WithSpinner(dots))
 	m.prompt = newPrompt(m.theme)
 	return m
 }
@@ -102,7 +101,7 @@ func (m *Model) Init() tea.Cmd {
 		m.site().Open(changesKey)
 	}
 	if m.Tour {
-		m.site().Open("W")
+		m.site().Open(tourKey)
 	} else if m.IsDemo {
 		m.offerTour()
 	}
@@ -140,15 +139,16 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		cmd = m.broadcast(msg)
 	}
 	m.settle()
-	cmd, m.pending = tea.Batch(tea.Batch(m.pending...), cmd, m.spin()), nil
+	cmd = tea.Batch(tea.Batch(m.pending...), cmd, m.spin())
+	m.pending = nil
 	return m, cmd
 }
 
 // broadcast reaches the screens of every open site, since their work goes on while another is looked at.
 func (m *Model) broadcast(msg tea.Msg) (cmd tea.Cmd) {
 	for _, s := range m.history {
-		for _, made := range s.made {
-			cmd = tea.Batch(cmd, made.Update(msg))
+		for _, opened := range s.screens {
+			cmd = tea.Batch(cmd, opened.Update(msg))
 		}
 	}
 	return cmd
@@ -164,13 +164,6 @@ func (m *Model) spin() tea.Cmd {
 }
 
 func (m *Model) busy() bool { return m.site() != nil && !m.site().report.Done }
-
-func (m *Model) site() *site {
-	if len(m.history) == 0 {
-		return nil
-	}
-	return m.history[m.current]
-}
 
 func (m *Model) settle() {
 	if s := m.site(); s != nil {

@@ -1,9 +1,6 @@
 package explorer
 
 import (
-	"context"
-	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -12,7 +9,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
 
-	"github.com/cardwalk/cardwalk/ui/explorer/pages"
 	"github.com/cardwalk/cardwalk/ui/explorer/screen"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
@@ -48,54 +44,31 @@ func (m *Model) typist() screen.Typist {
 func (m *Model) ownKeys(s *site) []screen.Binding {
 	bind, do := screen.Bind, screen.Do
 	var screens []screen.Binding
-	for _, d := range doors() {
-		if d.about == "" {
+	for _, o := range openers() {
+		if o.about == "" {
 			continue
 		}
 		hinted := len(s.stack) == 1
-		if d.needs != nil {
-			hinted = d.needs(s.top().Focus())
+		if o.needs != nil {
+			hinted = o.needs(s.top().Focus())
 		}
-		screens = append(screens, bind(d.key, d.key, d.about, do(func() { s.Open(d.key) })).
-			If(d.key != changesKey || s.old != nil).Hinted(d.hint, hinted))
+		screens = append(screens, bind(o.key, o.key, o.about, do(func() { s.Open(o.key) })).
+			If(o.key != changesKey || s.old != nil).Hinted(o.hint, hinted))
 	}
-	screens = append(screens, bind("esc,backspace", "esc", "close this screen", do(s.Leave)).If(len(s.stack) > 1).
-		Hinted("back", true))
+	screens = append(screens,
+		bind("esc,backspace", "esc", "close this screen", do(s.Leave)).If(len(s.stack) > 1).Hinted("back", true))
 	return append(screen.Group("Screens", screens...), screen.Group("Explorer",
 		bind("r", "r", "reload this row, what is below it and its catalog", do(s.reload)).Hinted("reload", true),
 		bind("u", "u", "undo the last fix", do(s.undo)).Hinted("undo", len(s.written) > 0),
 		bind("R", "R", "reload everything", do(s.reloadAll)),
 		bind("w", "w", "write a recording of this site", do(s.askToRecord)),
 		bind("O,:", "O", "open another site", do(m.askSite)),
-		bind("[,]", "[ ]", "back, forward through the sites", screen.Either("[", m.travel)),
+		bind("[,]", "[ ]", "back, forward through the sites", screen.Either("[", m.switchSite)),
 		bind("m", "m", "turn the mouse off, to select text; or on", screen.Start(m.toggleMouse)),
 		bind("ctrl+z", "ctrl+z", "suspend", func(string) tea.Cmd { return tea.Suspend }),
-		bind("?", "?", "these keys", do(func() { s.enter(helpDoor()) })).Hinted("help", true),
+		bind("?", "?", "these keys", do(func() { s.toggle(helpOpener()) })).Hinted("help", true),
 		bind("q,ctrl+c", "q", "quit; ctrl+c too", func(string) tea.Cmd { return tea.Quit }).Hinted("quit", true),
 	)...)
-}
-
-// allKeys returns the keys of every screen, each once, group by group.
-func allKeys() (all []screen.Binding) {
-	m := newModel(context.Background(), Config{Output: io.Discard})
-	s := m.newSite(nil, "")
-	every := s.top().Keys()
-	for _, d := range doors() {
-		every = append(every, d.make(s).Keys()...)
-	}
-	for _, b := range append(every, m.ownKeys(s)...) {
-		if slices.ContainsFunc(all, func(listed screen.Binding) bool { return listed.Help() == b.Help() }) {
-			continue
-		}
-		at := len(all)
-		for i := range all {
-			if all[i].Group == b.Group {
-				at = i + 1
-			}
-		}
-		all = slices.Insert(all, at, b)
-	}
-	return all
 }
 
 func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
@@ -138,30 +111,9 @@ func (m *Model) hints() string {
 		width -= hintWidth(hinted[len(hinted)-3])
 		hinted = slices.Delete(hinted, len(hinted)-3, len(hinted)-2)
 	}
-	bar := help.Model{
-		ShortSeparator: "  ", Styles: help.Styles{
-			ShortKey: m.theme.Style(paint.Accent), ShortDesc: m.theme.Style(paint.Faint),
-		},
-	}
+	styles := help.Styles{ShortKey: m.theme.Style(paint.Accent), ShortDesc: m.theme.Style(paint.Faint)}
+	bar := help.Model{ShortSeparator: "  ", Styles: styles}
 	return " " + bar.ShortHelpView(hinted)
 }
 
 func hintWidth(b key.Binding) int { return lipgloss.Width(b.Help().Key+b.Help().Desc) + 3 }
-
-// KeysPage returns the manual's page on the keys.
-func KeysPage() string {
-	var b strings.Builder
-	b.WriteString("# Keys\n\n<!-- Written from the screens' tables by: go test ./ui/explorer -update -->\n\n" +
-		"`?` shows this list in the explorer. The wheel scrolls the pane under the pointer; " +
-		"a click selects a row or a tab, and a second click folds the row. " +
-		"`--no-mouse` starts without the mouse.\n")
-	all := allKeys()
-	for i, k := range all {
-		if i == 0 || k.Group != all[i-1].Group {
-			fmt.Fprintf(&b, "\n## %s\n\n| Key | Does |\n|---|---|\n", k.Group)
-		}
-		fmt.Fprintf(&b, "| `%s` | %s |\n",
-			strings.NewReplacer(" ", "` `", "|", `\|`).Replace(k.Help().Key), k.Help().Desc)
-	}
-	return b.String() + "\n## Signs\n\n    " + pages.Signs + "\n"
-}

@@ -2,8 +2,13 @@ package explorer
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
+	"io"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/cardwalk/cardwalk/fetch/signin"
+	"github.com/cardwalk/cardwalk/model/address"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -12,14 +17,10 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/about"
 	"github.com/cardwalk/cardwalk/model/compare"
-	"github.com/cardwalk/cardwalk/model/doc"
-	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/ui/explorer/browse"
 	"github.com/cardwalk/cardwalk/ui/explorer/screen"
 	"github.com/cardwalk/cardwalk/ui/paint"
 )
-
-const maxHistory = 20
 
 // site is one open site, with its screens. It is their screen.Frame.
 type site struct {
@@ -37,115 +38,37 @@ type site struct {
 
 	written []*draft.Set // the fixes that can be undone
 
-	stack []layer
-	made  map[string]screen.Screen // by their keys
+	stack   []layer
+	screens map[string]screen.Screen // that have been opened, by their keys
 }
 
-// arrival is a report, with the slow work on it already done off the main loop.
-type arrival struct {
-	site *site
-	fetch.Update
-	forTree  tea.Msg
-	overview about.Overview
-	problems model.Problems
-	diff     *compare.Diff
-}
-
-func (m *Model) newSite(session *fetch.Session, target string) *site {
-	s := &site{
-		frame: m, session: session, word: target, report: &model.Report{Site: model.Site{Target: target}},
-		made: map[string]screen.Screen{},
-	}
-	s.stack = []layer{{browse.New(s), door{stays: true}}}
+func (m *Model) newSite(session *fetch.Session, word string) *site {
+	s := &site{frame: m, session: session, word: word, screens: map[string]screen.Screen{}}
+	s.report = &model.Report{Site: model.Site{Target: word}}
+	s.stack = []layer{{browse.New(s), opener{stays: true}}}
 	return s
 }
 
-func (m *Model) open(target fetch.Target, options fetch.Options) tea.Cmd {
-	s := m.newSite(fetch.Open(m.ctx, target, options), cmp.Or(target.File, target.Given))
-	kept := m.history[:min(len(m.history), m.current+1)]
-	kept = kept[max(0, len(kept)-maxHistory):]
-	for _, old := range m.history {
-		if !slices.Contains(kept, old) {
-			old.session.Close()
-		}
-	}
-	m.history = append(slices.Clone(kept), s)
-	m.current = len(kept)
-	return s.await
+func (s *site) Report() *model.Report     { return s.report }
+func (s *site) Overview() about.Overview  { return s.overview }
+func (s *site) Diff() *compare.Diff       { return s.diff }
+func (s *site) Session() *fetch.Session   { return s.session }
+func (s *site) Theme() *paint.Theme       { return s.frame.theme }
+func (s *site) Terminal() io.Writer       { return s.frame.Output }
+func (s *site) SignInTerms() signin.Terms { return s.frame.SignIn }
+func (s *site) TargetWord() string        { return s.word }
+func (s *site) Spinner() paint.Span       { return paint.Accent.Of(s.frame.spinner.View()) }
+
+func (s *site) Say(role paint.Role, words string) { s.frame.say(role, words) }
+func (s *site) Ask(q screen.Question)             { s.frame.prompt.ask(q) }
+
+func (s *site) Offer(prompt string, choices []screen.Binding) {
+	s.frame.notice, s.frame.choices = paint.Accent.Line(prompt), choices
 }
 
-func (m *Model) travel(step int) {
-	if to := m.current + step; to >= 0 && to < len(m.history) {
-		m.current = to
-	} else {
-		m.say(paint.Faint, "There is no other site in that direction. O opens one.")
-	}
-}
-
-func (s *site) await() tea.Msg {
-	update, open := <-s.session.Updates
-	if !open {
-		return nil
-	}
-	return prepare(s, update)
-}
-
-func prepare(s *site, update fetch.Update) arrival {
-	a := arrival{site: s, Update: update, forTree: browse.Prepare(update.Report), overview: about.Survey(update.Report)}
-	if update.Done {
-		a.problems = model.ProblemsOf(update.Report)
-		if s.old != nil && !update.Unreachable {
-			a.diff = compare.Reports(s.old, update.Report)
-		}
-		for _, f := range update.Findings {
-			if f.Fix != nil {
-				f.In.Patcher.Prepare()
-			}
-		}
-	}
-	return a
-}
-
-func (m *Model) receive(a arrival) tea.Cmd {
-	s := a.site
-	s.report, s.watching, s.overview = a.Report, a.Watching, a.overview
-	if a.Done {
-		s.diff = a.diff
-	}
-	s.stack[0].Update(a.forTree)
-	if notice := s.news(a); notice != nil && s == m.site() {
-		m.notice = notice
-	}
-	return s.await
-}
-
-// news says what a save or a reload has changed.
-func (s *site) news(a arrival) paint.Line {
-	if !a.Done {
-		return nil
-	}
-	// A file that is half written, or a server that is restarting, hides the other problems without fixing them.
-	for _, f := range a.Findings {
-		if a.Watched && (a.Unreachable || f.Rule == rules.InvalidJSON && f.Node != nil && f.Node.Parent == nil &&
-			f.Node.Kind == doc.KindOther) {
-			s.reloaded = true
-			return paint.Error.Line(f.Message)
-		}
-	}
-	before, asked := s.known, s.reloaded
-	s.known, s.reloaded = a.problems, false
-	fixed, added := s.known.Since(before)
-	switch {
-	case before == nil && a.Trouble != "":
-		return paint.Warning.Line(a.Trouble)
-	case before == nil || !asked && (!a.Watched || a.Path == "" && fixed+added == 0):
-		return nil
-	case added > 0:
-		return paint.Warning.Line(fmt.Sprintf("%d fixed, %d new", fixed, added))
-	case fixed > 0:
-		return paint.Good.Line(fmt.Sprintf("%d fixed, 0 new", fixed))
-	}
-	return paint.Faint.Line("Checked again: 0 fixed, 0 new")
+func (s *site) Area() screen.Rect {
+	top := len(s.header())
+	return screen.Rect{Y: top, Width: s.frame.width, Height: max(0, s.frame.height-top-2)}
 }
 
 func (s *site) reload() {
@@ -188,4 +111,29 @@ func (s *site) undo() {
 	} else {
 		s.Say(paint.Good, "Undone.")
 	}
+}
+
+var unfitForNames = regexp.MustCompile(`[^a-zA-Z0-9.-]+`)
+
+// askToRecord keeps all that the site has answered so far.
+func (s *site) askToRecord() {
+	name := cmp.Or(strings.Trim(unfitForNames.ReplaceAllString(address.Host(s.report.URL), "-"), ".-"), "walk")
+	if s.report.Path != "" {
+		name = "walk"
+	}
+	s.Ask(screen.Question{
+		Prompt: "Record to: ", Initial: name + time.Now().Format("-2006-01-02-1504") + ".har",
+		Hint: "a HAR file of this walk, its probes, searches and calls; it opens without a network",
+		Accept: func(path string) tea.Cmd {
+			if path == "" {
+				return nil
+			}
+			return func() tea.Msg {
+				if err := s.session.Options().Recorder.Save(path); err != nil {
+					return screen.Notice(paint.Error.Line("Not recorded: " + err.Error() + "."))
+				}
+				return screen.Notice(paint.Good.Line("Recorded to " + path + "."))
+			}
+		},
+	})
 }

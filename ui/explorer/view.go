@@ -18,8 +18,8 @@ func (m *Model) View() string {
 	s := m.site()
 	switch {
 	case m.width < minWidth || m.height < minHeight:
-		lines := paint.Plain.Wrap(fmt.Sprintf("The window is too small: cardwalk needs %dx%d. q quits.", minWidth,
-			minHeight), m.width)
+		words := fmt.Sprintf("The window is too small: cardwalk needs %dx%d. q quits.", minWidth, minHeight)
+		lines := paint.Plain.Wrap(words, m.width)
 		return m.theme.Render(m.width, lines[:min(len(lines), m.height)]...)
 	case s == nil:
 		return m.welcome()
@@ -54,14 +54,14 @@ func (s *site) header() []paint.Line {
 	// The choice rests on widths that do not change, so the panes do not jump while the counts grow.
 	const longWidth, shortWidth, verdictsWidth = 42, 10, 37
 	counts, room := long, m.width-name.Width()-verdictsWidth-2
-	if offers := paint.Join(paint.Faint.Line(strings.Join(s.overview.Offers, " · ")), gap,
-		short); s.overview.Offers != nil && offers.Width() <= room {
+	offers := paint.Join(paint.Faint.Line(strings.Join(s.overview.Offers, " · ")), gap, short)
+	if s.overview.Offers != nil && offers.Width() <= room {
 		counts = offers
 	} else if room < longWidth {
 		counts = short
 	}
-	if own := (model.Counts{Errors: r.Counts.Errors, Warnings: r.Counts.Warnings}); counts.Width() > room {
-		counts = paint.Tally(own, false)
+	if counts.Width() > room {
+		counts = paint.Tally(model.Counts{Errors: r.Counts.Errors, Warnings: r.Counts.Warnings}, false)
 	}
 	if room < shortWidth {
 		return []paint.Line{
@@ -92,8 +92,7 @@ func (m *Model) statusLine() string {
 	done := len(r.Nodes) - r.Pending
 	count := paint.Faint.Line(fmt.Sprintf(" %d/%d ", done, len(r.Nodes)))
 	bar := progress.New(progress.WithWidth(barWidth), progress.WithoutPercentage(),
-		progress.WithFillCharacters('━', '─'),
-		progress.WithSolidFill("32"), progress.WithColorProfile(m.theme.Profile()))
+		progress.WithFillCharacters('━', '─'), progress.WithSolidFill("32"), progress.WithColorProfile(m.theme.Profile()))
 	bar.EmptyColor = "244"
 	room := m.width - barWidth - count.Width()
 	return m.theme.Render(room, paint.Spread(left, paint.Line{s.Spinner(), paint.Space(1)}, room)) +

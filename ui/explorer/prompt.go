@@ -8,7 +8,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
 
-	"github.com/cardwalk/cardwalk/fetch"
 	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/ui/explorer/screen"
 	"github.com/cardwalk/cardwalk/ui/paint"
@@ -30,7 +29,8 @@ func newPrompt(theme *paint.Theme) prompt {
 }
 
 func (p *prompt) ask(q screen.Question) {
-	p.Question, p.open, p.input.Prompt = q, true, " "+text.Clean(q.Prompt)
+	p.Question, p.open = q, true
+	p.input.Prompt = " " + text.Clean(q.Prompt)
 	p.input.EchoMode, p.input.CharLimit = textinput.EchoNormal, 2000
 	if q.Hidden {
 		p.input.EchoMode, p.input.CharLimit = textinput.EchoPassword, 16<<10
@@ -66,25 +66,4 @@ func (p *prompt) press(msg tea.KeyMsg, width int) tea.Cmd {
 
 func (p *prompt) view(width int) string {
 	return lipgloss.NewStyle().MaxWidth(width).Render(p.input.View())
-}
-
-func (m *Model) askSite() {
-	m.prompt.ask(screen.Question{
-		Prompt: "Open: ", Hint: "a domain, URL, folder or file; enter alone opens the demo",
-		Accept: func(typed string) tea.Cmd {
-			if typed != "" && typed != demoWord {
-				return m.open(fetch.ParseTarget(typed), m.Options.ForAnotherSite())
-			}
-			target, options, err := m.Demo()
-			if err == nil {
-				m.offerTour()
-				opened := m.open(target, options.ForAnotherSite())
-				m.site().word = demoWord
-				return opened
-			}
-			m.say(paint.Error, "The demo could not start: "+err.Error())
-			m.askSite()
-			return nil
-		},
-	})
 }
