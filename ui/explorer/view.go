@@ -91,8 +91,8 @@ func (m *Model) statusLine() string {
 	const barWidth = 10
 	done := len(r.Nodes) - r.Pending
 	count := paint.Faint.Line(fmt.Sprintf(" %d/%d ", done, len(r.Nodes)))
-	bar := progress.New(progress.WithWidth(barWidth), progress.WithoutPercentage(),
-		progress.WithFillCharacters('━', '─'), progress.WithSolidFill("32"), progress.WithColorProfile(m.theme.Profile()))
+	bar := progress.New(progress.WithWidth(barWidth), progress.WithoutPercentage(), progress.WithSolidFill("32"),
+		progress.WithFillCharacters('━', '─'), progress.WithColorProfile(m.theme.Profile()))
 	bar.EmptyColor = "244"
 	room := m.width - barWidth - count.Width()
 	return m.theme.Render(room, paint.Spread(left, paint.Line{s.Spinner(), paint.Space(1)}, room)) +
@@ -101,7 +101,7 @@ func (m *Model) statusLine() string {
 
 func (m *Model) welcome() string {
 	say := func(role paint.Role, words string) string {
-		return m.theme.Render(m.width, paint.Hang(paint.Line{paint.Space(1)}, role.Wrap(words, min(m.width-2, 72)))...)
+		return m.theme.Render(m.width, paint.Indent(1, role.Wrap(words, min(m.width-2, 72)))...)
 	}
 	return strings.Join([]string{
 		"", say(paint.Heading, "cardwalk"),

@@ -23,13 +23,15 @@ type Span struct {
 
 // Of makes a span.
 func (r Role) Of(s string) Span {
-	s = text.Clean(text.Clip(s, maxSpan))
-	s = strings.ReplaceAll(s, "##[", "## [") // CI runners take this for a command, anywhere in a line
+	s = Defuse(text.Clip(s, maxSpan))
 	if !isASCII(s) {
 		s = strings.Map(dropJoiners, s)
 	}
 	return Span{s, width(s), r}
 }
+
+// Defuse cleans a line, and breaks what CI runners take for a command anywhere in one.
+func Defuse(s string) string { return strings.ReplaceAll(text.Clean(s), "##[", "## [") }
 
 // dropJoiners breaks emoji sequences into their parts, since terminals disagree on how wide the whole is.
 func dropJoiners(r rune) rune {
@@ -196,6 +198,14 @@ func Hang(head Line, lines []Line) []Line {
 		lines[i], head = Join(head, lines[i]), indent
 	}
 	return lines
+}
+
+// Indent puts some blanks before each line.
+func Indent(columns int, lines []Line) []Line { return Hang(Line{Space(columns)}, lines) }
+
+// Hang wraps a text in the columns that a head leaves, and hangs it from that.
+func (r Role) Hang(head Line, s string, columns int) []Line {
+	return Hang(head, r.Wrap(s, columns-head.Width()))
 }
 
 // Wrap breaks a line of several spans to the given columns, between words where it can.

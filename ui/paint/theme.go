@@ -53,7 +53,8 @@ func NewTheme(w io.Writer) *Theme {
 	if r.ColorProfile() == termenv.ANSI { // some palettes make their grey the background
 		faint = r.NewStyle().Faint(true)
 	}
-	t.profile, t.styles = r.ColorProfile(), map[Role]lipgloss.Style{
+	t.profile = r.ColorProfile()
+	t.styles = map[Role]lipgloss.Style{
 		Plain:     r.NewStyle(),
 		Strong:    r.NewStyle().Bold(true),
 		Emphasis:  r.NewStyle().Italic(true),
@@ -96,13 +97,12 @@ func (t *Theme) Render(columns int, lines ...Line) string {
 		if i > 0 {
 			b.WriteByte('\n')
 		}
-		t.Append(&b, l.Fit(columns))
+		t.write(&b, l.Fit(columns))
 	}
 	return b.String()
 }
 
-// Append writes a line's text and colours to b.
-func (t *Theme) Append(b *strings.Builder, l Line) {
+func (t *Theme) write(b *strings.Builder, l Line) {
 	current := Plain
 	for _, s := range l {
 		if s.role != current && s.text != "" {
@@ -122,7 +122,7 @@ func (t *Theme) Around(r Role, clean string) string { return t.open[r] + clean +
 func (t *Theme) Print(w io.Writer, lines ...Line) error {
 	var b strings.Builder
 	for _, l := range lines {
-		t.Append(&b, l)
+		t.write(&b, l)
 		b.WriteByte('\n')
 	}
 	_, err := io.WriteString(w, b.String())

@@ -29,6 +29,11 @@ func Sign(severity rules.Severity, external bool) Span {
 	return RoleOf(severity, external).Of([...]string{rules.Note: "·", rules.Warning: "▲", rules.Error: "✗"}[severity])
 }
 
+// Fault returns some words behind the sign of a severity, and in its colour.
+func Fault(severity rules.Severity, external bool, words string) Line {
+	return Line{Sign(severity, external), RoleOf(severity, external).Of(" " + words)}
+}
+
 // Glyph says in one column how a node stands, counting what lies below it.
 func Glyph(n *model.Node) Span {
 	own := n.Problem()
@@ -66,10 +71,9 @@ func Status(n *model.Node) (status Line) {
 	own := n.Problem()
 	if own != nil {
 		fault = RoleOf(own.Severity, own.External).Line(own.Label)
-		if more := sort.Search(len(n.Findings), func(i int) bool {
-			return n.Findings[i].Severity < rules.Warning
-		}) - 1; more > 0 {
-			fault = append(fault, Faint.Of(fmt.Sprintf(" +%d", more)))
+		problems := sort.Search(len(n.Findings), func(i int) bool { return n.Findings[i].Severity < rules.Warning })
+		if problems > 1 {
+			fault = append(fault, Faint.Of(fmt.Sprintf(" +%d", problems-1)))
 		}
 	}
 	if own != nil && own.Severity == rules.Error {
@@ -119,8 +123,8 @@ func signed(n *model.Node) Span {
 			return Faint.Of("signature " + string(n.Signed()))
 		}
 	default:
-		if n.Entry != nil &&
-			slices.ContainsFunc(n.Entry.Manifests(), func(m doc.Manifest) bool { return m.Identity != "" }) {
+		hasIdentity := func(m doc.Manifest) bool { return m.Identity != "" }
+		if n.Entry != nil && slices.ContainsFunc(n.Entry.Manifests(), hasIdentity) {
 			return Faint.Of("claims an identity")
 		}
 	}
@@ -199,17 +203,14 @@ func Recording(made time.Time) string {
 
 // Explain returns all that there is to say about a rule.
 func Explain(r *rules.Rule, columns int) []Line {
-	lines := Hang(Line{Heading.Of(r.ID), Space(2)}, Faint.Wrap(r.Severities(), columns-len(r.ID)-2))
-	for _, part := range []struct {
-		label, text string
-		role        Role
-	}{
-		{"When", r.When, Plain}, {"Why", r.Why, Plain}, {"Source", r.Source, Plain}, {"Before", r.Before, Error},
-		{"After", r.After, Good},
-	} {
-		lines = append(append(lines, nil), Hang(Faint.Line(part.label).Fit(8), part.role.Wrap(part.text, columns-8))...)
+	part := func(label string, role Role, words string) []Line {
+		return append([]Line{nil}, role.Hang(Faint.Line(label).Fit(8), words, columns)...)
 	}
-	return lines
+	return slices.Concat(
+		Faint.Hang(Line{Heading.Of(r.ID), Space(2)}, r.Severities(), columns),
+		part("When", Plain, r.When), part("Why", Plain, r.Why), part("Source", Plain, r.Source),
+		part("Before", Error, r.Before), part("After", Good, r.After),
+	)
 }
 
 // RungMark says in one column how a rung of a probe went.

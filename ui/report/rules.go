@@ -19,7 +19,7 @@ func ListRules(out io.Writer) error {
 	for _, r := range rules.All {
 		head := paint.Join(paint.Strong.Line(r.ID).Fit(24),
 			paint.RoleOf(r.Severity, false).Line(r.Severity.String()).Fit(9))
-		lines = append(lines, paint.Hang(head, paint.Plain.Wrap(r.When, proseColumns-head.Width()))...)
+		lines = append(lines, paint.Plain.Hang(head, r.When, proseColumns)...)
 	}
 	lines = append(lines, nil, paint.Heading.Line("Topics"))
 	for _, topic := range tour.Topics() {

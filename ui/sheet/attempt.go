@@ -24,13 +24,10 @@ func Attempt(a model.Attempt, r *model.Report, spinner paint.Span, width int) []
 	} else if a.Pending {
 		glyph = spinner
 	}
-	lines := []paint.Line{
-		paint.Join(paint.Line{glyph, paint.Space(1)}, role.Line(ShortURL(r, a.URL)).Fit(min(width*55/100, 50)),
-			role.Line(" "+a.Detail)).Cut(width),
-	}
+	url := role.Line(ShortURL(r, a.URL)).Fit(min(width*55/100, 50))
+	lines := []paint.Line{paint.Join(paint.Line{glyph, paint.Space(1)}, url, role.Line(" "+a.Detail)).Cut(width)}
 	if a.Evidence != "" {
-		lines = append(lines,
-			paint.Hang(paint.Line{paint.Space(2)}, paint.Literal.Wrap(oneLine(a.Evidence), width-2))...)
+		lines = append(lines, paint.Indent(2, paint.Literal.Wrap(oneLine(a.Evidence), width-2))...)
 	}
 	return lines
 }

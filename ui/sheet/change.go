@@ -22,6 +22,14 @@ func LevelSign(level compare.Level) (string, paint.Role) {
 	}
 }
 
+// Change says what has changed, and of which item.
+func Change(c compare.Change) paint.Line {
+	if c.Item == "" {
+		return paint.Plain.Line(c.What)
+	}
+	return paint.Line{paint.Accent.Of(c.Item), paint.Plain.Of(": "), paint.Plain.Of(c.What)}
+}
+
 // Difference returns how the two sides of a change differ, in brackets too so that it needs no colour. It may be nil.
 func Difference(c compare.Change) (line paint.Line) {
 	switch {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/text"
@@ -29,7 +30,7 @@ func HTTP(n *model.Node, width int) []paint.Line {
 	// A body that is what it should be is under Source.
 	if d := n.Document; d != nil && len(d.Text) > 0 &&
 		(!d.OK() || n.Problem() != nil && (n.Kind != n.Declared() || d.Content.Syntax() != nil)) {
-		s.start(d.Text)
+		s.bodyStart(d.Text)
 	}
 	return s.lines
 }
@@ -39,7 +40,7 @@ func Exchange(d *model.Document, width int) []paint.Line {
 	s := &sheet{width: width}
 	s.document(d)
 	if d != nil && len(d.Text) > 0 {
-		s.start(d.Text)
+		s.bodyStart(d.Text)
 	}
 	return s.lines
 }
@@ -51,7 +52,7 @@ func (s *sheet) document(d *model.Document) {
 	}
 }
 
-func (s *sheet) start(body []byte) {
+func (s *sheet) bodyStart(body []byte) {
 	s.section()
 	s.paragraph(paint.Heading, "Start of the body")
 	s.paragraph(paint.Plain, text.Clip(string(body[:min(len(body), 2*bodyStartBytes)]), bodyStartBytes))
@@ -97,10 +98,9 @@ func (s *sheet) exchange(method string, r *model.Response) {
 	}
 	s.paragraph(paint.Faint, strings.Join(append(facts, text.Duration(x.Ended.Sub(x.Started))), ", "))
 	if !x.FirstByte.IsZero() {
-		s.paragraph(paint.Faint,
-			fmt.Sprintf("queue %d, connect %d, wait %d, read %d ms", x.Started.Sub(x.Queued).Milliseconds(),
-				x.Connected.Sub(x.Started).Milliseconds(), x.FirstByte.Sub(x.Connected).Milliseconds(),
-				x.Ended.Sub(x.FirstByte).Milliseconds()))
+		ms := func(from, to time.Time) int64 { return to.Sub(from).Milliseconds() }
+		s.paragraph(paint.Faint, fmt.Sprintf("queue %d, connect %d, wait %d, read %d ms", ms(x.Queued, x.Started),
+			ms(x.Started, x.Connected), ms(x.Connected, x.FirstByte), ms(x.FirstByte, x.Ended)))
 	}
 	s.section()
 	s.headers("< ", x.Received)
@@ -113,8 +113,7 @@ func (s *sheet) headers(direction string, header http.Header) {
 	names := slices.Sorted(maps.Keys(header))
 	for _, name := range names[:min(len(names), maxListed)] {
 		head := paint.Line{paint.Faint.Of(direction), paint.Accent.Of(name + ": ")}.Cut(s.width * 2 / 3)
-		s.add(paint.Hang(head,
-			paint.Plain.Wrap(text.Clip(strings.Join(header[name], ", "), 400), s.width-head.Width()))...)
+		s.add(paint.Plain.Hang(head, text.Clip(strings.Join(header[name], ", "), 400), s.width)...)
 	}
 	s.more(len(names))
 }

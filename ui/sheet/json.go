@@ -69,7 +69,7 @@ func sourceUpTo(raw []byte, width, most int) (lines []paint.Line) {
 		if raw[0] == '{' || raw[0] == '[' {
 			coloured = JSON(words, false)
 		}
-		lines = append(lines, paint.Hang(paint.Line{paint.Space(indent)}, coloured.Wrap(width-indent))...)
+		lines = append(lines, paint.Indent(indent, coloured.Wrap(width-indent))...)
 	}
 	if len(raw) > most {
 		lines = append(lines, paint.Faint.Line("…"))

@@ -21,11 +21,9 @@ func Rungs(n *model.Node) (rungs []*model.Rung) {
 // rung adds a rung's line, behind a lead of two columns.
 func (s *sheet) rung(lead string, r *model.Rung) {
 	const nameWidth = 27
-	name := paint.Line{
-		paint.Plain.Of(lead), paint.RungMark(r), paint.Plain.Of(" " + r.Name),
-	}.Fit(min(nameWidth+4, s.width*3/5))
-	s.add(paint.Spread(paint.Join(name, paint.Faint.Line(" "+r.Status)),
-		paint.Faint.Line(" "+text.Duration(r.Took)), s.width))
+	name := paint.Line{paint.Plain.Of(lead), paint.RungMark(r), paint.Plain.Of(" " + r.Name)}
+	left := paint.Join(name.Fit(min(nameWidth+4, s.width*3/5)), paint.Faint.Line(" "+r.Status))
+	s.add(paint.Spread(left, paint.Faint.Line(" "+text.Duration(r.Took)), s.width))
 }
 
 // Ladder shows a node's rungs, and below them the open one's request and answer. -1 opens the node's own document.

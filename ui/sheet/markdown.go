@@ -25,8 +25,7 @@ const (
 	maxCells     = 50_000
 )
 
-// isTame reports whether a text can be parsed quickly.
-func isTame(written string) bool {
+func parsesQuickly(written string) bool {
 	pairs, cells := 0, 0
 	for paragraph := range strings.SplitSeq(written, "\n\n") {
 		signs, columns, rows := strings.Count(paragraph, "["), 0, 0
@@ -53,7 +52,7 @@ type markdown []byte
 // Markdown lays a text out, wrapped and styled. HTML in it is shown as it is written.
 func Markdown(written string, width int) []paint.Line {
 	written = strings.ReplaceAll(written, "\r\n", "\n")
-	if !isTame(written) {
+	if !parsesQuickly(written) {
 		s := &sheet{width: width}
 		s.prose(paint.Plain, written)
 		return s.lines
@@ -184,8 +183,8 @@ func (m markdown) table(table *tables.Table, width int) (lines []paint.Line) {
 				if i == 0 {
 					mark = paint.Accent.Line("• ")
 				}
-				lines = append(lines, paint.Hang(mark,
-					paint.Join(paint.Faint.Line(rows[0][i].Cut(30).String()+": "), cell).Wrap(width-2))...)
+				label := paint.Faint.Line(rows[0][i].Cut(30).String() + ": ")
+				lines = append(lines, paint.Hang(mark, paint.Join(label, cell).Wrap(width-2))...)
 			}
 		}
 		if total <= width {

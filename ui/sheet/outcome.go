@@ -14,6 +14,8 @@ import (
 // shownBytes of an answer are laid out. The rest is saved or copied, not read in a pane.
 const shownBytes = 96 << 10
 
+const onlyTheStart = "This is only its start. ctrl+s saves all of it."
+
 // Outcome shows what a call has brought so far.
 func Outcome(o call.Outcome, width int) []paint.Line {
 	s := &sheet{width: width}
@@ -52,8 +54,7 @@ func Outcome(o call.Outcome, width int) []paint.Line {
 func (s *sheet) notes(notes []call.Note) {
 	for _, note := range notes {
 		if note.Text != "" {
-			head := paint.Accent.Line(note.Level + " ")
-			s.add(paint.Hang(head, paint.Faint.Wrap(note.Text, s.width-head.Width()))...)
+			s.add(paint.Faint.Hang(paint.Accent.Line(note.Level+" "), note.Text, s.width)...)
 		}
 	}
 }
@@ -78,14 +79,14 @@ func (s *sheet) blocks(blocks []call.Block) {
 			s.add(sourceUpTo([]byte(b.Text[:min(len(b.Text), 4*room)]), s.width, room)...)
 			room -= len(b.Text)
 		case call.Link:
-			s.add(paint.Hang(paint.Accent.Line("→ "), paint.Plain.Wrap(b.Label(), s.width-2))...)
+			s.add(paint.Plain.Hang(paint.Accent.Line("→ "), b.Label(), s.width)...)
 		case call.File:
 			s.add(paint.Line{paint.Literal.Of(b.Label()), paint.Faint.Of("  ctrl+s saves it")}.Wrap(s.width)...)
 		}
 		const least = 50 // that a block counts for
 		room -= least
 		if room <= 0 {
-			s.paragraph(paint.Faint, "This is only its start. ctrl+s saves all of it.")
+			s.paragraph(paint.Faint, onlyTheStart)
 			return
 		}
 	}
@@ -99,7 +100,7 @@ func Results(o call.Outcome, width int) []paint.Line {
 		s.add(sourceUpTo(result, width, room)...)
 		room -= len(result)
 		if room <= 0 {
-			s.paragraph(paint.Faint, "This is only its start. ctrl+s saves all of it.")
+			s.paragraph(paint.Faint, onlyTheStart)
 			break
 		}
 	}
@@ -112,7 +113,7 @@ func Wire(o call.Outcome, width int) []paint.Line {
 	first := max(0, slices.IndexFunc(o.Steps, func(step *model.Step) bool { return step.Stage == model.Invoke }))
 	s.steps(o.Steps[first:])
 	for _, heard := range o.Heard[:min(len(o.Heard), 100)] {
-		s.rule("from the server", heard.At.Format("15:04:05.000"))
+		s.divider("from the server", heard.At.Format("15:04:05.000"))
 		s.add(sourceUpTo(heard.Raw, width, 2<<10)...)
 	}
 	if first > 0 {
@@ -128,13 +129,13 @@ func (s *sheet) steps(steps []*model.Step) {
 		if step.Exchange != nil {
 			when = step.Exchange.Started.Format("15:04:05.000") + ", " + when
 		}
-		s.rule(cmp.Or(step.Call, step.Method), when)
+		s.divider(cmp.Or(step.Call, step.Method), when)
 		s.step(step)
 	}
 	s.more(len(steps))
 }
 
-func (s *sheet) rule(title, note string) {
+func (s *sheet) divider(title, note string) {
 	s.section()
 	head := paint.Line{paint.Faint.Of("── "), paint.Heading.Of(title), paint.Faint.Of(" " + note + " ")}
 	s.add(append(head, paint.Faint.Repeat("─", s.width-head.Width())))

@@ -45,7 +45,7 @@ func smallDiff(f *model.Finding, width int) (lines []paint.Line) {
 			for _, row := range rows[:min(len(rows), most)] {
 				row = strings.TrimSpace(row)
 				if row != "" {
-					lines = append(lines, paint.Hang(role.Line("  "+sign), role.Wrap(row, width-4))...)
+					lines = append(lines, role.Hang(role.Line("  "+sign), row, width)...)
 				}
 			}
 			if len(rows) > most {

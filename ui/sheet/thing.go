@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/cardwalk/cardwalk/model/about"
 	"github.com/cardwalk/cardwalk/model/rules"
@@ -45,7 +44,7 @@ func (s *sheet) thing(t about.Thing) []paint.Line {
 	if t.Examples != nil {
 		s.heading("Ask it", "")
 		for _, example := range t.Examples[:min(len(t.Examples), maxListed)] {
-			s.add(paint.Hang(paint.Faint.Line("• "), paint.Plain.Wrap(example, width-2))...)
+			s.add(paint.Plain.Hang(paint.Faint.Line("• "), example, width)...)
 		}
 	}
 	s.findings(listed[upTo(rules.Error):upTo(rules.Warning)])
@@ -95,37 +94,13 @@ func (s *sheet) title(t about.Thing) {
 	}
 }
 
-// prose adds a text of any length.
-func (s *sheet) prose(role paint.Role, words string) {
-	for line := range strings.Lines(strings.TrimSpace(words)) {
-		s.add(spans(role, strings.TrimRight(line, "\r\n")).Wrap(s.width)...)
-	}
-}
-
-// spans makes a line of a text that may be longer than a span.
-func spans(role paint.Role, words string) (line paint.Line) {
-	for rest := strings.ReplaceAll(words, "\t", "  "); rest != ""; {
-		end := min(len(rest), 2000)
-		for end < len(rest) && !utf8.RuneStart(rest[end]) {
-			end++
-		}
-		line, rest = append(line, role.Of(rest[:end])), rest[end:]
-	}
-	return line
-}
-
-func (s *sheet) heading(title, note string) {
-	s.section()
-	s.add(paint.Line{paint.Heading.Of(title), paint.Faint.Of("  " + note)}.Cut(s.width))
-}
-
 func (s *sheet) facts(all []about.Fact) {
 	s.section()
 	for _, fact := range all {
 		role, value := paint.Plain, fact.Value
 		if fact.Severity >= rules.Warning {
 			role = paint.RoleOf(fact.Severity, false)
-			value = paint.Line{paint.Sign(fact.Severity, false)}.String() + " " + value
+			value = paint.Sign(fact.Severity, false).String() + " " + value
 		} else if fact.Label == "" {
 			role = paint.Faint
 		}
@@ -173,7 +148,7 @@ func (s *sheet) fieldRows(fields []schema.Field, indent, column int) {
 				form = append(form, part, paint.Space(2))
 			}
 		}
-		lines := s.wrap(paint.Plain, f.Description, s.width-column)
+		lines := wrap(paint.Plain, f.Description, s.width-column)
 		if len(lines) == 1 && form.Width()+lines[0].Width() <= s.width-column {
 			lines[0] = paint.Join(form, lines[0])
 		} else if form != nil {
@@ -203,10 +178,8 @@ func (s *sheet) list(list about.List) {
 	for _, t := range list.Things {
 		words := traits(t.Traits)
 		if t.Problem != "" {
-			words = paint.Join(words, paint.Line{
-				paint.Space(min(1, len(words))), paint.Sign(t.Severity, false),
-				paint.RoleOf(t.Severity, false).Of(" " + t.Problem),
-			})
+			gap := paint.Line{paint.Space(min(1, len(words)))}
+			words = paint.Join(words, gap, paint.Fault(t.Severity, false, t.Problem))
 		}
 		if words != nil {
 			words = append(words, paint.Space(2))

@@ -41,10 +41,11 @@ func New(f screen.Frame) screen.Screen {
 }
 
 func (a *answers) Keys() []screen.Binding {
-	return slices.Concat(screen.Moves(a.panes().List.Inner().Height, a.cursor.Move), screen.Group("In Answers",
+	own := screen.Group("In Answers",
 		screen.Bind("enter", "enter", "show it in the tree", screen.Do(a.reveal)).Hinted("go there", a.hit() != nil),
 		screen.Bind("s,/", "s", "ask another question", screen.Do(a.ask)).Hinted("ask again", true),
-	), a.split.Keys())
+	)
+	return slices.Concat(screen.Moves(a.panes().List.Inner().Height, a.cursor.Move), own, a.split.Keys())
 }
 
 func (a *answers) panes() screen.Panes {
@@ -112,9 +113,7 @@ func (a *answers) list(at screen.Rect) string {
 	case a.question != a.ranked.question:
 		lines = paint.Faint.Wrap("Ranking…", inner.Width)
 	case len(hits) > 0:
-		lines, box.Note = screen.Page{Length: len(hits), Line: func(i int) paint.Line {
-			return a.cursor.Row(i, hitLine(hits[i], inner.Width-2), inner.Width)
-		}}.Window(a.cursor.Top, inner.Height)
+		lines, box.Note = a.cursor.Window(len(hits), inner, a.line)
 	case a.question != "":
 		lines = paint.Faint.Wrap("None of these words is in the site's entries or tools. s asks again.", inner.Width)
 	}
@@ -124,7 +123,8 @@ func (a *answers) list(at screen.Rect) string {
 	return box.Lines(a.Theme(), at, lines)
 }
 
-func hitLine(hit rank.Hit, width int) paint.Line {
+func (a *answers) line(index, width int) paint.Line {
+	hit := a.ranked.hits[index]
 	name, kind := paint.Plain.Line(hit.Node.Name), hit.Node.Label()
 	if hit.IsItem {
 		name = paint.Line{paint.Plain.Of(hit.Node.Item(hit.Index).Name), paint.Faint.Of("  " + hit.Node.Name)}

@@ -229,7 +229,7 @@ func (d *detailPane) window(at screen.Rect) (lines []paint.Line, note string) {
 	for i := d.scroll; i < page.Length && len(lines) < at.Height; i++ {
 		const gutter = 4
 		wrapped := page.Line(i).Wrap(at.Width - gutter)
-		lines = slices.Concat(lines, wrapped[:1], paint.Hang(paint.Line{paint.Space(gutter)}, wrapped[1:]))
+		lines = slices.Concat(lines, wrapped[:1], paint.Indent(gutter, wrapped[1:]))
 	}
 	return lines, fmt.Sprintf("from %d of %d", d.scroll+1, page.Length)
 }

@@ -109,10 +109,8 @@ func (p *treePane) banner(width int) []paint.Line {
 		return nil
 	}
 	f := problems[0]
-	line := paint.Line{
-		paint.Space(2), paint.Sign(f.Severity, false), paint.RoleOf(f.Severity, false).Of(" " + f.Label + ": "),
-		paint.Plain.Of(f.Message),
-	}
+	label := paint.Fault(f.Severity, false, f.Label+": ")
+	line := paint.Join(paint.Line{paint.Space(2)}, label, paint.Plain.Line(f.Message))
 	return []paint.Line{paint.Spread(line, paint.Faint.Line(fmt.Sprintf("P shows %d", len(problems))), width)}
 }
 

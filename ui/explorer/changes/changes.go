@@ -26,9 +26,10 @@ type changeList struct {
 
 	diff *compare.Diff // nil until the walk has ended
 	rows []*compare.Row
-	page screen.Page // of the row under the cursor
-	of   *compare.Row
-	wide int
+
+	page      screen.Page // of the row under the cursor
+	pageRow   *compare.Row
+	pageWidth int
 }
 
 // New returns the screen.
@@ -41,8 +42,8 @@ func (c *changeList) row() *compare.Row {
 	return c.rows[min(max(0, c.cursor.At), len(c.rows)-1)]
 }
 
-// choose lists the rows that have changes, and those above them.
-func (c *changeList) choose() {
+// pickRows takes the rows that have changes, and those above them.
+func (c *changeList) pickRows() {
 	c.rows = nil
 	if c.diff == nil {
 		return
@@ -50,24 +51,28 @@ func (c *changeList) choose() {
 	wanted := -1 // the depth of the latest row that is listed
 	for _, row := range slices.Backward(c.diff.Rows) {
 		if c.all || row.Changes != nil || row.Depth < wanted {
-			c.rows, wanted = append(c.rows, row), row.Depth
+			c.rows = append(c.rows, row)
+			wanted = row.Depth
 		}
 	}
 	slices.Reverse(c.rows)
 }
 
+func (c *changeList) toggleAll() {
+	c.all = !c.all
+	c.pickRows()
+}
+
 // Keys implements screen.Screen.
 func (c *changeList) Keys() []screen.Binding {
-	return slices.Concat(screen.Moves(c.panes().List.Inner().Height, c.move), c.split.Keys(), screen.Group("In Changes",
+	own := screen.Group("In Changes",
 		screen.Bind("tab", "tab", "to the other pane", screen.Do(func() { c.split.InDetail = !c.split.InDetail })).
 			Hinted("pane", true),
-		screen.Bind("a", "a", "with or without what has not changed", screen.Do(func() {
-			c.all = !c.all
-			c.choose()
-		})).Hinted("all", true),
-		screen.Bind("enter", "enter", "show it in the tree", screen.Do(c.open)).
+		screen.Bind("a", "a", "with or without what has not changed", screen.Do(c.toggleAll)).Hinted("all", true),
+		screen.Bind("enter", "enter", "show it in the tree", screen.Do(c.reveal)).
 			If(c.row() != nil && c.row().New != nil).Hinted("show in the tree", true),
-	))
+	)
+	return slices.Concat(screen.Moves(c.panes().List.Inner().Height, c.move), c.split.Keys(), own)
 }
 
 func (c *changeList) move(rows int) {
@@ -78,7 +83,7 @@ func (c *changeList) move(rows int) {
 	}
 }
 
-func (c *changeList) open() {
+func (c *changeList) reveal() {
 	if row := c.row(); row != nil && row.New != nil {
 		c.Reveal(screen.Place{Spot: model.Spot{Node: row.New}})
 	}
@@ -92,17 +97,19 @@ func (c *changeList) Update(msg tea.Msg) tea.Cmd {
 		if c.panes().Detail.Holds(msg) {
 			c.scroll += screen.Wheel(msg)
 		} else if c.cursor.Point(msg, c.panes().List) {
-			c.open()
+			c.reveal()
 		}
 	case screen.Settle:
 		if c.diff != c.Diff() {
 			c.diff = c.Diff()
-			c.choose()
+			c.pickRows()
 		}
 		c.cursor.Settle(len(c.rows), c.panes().List.Inner().Height)
 		inner := c.panes().Detail.Inner()
-		if row := c.row(); row != c.of || inner.Width != c.wide {
-			c.of, c.wide, c.scroll, c.page = row, inner.Width, 0, screen.PageOf(describe(row, max(20, inner.Width)))
+		if row := c.row(); row != c.pageRow || inner.Width != c.pageWidth {
+			c.page = screen.PageOf(describe(row, max(20, inner.Width)))
+			c.pageRow, c.pageWidth = row, inner.Width
+			c.scroll = 0
 		}
 		c.scroll = c.page.Clamp(c.scroll, inner.Height)
 	}
@@ -125,13 +132,12 @@ func (c *changeList) list(at screen.Rect) string {
 		return box.Lines(c.Theme(), at, paint.Good.Wrap("Nothing has changed. esc shows the site.", inner.Width))
 	}
 	var lines []paint.Line
-	lines, box.Note = screen.Page{Length: len(c.rows), Line: func(i int) paint.Line {
-		return c.cursor.Row(i, line(c.rows[i], inner.Width-2), inner.Width)
-	}}.Window(c.cursor.Top, inner.Height)
+	lines, box.Note = c.cursor.Window(len(c.rows), inner, c.line)
 	return box.Lines(c.Theme(), at, lines)
 }
 
-func line(row *compare.Row, width int) paint.Line {
+func (c *changeList) line(index, width int) paint.Line {
+	row := c.rows[index]
 	indent := paint.Space(2 * min(row.Depth, 8))
 	if row.Changes == nil {
 		return paint.Line{indent, paint.Faint.Of("· " + row.Node().Name)}
@@ -142,8 +148,8 @@ func line(row *compare.Row, width int) paint.Line {
 	if more := len(row.Changes) - 1; more > 0 {
 		what = fmt.Sprintf("%s +%d", what, more)
 	}
-	return paint.Join(paint.Line{indent, role.Of(sign + " "), paint.Plain.Of(row.Node().Name)}.Fit(min(width*2/5, 40)),
-		role.Line(" "+what))
+	name := paint.Line{indent, role.Of(sign + " "), paint.Plain.Of(row.Node().Name)}
+	return paint.Join(name.Fit(min(width*2/5, 40)), role.Line(" "+what))
 }
 
 func describe(row *compare.Row, width int) (lines []paint.Line) {
@@ -156,14 +162,10 @@ func describe(row *compare.Row, width int) (lines []paint.Line) {
 	}
 	for _, change := range row.Changes {
 		sign, role := sheet.LevelSign(change.Level)
-		title := role.Line(string(change.Level) + " ")
-		if change.Item != "" {
-			title = append(title, paint.Accent.Of(change.Item), paint.Plain.Of(": "))
-		}
-		lines = append(append(lines, nil),
-			paint.Hang(role.Line(sign+" "), append(title, paint.Plain.Of(change.What)).Wrap(width-2))...)
+		title := paint.Join(role.Line(string(change.Level)+" "), sheet.Change(change))
+		lines = append(append(lines, nil), paint.Hang(role.Line(sign+" "), title.Wrap(width-2))...)
 		if difference := sheet.Difference(change); difference != nil {
-			lines = append(lines, paint.Hang(paint.Line{paint.Space(2)}, difference.Wrap(width-2))...)
+			lines = append(lines, paint.Indent(2, difference.Wrap(width-2))...)
 		}
 	}
 	return lines
@@ -171,7 +173,6 @@ func describe(row *compare.Row, width int) (lines []paint.Line) {
 
 func (c *changeList) detail(at screen.Rect) string {
 	lines, note := c.page.Window(c.scroll, at.Inner().Height)
-	return screen.Box{
-		Title: paint.Heading.Line("What differs"), Note: note, InUse: c.split.InDetail,
-	}.Lines(c.Theme(), at, lines)
+	box := screen.Box{Title: paint.Heading.Line("What differs"), Note: note, InUse: c.split.InDetail}
+	return box.Lines(c.Theme(), at, lines)
 }

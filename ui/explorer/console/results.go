@@ -74,7 +74,7 @@ func (r *resultPane) layOut(of layout) (lines []paint.Line) {
 		return sheet.Outcome(o, of.width)
 	}
 	for _, a := range c.attempts {
-		lines = append(lines, paint.Hang(paint.Accent.Line("> "), paint.Strong.Wrap(a.request.Text, of.width-2))...)
+		lines = append(lines, paint.Strong.Hang(paint.Accent.Line("> "), a.request.Text, of.width)...)
 		lines = append(append(lines, sheet.Outcome(a.outcome, of.width)...), nil)
 	}
 	return lines[:len(lines)-1]

@@ -140,7 +140,7 @@ func (s *signInPrompt) lines(width int) []paint.Line {
 	c := s.callee
 	lines := append(paint.Warning.Wrap(text.Sentence(cmp.Or(s.why, "sign in to "+c.peer.Host())), width), nil)
 	choice := func(key, words string) {
-		lines = append(lines, paint.Hang(paint.Accent.Line(key).Fit(7), paint.Plain.Wrap(words, width-7))...)
+		lines = append(lines, paint.Plain.Hang(paint.Accent.Line(key).Fit(7), words, width)...)
 	}
 	if s.waiting() {
 		words := "Waiting for you to allow it at " + s.login.Issuer + ". If no browser opens, y copies this URL:"

@@ -108,7 +108,7 @@ func (c *callee) messageLines(width int) []paint.Line {
 		if i+1 == c.example {
 			role = paint.Accent
 		}
-		lines = append(lines, paint.Hang(paint.Faint.Line("• "), role.Wrap(examples[i], width-2))...)
+		lines = append(lines, role.Hang(paint.Faint.Line("• "), examples[i], width)...)
 	}
 	return lines
 }
@@ -118,13 +118,13 @@ func (c *callee) listLines(width, height int) (lines []paint.Line) {
 		return paint.Faint.Wrap("It lists no tool, prompt or resource.", width)
 	}
 	c.list.Settle(len(c.items), height)
-	for i := c.list.Top; i < min(len(c.items), c.list.Top+height); i++ {
+	lines, _ = c.list.Window(len(c.items), screen.Rect{Width: width, Height: height}, func(i, _ int) paint.Line {
 		item := c.items[i]
 		words := paint.Join(paint.Plain.Line(item.Name).Fit(min(32, width/2)), paint.Line{paint.Space(1)})
 		if item.Sort != doc.Tool {
 			words = append(words, paint.Accent.Of(item.Sort.String()+" "))
 		}
-		lines = append(lines, c.list.Row(i, paint.Join(words, sheet.Gist(item.Description)), width))
-	}
+		return paint.Join(words, sheet.Gist(item.Description))
+	})
 	return lines
 }

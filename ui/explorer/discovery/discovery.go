@@ -35,13 +35,14 @@ func New(f screen.Frame) screen.Screen { return &discovery{Frame: f} }
 func (d *discovery) Focus() screen.Focus { return screen.Focus{} }
 
 func (d *discovery) Keys() []screen.Binding {
+	const group = "In Discovery"
 	if d.opened != nil {
-		return append(d.opened.Keys(), screen.Group("In Discovery", screen.Bind("esc,backspace,enter,left,h", "esc",
-			"close the row", screen.Do(func() { d.opened = nil })).Hinted("close", true))...)
+		back := screen.Bind("esc,backspace,enter,left,h", "esc", "close the row", screen.Do(func() { d.opened = nil }))
+		return append(d.opened.Keys(), screen.Group(group, back.Hinted("close", true))...)
 	}
-	return append(screen.Moves(d.Area().Inner().Height, d.cursor.Move),
-		screen.Group("In Discovery", screen.Bind("enter,right,l", "enter", "open the row to its request and answer",
-			screen.Do(d.open)).Hinted("open", true))...)
+	open := screen.Bind("enter,right,l", "enter", "open the row to its request and answer", screen.Do(d.open))
+	moves := screen.Moves(d.Area().Inner().Height, d.cursor.Move)
+	return append(moves, screen.Group(group, open.Hinted("open", true))...)
 }
 
 func (d *discovery) Update(msg tea.Msg) tea.Cmd {
@@ -57,8 +58,8 @@ func (d *discovery) Update(msg tea.Msg) tea.Cmd {
 			d.open()
 		}
 	case screen.Settle:
-		d.layOut(d.Area().Inner().Width - 2)
-		d.cursor.Settle(len(d.routes)+len(d.Report().Requests), d.Area().Inner().Height)
+		d.layOut(d.Area().Inner().Width - screen.CursorWidth)
+		d.cursor.Settle(d.length(), d.Area().Inner().Height)
 	}
 	return nil
 }
@@ -74,14 +75,13 @@ func (d *discovery) layOut(width int) {
 	r := d.Report()
 	d.routes = nil
 	for _, route := range model.Routes {
-		head := paint.Hang(paint.Heading.Line(string(route)).Fit(routeWidth),
-			paint.Faint.Wrap(route.About(), width-routeWidth))
+		head := paint.Faint.Hang(paint.Heading.Line(string(route)).Fit(routeWidth), route.About(), width)
 		for i, a := range r.Discovery {
 			if a.Route != route {
 				continue
 			}
-			for _, line := range append(head,
-				paint.Hang(paint.Line{paint.Space(2)}, sheet.Attempt(a, r, d.Spinner(), width-2))...) {
+			attempt := paint.Indent(2, sheet.Attempt(a, r, d.Spinner(), width-2))
+			for _, line := range append(head, attempt...) {
 				d.routes = append(d.routes, row{line, &r.Discovery[i]})
 			}
 			head = nil
@@ -110,8 +110,8 @@ func (d *discovery) open() {
 			lines = slices.Concat(paint.Plain.Wrap(a.Route.About(), width), []paint.Line{nil},
 				sheet.Attempt(a, d.Report(), d.Spinner(), width), []paint.Line{nil})
 		}
-		return paint.Line{paint.Heading.Of("Discovery"), paint.Faint.Of(" › " + cmp.Or(string(a.Route), "a request"))},
-			append(lines, sheet.Exchange(a.Document, width)...)
+		title = paint.Line{paint.Heading.Of("Discovery"), paint.Faint.Of(" › " + cmp.Or(string(a.Route), "a request"))}
+		return title, append(lines, sheet.Exchange(a.Document, width)...)
 	}}
 }
 
@@ -119,14 +119,17 @@ func (d *discovery) View() string {
 	if d.opened != nil {
 		return d.opened.View()
 	}
-	requests, inner := d.Report().Requests, d.Area().Inner()
-	lines, note := screen.Page{Length: len(d.routes) + len(requests), Line: func(i int) paint.Line {
-		if i < len(d.routes) {
-			return d.cursor.Row(i, d.routes[i].line, inner.Width)
-		}
-		return d.cursor.Row(i, d.requestLine(requests[i-len(d.routes)], inner.Width-2), inner.Width)
-	}}.Window(d.cursor.Top, inner.Height)
+	lines, note := d.cursor.Window(d.length(), d.Area().Inner(), d.line)
 	return screen.Box{Title: paint.Heading.Line("Discovery"), Note: note, InUse: true}.Lines(d.Theme(), d.Area(), lines)
+}
+
+func (d *discovery) length() int { return len(d.routes) + len(d.Report().Requests) }
+
+func (d *discovery) line(index, width int) paint.Line {
+	if index < len(d.routes) {
+		return d.routes[index].line
+	}
+	return d.requestLine(d.Report().Requests[index-len(d.routes)], width)
 }
 
 func (d *discovery) requestLine(r *model.Response, width int) paint.Line {
@@ -139,8 +142,8 @@ func (d *discovery) requestLine(r *model.Response, width int) paint.Line {
 		role = paint.Faint
 	}
 	x := r.Exchange
-	head := paint.Join(role.Line("  "+status+" "), paint.Plain.Line(cmp.Or(r.Path, sheet.ShortURL(d.Report(), r.URL))).
-		Fit(min(width*40/100, 56)), paint.Line{paint.Space(1)})
+	name := paint.Plain.Line(cmp.Or(r.Path, sheet.ShortURL(d.Report(), r.URL)))
+	head := paint.Join(role.Line("  "+status+" "), name.Fit(min(width*40/100, 56)), paint.Line{paint.Space(1)})
 	took := paint.Faint.Line(text.Duration(x.Ended.Sub(x.Started)))
 	room := width - head.Width() - 9
 	column := func(t time.Time) int { return max(0, min(room-1, int(int64(room)*int64(t.Sub(start))/int64(span)))) }

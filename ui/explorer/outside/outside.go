@@ -37,13 +37,13 @@ func Browse(f screen.Frame, link string) tea.Cmd {
 	}
 }
 
-// Edit opens a document at a position, if it is a local file. It may be nil.
+// Edit opens a document, which may be nil, at a position if it is a local file.
 func Edit(f screen.Frame, in *model.Document, at jsondoc.Position) tea.Cmd {
 	if in == nil || in.Path == "" || in.Path == model.StandardInput || f.Report().Recording != "" {
 		f.Say(paint.Faint, "There is no local file to edit here.")
 		return nil
 	}
-	command, err := editorCommand(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")), in.Path, at)
+	command, err := editorCommand(chosenEditor(), in.Path, at)
 	if err != nil {
 		f.Say(paint.Warning, err.Error())
 		return nil
@@ -61,7 +61,7 @@ func EditText(f screen.Frame, name string, content []byte, then func([]byte) tea
 		return nil
 	}
 	_, err = file.Write(content)
-	command, unset := editorCommand(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")), file.Name(), jsondoc.Position{})
+	command, unset := editorCommand(chosenEditor(), file.Name(), jsondoc.Position{})
 	err = errors.Join(err, file.Close(), unset)
 	if err != nil {
 		_ = os.Remove(file.Name())
@@ -83,9 +83,11 @@ func EditText(f screen.Frame, name string, content []byte, then func([]byte) tea
 
 // EditKey binds the key that edits.
 func EditKey(f screen.Frame, edit func() tea.Cmd) []screen.Binding {
-	return screen.Group("Take away", screen.Bind("e", "e", "edit the local file at the finding's line",
-		screen.Start(edit)).Hinted("edit", f.Report().Path != "" && f.Report().Recording == ""))
+	key := screen.Bind("e", "e", "edit the local file at the finding's line", screen.Start(edit))
+	return screen.Group("Take away", key.Hinted("edit", f.Report().Path != "" && f.Report().Recording == ""))
 }
+
+func chosenEditor() string { return cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")) }
 
 func editorCommand(editor, path string, at jsondoc.Position) ([]string, error) {
 	command, err := shellwords.Parse(editor)
@@ -95,8 +97,8 @@ func editorCommand(editor, path string, at jsondoc.Position) ([]string, error) {
 	if err != nil || len(command) == 0 {
 		return nil, fmt.Errorf("set $VISUAL or $EDITOR to your editor to open %s", path)
 	}
-	path, err = filepath.Abs(path)
-	if err != nil { // so that no file name is taken for an option
+	path, err = filepath.Abs(path) // so that no file name is taken for an option
+	if err != nil {
 		return nil, err
 	}
 	line := max(at.Line, 1)

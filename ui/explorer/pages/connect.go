@@ -63,7 +63,7 @@ func (c *connectScreen) text(width int) (title paint.Line, lines []paint.Line) {
 	lines = slices.Concat(lines, paint.Faint.Wrap(client.Where, width), []paint.Line{nil},
 		sheet.Source([]byte(settings.Text), width), []paint.Line{nil})
 	for _, remark := range settings.Remarks {
-		lines = append(lines, paint.Hang(paint.Accent.Line("→ "), paint.Plain.Wrap(remark, width-2))...)
+		lines = append(lines, paint.Plain.Hang(paint.Accent.Line("→ "), remark, width)...)
 	}
 	return title, lines
 }

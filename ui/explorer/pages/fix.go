@@ -26,7 +26,7 @@ type fixScreen struct {
 	scroll int
 
 	preview *preview // nil until it is made
-	asked   int      // counts the previews, so that a late one is told
+	asked   int      // counts the previews, so that a late one is dropped
 }
 
 // preview is the fixes, made and not written.
@@ -62,7 +62,8 @@ func (s *fixScreen) prepare() tea.Cmd {
 	s.asked++
 	s.preview, s.scroll = nil, 0
 	r, p := s.Report(), &preview{owner: s, asked: s.asked}
-	findings, secrets := fetch.Fixes(s.unsafe)(&model.Report{Findings: s.all}), s.Session().Options().Secrets
+	findings := fetch.Fixes(s.unsafe)(&model.Report{Findings: s.all})
+	secrets := s.Session().Options().Secrets
 	return func() tea.Msg {
 		p.drafts = &draft.Set{Remote: true, Recorded: r.Recording != ""}
 		p.made = p.drafts.Apply(r, findings)
@@ -70,11 +71,15 @@ func (s *fixScreen) prepare() tea.Cmd {
 		p.lines = strings.Split(strings.TrimSuffix(p.patch, "\n"), "\n")
 		for _, f := range p.drafts.Files {
 			if f.Problem != nil {
-				p.lines = slices.Insert(p.lines, 0, f.Name+" stays as it is: "+f.Problem.Error()+".")
+				p.lines = slices.Insert(p.lines, 0, whyUnchanged(f))
 			}
 		}
 		return p
 	}
+}
+
+func whyUnchanged(f *draft.File) string {
+	return f.Name + " stays as it is: " + f.Problem.Error() + "."
 }
 
 func (s *fixScreen) canWrite() bool {
@@ -109,7 +114,7 @@ func (s *fixScreen) write() {
 	s.Say(paint.Good, "Written. u undoes it.")
 	for _, f := range drafts.Files {
 		if f.Problem != nil {
-			s.Say(paint.Error, f.Name+" stays as it is: "+f.Problem.Error()+".")
+			s.Say(paint.Error, whyUnchanged(f))
 		}
 	}
 }

@@ -17,7 +17,8 @@ func Help(f screen.Frame, all []screen.Binding) screen.Screen {
 
 func ownFirst(all, own []screen.Binding) []screen.Binding {
 	place := func(b screen.Binding) int {
-		switch i := slices.IndexFunc(own, func(other screen.Binding) bool { return other.Group == b.Group }); {
+		i := slices.IndexFunc(own, func(other screen.Binding) bool { return other.Group == b.Group })
+		switch {
 		case strings.HasPrefix(b.Group, "In ") && i >= 0:
 			return -1
 		case strings.HasPrefix(b.Group, "In "): // another screen's
@@ -44,8 +45,8 @@ func helpLines(keys []screen.Binding, width int) (lines []paint.Line) {
 			}
 			columns[shortest] = append(columns[shortest], nil, paint.Heading.Line(b.Group))
 		}
-		columns[shortest] = append(columns[shortest], paint.Hang(paint.Accent.Line(b.Help().Key).Fit(keyWidth),
-			paint.Plain.Wrap(b.Help().Desc, each-gap-keyWidth))...)
+		key := paint.Accent.Line(b.Help().Key).Fit(keyWidth)
+		columns[shortest] = append(columns[shortest], paint.Plain.Hang(key, b.Help().Desc, each-gap)...)
 	}
 	for c, column := range columns {
 		for i, line := range column[min(1, len(column)):] {

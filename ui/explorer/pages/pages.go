@@ -18,14 +18,11 @@ func Verdicts(f screen.Frame) screen.Screen {
 
 func verdictLines(r *model.Report, width int) (lines []paint.Line) {
 	for _, v := range r.Verdicts {
-		lines = append(lines, paint.Line{
-			paint.Result(v.Result), paint.Strong.Of(" " + v.Reader + ": " + string(v.Result)),
-		})
-		indent := paint.Line{paint.Space(2)}
-		lines = append(lines,
-			paint.Hang(indent, paint.Faint.Wrap("Would "+v.About+" accept the root catalog?", width-2))...)
+		title := paint.Line{paint.Result(v.Result), paint.Strong.Of(" " + v.Reader + ": " + string(v.Result))}
+		question := paint.Faint.Wrap("Would "+v.About+" accept the root catalog?", width-2)
+		lines = append(append(lines, title), paint.Indent(2, question)...)
 		for _, reason := range v.Reasons {
-			lines = append(lines, paint.Hang(paint.Faint.Line("  • "), paint.Plain.Wrap(reason, width-4))...)
+			lines = append(lines, paint.Plain.Hang(paint.Faint.Line("  • "), reason, width)...)
 		}
 		lines = append(lines, nil)
 	}

@@ -14,9 +14,9 @@ import (
 
 type tourScreen struct {
 	screen.Pager
-	steps []tour.Step
-	of    *model.Report
-	at    int
+	steps  []tour.Step
+	report *model.Report // that they were made from
+	at     int
 }
 
 // Tour returns the screen that steps through how an agent finds the site.
@@ -27,8 +27,8 @@ func Tour(f screen.Frame) screen.Screen {
 }
 
 func (t *tourScreen) step() tour.Step {
-	if r := t.Report(); r != t.of {
-		t.of, t.steps = r, tour.Steps(r)
+	if r := t.Report(); r != t.report {
+		t.report, t.steps = r, tour.Steps(r)
 	}
 	return t.steps[min(t.at, len(t.steps)-1)]
 }
@@ -55,7 +55,7 @@ func (t *tourScreen) turn(step int) {
 }
 
 func (t *tourScreen) text(width int) (title paint.Line, lines []paint.Line) {
-	const readable = 100
+	const readable, roomy = 100, 27 // columns and lines
 	s := t.step()
 	at := min(t.at, len(t.steps)-1) + 1
 	title = paint.Line{
@@ -66,17 +66,17 @@ func (t *tourScreen) text(width int) (title paint.Line, lines []paint.Line) {
 	width = min(width, readable)
 	lines = slices.Concat([]paint.Line{paint.Heading.Line(s.Title), nil}, paint.Plain.Wrap(s.Text, width),
 		[]paint.Line{nil}, t.evidence(s, width))
-	if roomy := t.Area().Height > 26; roomy {
+	if t.Area().Height >= roomy {
 		lines = append([]paint.Line{nil}, lines...)
 	}
-	return title, paint.Hang(paint.Line{paint.Space(margin)}, lines)
+	return title, paint.Indent(margin, lines)
 }
 
 func (t *tourScreen) evidence(s tour.Step, width int) (lines []paint.Line) {
 	const routeWidth = 12
 	for _, a := range s.Attempts {
-		lines = append(lines, paint.Hang(paint.Accent.Line(string(a.Route)).Fit(routeWidth),
-			sheet.Attempt(a, t.Report(), t.Spinner(), width-routeWidth))...)
+		route := paint.Accent.Line(string(a.Route)).Fit(routeWidth)
+		lines = append(lines, paint.Hang(route, sheet.Attempt(a, t.Report(), t.Spinner(), width-routeWidth))...)
 	}
 	if s.Node != nil && s.Attempts != nil && s.Node.Document != nil {
 		lines = append(append(lines, nil), sheet.Exchange(s.Node.Document, width)...)
@@ -93,7 +93,7 @@ func (t *tourScreen) evidence(s tour.Step, width int) (lines []paint.Line) {
 			paint.RoleOf(f.Severity, false).Of("  " + f.Label),
 		}
 		lines = slices.Concat(lines, []paint.Line{title},
-			paint.Hang(paint.Line{paint.Space(2)}, paint.Plain.Wrap(f.Rule.Why, width-2)), []paint.Line{nil})
+			paint.Indent(2, paint.Plain.Wrap(f.Rule.Why, width-2)), []paint.Line{nil})
 	}
 	return lines
 }

@@ -48,8 +48,8 @@ func (p *problemList) extent(g model.Group) (findings, lines int) {
 	return findings, findings + 1
 }
 
-func (p *problemList) length(groups []model.Group) (total int) {
-	for _, g := range groups {
+func (p *problemList) length() (total int) {
+	for _, g := range p.Report().Groups {
 		_, lines := p.extent(g)
 		total += lines
 	}
@@ -57,7 +57,8 @@ func (p *problemList) length(groups []model.Group) (total int) {
 }
 
 // at returns the group that a line is in, and which of its lines that is: 0 for its title.
-func (p *problemList) at(groups []model.Group, line int) (*model.Group, int) {
+func (p *problemList) at(line int) (*model.Group, int) {
+	groups := p.Report().Groups
 	for i, g := range groups {
 		_, lines := p.extent(g)
 		if line < lines {
@@ -70,7 +71,7 @@ func (p *problemList) at(groups []model.Group, line int) (*model.Group, int) {
 
 // finding returns the finding under the cursor; on a title, the group's first.
 func (p *problemList) finding() *model.Finding {
-	g, line := p.at(p.Report().Groups, p.cursor.At)
+	g, line := p.at(p.cursor.At)
 	if g == nil {
 		return nil
 	}
@@ -79,13 +80,13 @@ func (p *problemList) finding() *model.Finding {
 
 // Keys implements screen.Screen.
 func (p *problemList) Keys() []screen.Binding {
-	return slices.Concat(screen.Moves(p.panes().List.Inner().Height, p.cursor.Move), p.split.Keys(),
-		screen.Group("In Problems",
-			screen.Bind("enter", "enter", "go to the place, or unfold the repeats", screen.Do(p.open)).
-				Hinted("go there", true),
-			screen.Bind("left,h,right,l, ", "←→ h l", "fold, unfold", screen.Either("left,h", p.fold)).
-				Hinted("fold", true),
-		), outside.EditKey(p, p.edit))
+	own := screen.Group("In Problems",
+		screen.Bind("enter", "enter", "go to the place, or unfold the repeats", screen.Do(p.open)).
+			Hinted("go there", true),
+		screen.Bind("left,h,right,l, ", "←→ h l", "fold, unfold", screen.Either("left,h", p.fold)).Hinted("fold", true),
+	)
+	moves := screen.Moves(p.panes().List.Inner().Height, p.cursor.Move)
+	return slices.Concat(moves, p.split.Keys(), own, outside.EditKey(p, p.edit))
 }
 
 func (p *problemList) panes() screen.Panes { return p.split.Panes(p.Area()) }
@@ -97,7 +98,7 @@ func (p *problemList) Update(msg tea.Msg) tea.Cmd {
 			p.open()
 		}
 	case screen.Settle:
-		p.cursor.Settle(p.length(p.Report().Groups), p.panes().List.Inner().Height)
+		p.cursor.Settle(p.length(), p.panes().List.Inner().Height)
 	}
 	return nil
 }
@@ -106,7 +107,7 @@ func (p *problemList) View() string { return p.panes().Join(p.list, p.detail) }
 
 func (p *problemList) Focus() screen.Focus {
 	focus := screen.Focus{Finding: p.finding()}
-	if g, line := p.at(p.Report().Groups, p.cursor.At); g != nil {
+	if g, line := p.at(p.cursor.At); g != nil {
 		focus.Findings = g.Findings
 		if listed, _ := p.extent(*g); line > 0 && line <= listed {
 			focus.Findings = g.Findings[line-1 : line]
@@ -121,7 +122,7 @@ func (p *problemList) edit() tea.Cmd {
 }
 
 func (p *problemList) fold(step int) {
-	g, line := p.at(p.Report().Groups, p.cursor.At)
+	g, line := p.at(p.cursor.At)
 	if g == nil {
 		return
 	}
@@ -133,7 +134,7 @@ func (p *problemList) fold(step int) {
 }
 
 func (p *problemList) open() {
-	g, line := p.at(p.Report().Groups, p.cursor.At)
+	g, line := p.at(p.cursor.At)
 	if g == nil {
 		return
 	}
@@ -158,14 +159,12 @@ func (p *problemList) list(at screen.Rect) string {
 		return box.Lines(p.Theme(), at, paint.Good.Wrap("Nothing has been found wrong. esc goes back.", inner.Width))
 	}
 	var lines []paint.Line
-	lines, box.Note = screen.Page{Length: p.length(r.Groups), Line: func(i int) paint.Line {
-		return p.cursor.Row(i, p.line(r.Groups, i, inner.Width-2), inner.Width)
-	}}.Window(p.cursor.Top, inner.Height)
+	lines, box.Note = p.cursor.Window(p.length(), inner, p.line)
 	return box.Lines(p.Theme(), at, lines)
 }
 
-func (p *problemList) line(groups []model.Group, index, width int) paint.Line {
-	g, line := p.at(groups, index)
+func (p *problemList) line(index, width int) paint.Line {
+	g, line := p.at(index)
 	switch listed, _ := p.extent(*g); {
 	case line > listed:
 		return paint.Faint.Line(fmt.Sprintf("    and %d more", len(g.Findings)-listed))
@@ -180,10 +179,7 @@ func (p *problemList) line(groups []model.Group, index, width int) paint.Line {
 		if listed > 0 {
 			arrow = "▾ "
 		}
-		title := paint.Line{
-			paint.Faint.Of(arrow), paint.Sign(g.Severity, g.External),
-			paint.RoleOf(g.Severity, g.External).Of(" " + g.Rule.ID),
-		}
+		title := paint.Join(paint.Faint.Line(arrow), paint.Fault(g.Severity, g.External, g.Rule.ID))
 		if len(g.Findings) > 1 {
 			title = append(title, paint.Strong.Of(fmt.Sprintf(" ×%d", len(g.Findings))))
 		}

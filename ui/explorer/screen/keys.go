@@ -21,9 +21,8 @@ type Action func(pressed string) tea.Cmd
 
 // Bind binds keys, which are separated by commas.
 func Bind(keys, shown, about string, run Action) Binding {
-	return Binding{
-		Binding: key.NewBinding(key.WithKeys(strings.Split(keys, ",")...), key.WithHelp(shown, about)), Run: run,
-	}
+	bound := key.NewBinding(key.WithKeys(strings.Split(keys, ",")...), key.WithHelp(shown, about))
+	return Binding{Binding: bound, Run: run}
 }
 
 // If has a key work only on a condition.

@@ -41,6 +41,9 @@ func position(scroll, height, length int) string {
 // Cursor is a place in a list, with the first row that shows.
 type Cursor struct{ At, Top int }
 
+// CursorWidth is what the cursor takes of each row.
+const CursorWidth = 2
+
 // Settle keeps the cursor on the list, and in sight.
 func (c *Cursor) Settle(length, height int) {
 	c.At = max(0, min(c.At, length-1))
@@ -57,14 +60,19 @@ func (c *Cursor) Point(msg tea.MouseMsg, pane Rect) (again bool) {
 		return false
 	}
 	clicked := c.Top + msg.Y - pane.Inner().Y
-	again, c.At = clicked == c.At, clicked
+	again = clicked == c.At
+	c.At = clicked
 	return again
 }
 
-// Row draws a list's row, with the cursor if that is on it.
-func (c *Cursor) Row(i int, line paint.Line, width int) paint.Line {
-	if i == c.At {
-		return paint.Join(paint.Plain.Line("> "), line).Fit(width).Selected()
+// Window returns the rows of a list that show in a pane, with the cursor on its own, and a note for the border.
+func (c *Cursor) Window(length int, inner Rect, row func(i, width int) paint.Line) (lines []paint.Line, note string) {
+	marked := func(i int) paint.Line {
+		line := row(i, inner.Width-CursorWidth)
+		if i == c.At {
+			return paint.Join(paint.Plain.Line("> "), line).Fit(inner.Width).Selected()
+		}
+		return paint.Join(paint.Line{paint.Space(CursorWidth)}, line)
 	}
-	return paint.Join(paint.Line{paint.Space(2)}, line)
+	return Page{length, marked}.Window(c.Top, inner.Height)
 }

@@ -33,7 +33,8 @@ func (p *Pager) Update(msg tea.Msg) tea.Cmd {
 	case Settle:
 		inner := p.Area().Inner()
 		title, lines := p.Text(inner.Width)
-		p.title, p.port.Width, p.port.Height = title, inner.Width, inner.Height
+		p.title = title
+		p.port.Width, p.port.Height = inner.Width, inner.Height
 		p.port.SetContent(p.Theme().Render(inner.Width, lines...))
 		p.Scroll(0)
 	}
@@ -42,8 +43,8 @@ func (p *Pager) Update(msg tea.Msg) tea.Cmd {
 
 // View implements Screen.
 func (p *Pager) View() string {
-	return Box{p.title, position(p.port.YOffset, p.port.Height, p.port.TotalLineCount()), true}.Around(p.Theme(),
-		p.Area(), p.port.View())
+	note := position(p.port.YOffset, p.port.Height, p.port.TotalLineCount())
+	return Box{Title: p.title, Note: note, InUse: true}.Around(p.Theme(), p.Area(), p.port.View())
 }
 
 // Focus implements Screen.
