@@ -59,6 +59,31 @@ func (t *trimmer) endpoint(e *report.Endpoint) {
 	}
 }
 
+func (t *trimmer) report(d *report.Data) {
+	t.strings(&d.Target)
+	for reader, reasons := range d.Reasons {
+		d.Reasons[reader] = t.list(reasons)
+	}
+	for i := range d.Discovery {
+		t.strings(&d.Discovery[i].URL, &d.Discovery[i].Detail)
+	}
+	for i := range d.Nodes {
+		n := &d.Nodes[i]
+		t.strings(&n.Identifier, &n.Name, &n.URL, &n.Type, &n.Dialect, &n.Description, &n.Version)
+		n.Items, n.Tags = t.list(n.Items), t.list(n.Tags)
+		for j := range n.Endpoints {
+			t.endpoint(&n.Endpoints[j])
+		}
+	}
+	for i := range d.Findings {
+		f := &d.Findings[i]
+		t.strings(&f.Document, &f.Pointer, &f.Message, &f.Hint)
+		if encoded, _ := json.Marshal(f.Fix); len(encoded) > 2*maxString { // an edit that is cut short is a wrong one
+			f.Fix, t.cut = nil, true
+		}
+	}
+}
+
 // within returns as many of the first items as fit into a number of bytes.
 func within[T any](items []T, budget int) []T {
 	for i, item := range items {
@@ -75,39 +100,11 @@ func within[T any](items []T, budget int) []T {
 func bounded(r *model.Report, nodes []*model.Node, offset int) siteOutput {
 	all, nodes := len(nodes), nodes[min(offset, len(nodes)):]
 	var findings []*model.Finding
-	for _, g := range r.Groups { // worst first, and repeats folded
-		if offset > 0 {
-			break
-		}
-		shown := g.Findings
-		if len(r.Findings) > maxFindings {
-			shown = shown[:min(len(shown), model.Examples)]
-		}
-		findings = append(findings, shown...)
+	if offset == 0 {
+		findings = worstFirst(r)
 	}
 	out, t := siteOutput{Data: report.DataOf(r, nodes[:min(len(nodes), maxNodes)], findings)}, &trimmer{}
-	t.strings(&out.Target)
-	for reader, reasons := range out.Reasons {
-		out.Reasons[reader] = t.list(reasons)
-	}
-	for i := range out.Discovery {
-		t.strings(&out.Discovery[i].URL, &out.Discovery[i].Detail)
-	}
-	for i := range out.Nodes {
-		n := &out.Nodes[i]
-		t.strings(&n.Identifier, &n.Name, &n.URL, &n.Type, &n.Dialect, &n.Description, &n.Version)
-		n.Items, n.Tags = t.list(n.Items), t.list(n.Tags)
-		for j := range n.Endpoints {
-			t.endpoint(&n.Endpoints[j])
-		}
-	}
-	for i := range out.Findings {
-		f := &out.Findings[i]
-		t.strings(&f.Document, &f.Pointer, &f.Message, &f.Hint)
-		if encoded, _ := json.Marshal(f.Fix); len(encoded) > 2*maxString { // an edit that is cut short is a wrong one
-			f.Fix, t.cut = nil, true
-		}
-	}
+	t.report(&out.Data)
 	out.Discovery = within(out.Discovery, maxBytes/8)
 	out.Nodes = within(out.Nodes, maxBytes/2)
 	out.Findings = within(out.Findings, maxBytes/4)
@@ -115,17 +112,14 @@ func bounded(r *model.Report, nodes []*model.Node, offset int) siteOutput {
 		out.NextOffset = offset + max(1, len(out.Nodes))
 	}
 	var cuts []string
-	for _, part := range []struct {
-		noun       string
-		shown, all int
-	}{
-		{"nodes", len(out.Nodes), all}, {"findings", len(out.Findings), len(r.Findings)},
-		{"discovery attempts", len(out.Discovery), len(r.Discovery)},
-	} {
-		if part.shown < part.all {
-			cuts = append(cuts, fmt.Sprintf("only %d of %d %s are shown", part.shown, part.all, part.noun))
+	noteCut := func(noun string, shown, all int) {
+		if shown < all {
+			cuts = append(cuts, fmt.Sprintf("only %d of %d %s are shown", shown, all, noun))
 		}
 	}
+	noteCut("nodes", len(out.Nodes), all)
+	noteCut("findings", len(out.Findings), len(r.Findings))
+	noteCut("discovery attempts", len(out.Discovery), len(r.Discovery))
 	if t.cut {
 		cuts = append(cuts, "long texts and lists are shortened")
 	}
@@ -134,6 +128,18 @@ func bounded(r *model.Report, nodes []*model.Node, offset int) siteOutput {
 		out.Cut = strings.Join(cuts, "; ") + ". Go on at nextOffset, narrow it by a query or a kind, or use describe."
 	}
 	return out
+}
+
+// worstFirst returns a report's findings, with their repeats folded if they are many.
+func worstFirst(r *model.Report) (findings []*model.Finding) {
+	for _, g := range r.Groups {
+		shown := g.Findings
+		if len(r.Findings) > maxFindings {
+			shown = shown[:min(len(shown), model.Examples)]
+		}
+		findings = append(findings, shown...)
+	}
+	return findings
 }
 
 type searchOutput struct {

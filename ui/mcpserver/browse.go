@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/cardwalk/cardwalk/fetch"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/about"
@@ -26,12 +24,10 @@ type discoverInput struct {
 	Offset int    `json:"offset,omitempty" jsonschema:"how many resources to pass over: the nextOffset of the last result"`
 }
 
-func (t tools) discover(
-	ctx context.Context, _ *mcp.CallToolRequest, in discoverInput,
-) (*mcp.CallToolResult, siteOutput, error) {
-	target, err := site(in.Target)
+func (t tools) discover(ctx context.Context, in discoverInput) (siteOutput, error) {
+	target, err := parseSite(in.Target)
 	if err != nil {
-		return nil, siteOutput{}, err
+		return siteOutput{}, err
 	}
 	t.options.Probe = in.Probe
 	r := fetch.Check(ctx, target, t.options)
@@ -40,9 +36,9 @@ func (t tools) discover(
 		err = errors.New("the offset is past the end: there are " + text.Count(len(nodes), "resource"))
 	}
 	if err != nil {
-		return nil, siteOutput{}, err
+		return siteOutput{}, err
 	}
-	return nil, bounded(r, nodes, in.Offset), nil
+	return bounded(r, nodes, in.Offset), nil
 }
 
 func (in discoverInput) pick(r *model.Report) ([]*model.Node, error) {
@@ -82,21 +78,19 @@ type describeOutput struct {
 	Truncated  bool   `json:"truncated"`
 }
 
-func (t tools) describe(
-	ctx context.Context, _ *mcp.CallToolRequest, in describeInput,
-) (_ *mcp.CallToolResult, out describeOutput, err error) {
-	target, err := site(in.Target)
+func (t tools) describe(ctx context.Context, in describeInput) (out describeOutput, err error) {
+	target, err := parseSite(in.Target)
 	if err != nil {
-		return nil, out, err
+		return out, err
 	}
 	t.options.Probe = in.Probe
 	r := fetch.Read(ctx, target, t.options)
 	if len(r.Roots) == 0 {
-		return nil, out, errors.New(text.Clean(about.Whole(r).Description))
+		return out, errors.New(text.Clean(about.Whole(r).Description))
 	}
 	thing, err := about.Named(r, in.Name)
 	if err != nil {
-		return nil, out, err
+		return out, err
 	}
 	var written strings.Builder
 	err = report.WriteThing(&written, thing, "text", 120)
@@ -106,5 +100,29 @@ func (t tools) describe(
 	} else if thing.Of != "" {
 		out.Definition = string(text.EscapeJSON(thing.Definition))
 	}
-	return nil, out, err
+	return out, err
+}
+
+type searchInput struct {
+	Target string `json:"target" jsonschema:"a site's domain or URL, or a registry's URL"`
+	Query  string `json:"query" jsonschema:"what to look for"`
+	Limit  int    `json:"limit,omitempty" jsonschema:"the most results to return: 20 unless given, 100 at most"`
+}
+
+func (t tools) search(ctx context.Context, in searchInput) (searchOutput, error) {
+	target, err := parseSite(in.Target)
+	if err == nil && (strings.TrimSpace(in.Query) == "" || in.Limit < 0) {
+		err = errors.New("give a query, and a limit that is not negative")
+	}
+	if err != nil {
+		return searchOutput{}, err
+	}
+	if in.Limit == 0 {
+		in.Limit = 20
+	}
+	matches := fetch.Search(ctx, target, in.Query, min(in.Limit, maxResults), t.options)
+	if len(matches.Results) == 0 && len(matches.Problems) > 0 {
+		return searchOutput{}, errors.New(text.Clean(strings.Join(matches.Problems, " ")))
+	}
+	return boundedMatches(matches), nil
 }

@@ -64,11 +64,11 @@ func (w *Writer) begin(title string) {
 	css, cssSource := inline(style)
 	_, jsSource := inline(script)
 	w.markup(`<!doctype html><html lang="en"><head><meta charset="utf-8">`,
-		`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; base-uri 'none'; `+
-			`form-action 'none'; `,
+		`<meta http-equiv="Content-Security-Policy" content="`,
+		`default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; `,
 		`style-src `, cssSource, `; script-src `, jsSource, `">`,
-		`<meta name="viewport" content="width=device-width, `+
-			`initial-scale=1"><meta name="referrer" content="no-referrer">`,
+		`<meta name="viewport" content="width=device-width, initial-scale=1">`,
+		`<meta name="referrer" content="no-referrer">`,
 		`<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">`)
 	w.put(el("title", words(title+" · cardwalk")))
 	w.markup("<style>", css, "</style></head><body>")
@@ -83,8 +83,8 @@ func (w *Writer) Write(r *model.Report) error {
 	w.markup("<article>")
 	w.put(header(r, l.prefix))
 	section("offers", "What it offers")
-	w.markup(`<search hidden><input type="search" aria-label="Filter" placeholder="Filter by name, tool, ` +
-		`tag or fault"><output></output></search>`)
+	w.markup(`<search hidden><input type="search" aria-label="Filter" `,
+		`placeholder="Filter by name, tool, tag or fault"><output></output></search>`)
 	for nodes := range slices.Chunk(r.Nodes, rowsInAList) {
 		w.put(each("ul.tree", nodes, l.row))
 	}
@@ -127,7 +127,7 @@ func (w *Writer) WriteSpot(r *model.Report, spot model.Spot) error {
 // Close ends the page.
 func (w *Writer) Close() error {
 	js, _ := inline(script)
-	w.markup("<footer>Written by cardwalk. "+
-		"All names and descriptions are their publishers’ own words.</footer><script>", js, "</script></body></html>\n")
+	w.markup("<footer>Written by cardwalk. All names and descriptions are their publishers’ own words.</footer>",
+		"<script>", js, "</script></body></html>\n")
 	return w.out.Flush()
 }

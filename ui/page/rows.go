@@ -45,8 +45,8 @@ func (l *lister) row(n *model.Node) node {
 	summary := el("summary", el("span.mark", coloured(paint.Glyph(n))), el("b", words(t.Name+" ")),
 		some("span.tag", n.Label()), words(" "),
 		each("span.status", paint.Status(n), coloured), some("span.about", t.Description))
-	return with(el("li.d"+strconv.Itoa(min(n.Depth, deepest)), el("details", summary, l.body(model.Spot{Node: n}, t))),
-		"id", l.id(n))
+	details := el("details", summary, l.body(model.Spot{Node: n}, t))
+	return with(el("li.d"+strconv.Itoa(min(n.Depth, deepest)), details), "id", l.id(n))
 }
 
 func (l *lister) item(spot model.Spot) node {

@@ -83,12 +83,13 @@ func leftOut(r *model.Report) node {
 	if len(r.Findings) == 0 && r.Ignored+r.Accepted == 0 {
 		add(all, some("p.good", "Nothing was found wrong."))
 	}
-	for i, count := range []int{r.Ignored, r.Accepted, r.Lapsed} {
+	note := func(what string, count int) {
 		if count > 0 {
-			add(all, some("p.quiet", fmt.Sprint([]string{
-				"Ignored", "Accepted by the baseline", "In the baseline, and no longer occurring",
-			}[i], ": ", count, ".")))
+			add(all, some("p.quiet", fmt.Sprintf("%s: %d.", what, count)))
 		}
 	}
+	note("Ignored", r.Ignored)
+	note("Accepted by the baseline", r.Accepted)
+	note("In the baseline, and no longer occurring", r.Lapsed)
 	return all
 }

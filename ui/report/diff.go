@@ -32,32 +32,30 @@ func WriteDiff(out io.Writer, d *compare.Diff, format string) error {
 		_, err := io.WriteString(out, diffAsMarkdown(d))
 		return err
 	}
-	lines := []paint.Line{
-		{paint.Faint.Of("cardwalk diff "), paint.Heading.Of(side(d.Old)), paint.Faint.Of(" → "),
-			paint.Heading.Of(side(d.New))},
-	}
+	return paint.NewTheme(out).Print(out, diffAsText(d)...)
+}
+
+func diffAsText(d *compare.Diff) []paint.Line {
+	from, to := paint.Heading.Of(side(d.Old)), paint.Heading.Of(side(d.New))
+	lines := []paint.Line{{paint.Faint.Of("cardwalk diff "), from, paint.Faint.Of(" → "), to}}
 	for i, c := range d.Changes {
 		sign, role := sheet.LevelSign(c.Level)
-		fresh := i == 0 || c.Level != d.Changes[i-1].Level
-		if fresh {
+		newLevel := i == 0 || c.Level != d.Changes[i-1].Level
+		if newLevel {
 			lines = append(lines, nil, role.Line(fmt.Sprintf("%s %s ×%d", sign, c.Level, d.Count(c.Level))))
 		}
 		// Each line starts with words of our own, so that no site can start one.
-		if fresh || c.Identifier != d.Changes[i-1].Identifier {
+		if newLevel || c.Identifier != d.Changes[i-1].Identifier {
 			lines = append(lines, paint.Line{
 				paint.Faint.Of("  in  "), paint.Strong.Of(c.Name), paint.Faint.Of("  " + c.Identifier),
 			})
 		}
-		line := paint.Line{role.Of("    " + sign + " ")}
-		if c.Item != "" {
-			line = append(line, paint.Accent.Of(c.Item), paint.Plain.Of(": "))
-		}
-		lines = append(lines, append(line, paint.Plain.Of(c.What)))
+		lines = append(lines, paint.Join(role.Line("    "+sign+" "), sheet.Change(c)))
 		if difference := sheet.Difference(c); difference != nil {
 			lines = append(lines, paint.Join(paint.Faint.Line("      │ "), difference))
 		}
 	}
-	return paint.NewTheme(out).Print(out, append(lines, nil, paint.Strong.Line(DiffTotals(d)))...)
+	return append(lines, nil, paint.Strong.Line(DiffTotals(d)))
 }
 
 func side(r *model.Report) string { return strings.TrimSpace(cmp.Or(r.Recording, r.Target)) }
@@ -78,8 +76,8 @@ func diffAsMarkdown(d *compare.Diff) string {
 	fmt.Fprintf(&b, "## cardwalk: %s → %s\n\n%s.\n", literal(side(d.Old)), literal(side(d.New)), DiffTotals(d))
 	for i, c := range d.Changes {
 		if i == 0 || c.Level != d.Changes[i-1].Level {
-			fmt.Fprintf(&b, "\n### %s ×%d\n\n| Resource | Item | What | Old → new |\n|---|---|---|---|\n", c.Level,
-				d.Count(c.Level))
+			fmt.Fprintf(&b, "\n### %s ×%d\n\n| Resource | Item | What | Old → new |\n|---|---|---|---|\n",
+				c.Level, d.Count(c.Level))
 		}
 		difference := literal(sheet.Difference(c).String())
 		if c.Prose && c.Old+c.New != "" {

@@ -51,8 +51,8 @@ func endpointOf(view model.EndpointView) Endpoint {
 	}
 	if s := view.Probe.Server; s != nil {
 		e.Server = Server{
-			s.Protocol, s.Instructions, slices.Clone(s.Capabilities), namesOf(s.Prompts), namesOf(s.Resources),
-			namesOf(s.Templates),
+			Protocol: s.Protocol, Instructions: s.Instructions, Capabilities: slices.Clone(s.Capabilities),
+			Prompts: namesOf(s.Prompts), Resources: namesOf(s.Resources), Templates: namesOf(s.Templates),
 		}
 	}
 	return e

@@ -4,65 +4,13 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/cardwalk/cardwalk/fetch"
-	"github.com/cardwalk/cardwalk/fetch/draft"
 	"github.com/cardwalk/cardwalk/model"
-	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/text"
 	"github.com/cardwalk/cardwalk/ui/paint"
-	"github.com/cardwalk/cardwalk/ui/sheet"
 )
-
-// Patch returns the drafts as a unified diff. Unless it is exact,
-// what a terminal or a CI runner would act on is defused.
-func Patch(drafts *draft.Set, exact bool) string {
-	var b strings.Builder
-	for _, f := range drafts.Files {
-		if !f.Changed() {
-			continue
-		}
-		name, _ := workingPath(&model.Finding{Document: f.Real(), In: &model.Document{}})
-		if address.IsWeb(name) {
-			name = hostOf(name) + address.Path(name)
-		}
-		name = text.Clean(name)
-		if f.Local && strings.Contains(name, " ") {
-			name += "\t" // where patch would else take the name to end
-		}
-		old, fresh := "a/"+name, "b/"+name
-		if f.Before == nil {
-			old = "/dev/null"
-		}
-		patch := "--- " + old + "\n+++ " + fresh + "\n" + hunks(f.Before, f.Spans())
-		if exact && f.Local {
-			b.WriteString(patch)
-			continue
-		}
-		for line := range strings.Lines(patch) {
-			words := strings.TrimRight(line, "\r\n")
-			if strings.HasPrefix(strings.TrimSpace(words), "::") {
-				b.WriteString("│")
-			}
-			b.WriteString(defused(words) + line[len(words):])
-		}
-	}
-	return b.String()
-}
-
-// WritePatch writes a patch, in colour if out is a terminal.
-func WritePatch(out io.Writer, patch string) error {
-	theme := paint.NewTheme(out)
-	var b strings.Builder
-	for line := range strings.Lines(patch) {
-		words := strings.TrimRight(line, "\r\n")
-		b.WriteString(theme.Around(sheet.PatchRole(words), words) + line[len(words):])
-	}
-	_, err := io.WriteString(out, b.String())
-	return err
-}
 
 // WriteFixed says what has been fixed, or as a patch would be; what --unsafe would fix; and what needs a person.
 func WriteFixed(out io.Writer, fixed fetch.Fixed, asPatch, wasUnsafe bool) error {

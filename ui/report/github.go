@@ -43,19 +43,18 @@ func (w *githubWriter) Write(r *model.Report) error {
 			fmt.Fprintf(&b, "and %d more notes of %s\n", more, g.Rule.ID)
 		}
 	}
-	lines := append([]paint.Line{paint.Plain.Line("cardwalk " + strings.TrimSpace(r.Target) + ": " + totals(r))},
-		verdicts(r)...)
 	if _, err := io.WriteString(w.out, b.String()); err != nil {
 		return err
 	}
-	return paint.Uncoloured().Print(w.out, lines...)
+	title := paint.Plain.Line("cardwalk " + strings.TrimSpace(r.Target) + ": " + totals(r))
+	return paint.Uncoloured().Print(w.out, append([]paint.Line{title}, verdicts(r)...)...)
 }
 
 func annotate(b *strings.Builder, level string, f *model.Finding) {
 	message, place := text.Clean(subject(f)+f.Message)+"\n"+text.CleanLines(f.Hint), ""
-	if path, inFile := workingPath(f); inFile {
-		place = fmt.Sprintf("file=%s,line=%d,col=%d,", githubProperty.Replace(text.Clean(path)), max(f.At.Line, 1),
-			max(f.At.Column, 1))
+	if path, inFile := workingPath(f.Document, f.In != nil); inFile {
+		file := githubProperty.Replace(text.Clean(path))
+		place = fmt.Sprintf("file=%s,line=%d,col=%d,", file, max(f.At.Line, 1), max(f.At.Column, 1))
 	} else {
 		message = text.Clean(paint.Where(f)) + "\n" + message
 	}

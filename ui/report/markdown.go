@@ -53,9 +53,9 @@ func (w *markdownWriter) Write(r *model.Report) error {
 		shown, more := folded(g, w.all)
 		for _, f := range shown {
 			relative := *f
-			relative.Document, _ = workingPath(f)
-			fmt.Fprintf(&b, "| %s | %s | %s |\n", literal(paint.Where(&relative)), literal(subject(f)+f.Message),
-				literal(f.Hint))
+			relative.Document, _ = workingPath(f.Document, f.In != nil)
+			fmt.Fprintf(&b, "| %s | %s | %s |\n",
+				literal(paint.Where(&relative)), literal(subject(f)+f.Message), literal(f.Hint))
 		}
 		if more > 0 {
 			fmt.Fprintf(&b, "\nAnd %d more; `--all` lists them.\n", more)
@@ -71,11 +71,12 @@ func (w *markdownWriter) Close() error {
 		return nil
 	}
 	var b strings.Builder
-	b.WriteString("## All targets\n\n| Target | Resources | Errors | Warnings | External | ai-catalog | ard | " +
-		"agent-ready | |\n|---|--:|--:|--:|--:|---|---|---|---|\n")
+	b.WriteString("## All targets\n\n" +
+		"| Target | Resources | Errors | Warnings | External | ai-catalog | ard | agent-ready | |\n" +
+		"|---|--:|--:|--:|--:|---|---|---|---|\n")
 	for _, s := range w.summaries {
-		fmt.Fprintf(&b, "| %s | %d | %d | %d | %d |", literal(s.target), s.resources, s.counts.Errors,
-			s.counts.Warnings, s.counts.External)
+		fmt.Fprintf(&b, "| %s | %d | %d | %d | %d |",
+			literal(s.target), s.resources, s.counts.Errors, s.counts.Warnings, s.counts.External)
 		for _, v := range s.verdicts {
 			fmt.Fprintf(&b, " %s |", v.Result)
 		}

@@ -66,6 +66,6 @@ func MatchesAsText(out io.Writer, matches model.Matches) error {
 	if len(matches.Asked) > 0 {
 		source = strings.Join(matches.Asked, ", ")
 	}
-	return paint.NewTheme(out).
-		Print(out, append(lines, paint.Faint.Line(text.Count(len(matches.Results), "result")+" from "+source))...)
+	lines = append(lines, paint.Faint.Line(text.Count(len(matches.Results), "result")+" from "+source))
+	return paint.NewTheme(out).Print(out, lines...)
 }

@@ -39,7 +39,7 @@ func (p *CallPrinter) Watch(o call.Outcome) {
 	if p.JSON {
 		for _, result := range o.Results[p.results:] {
 			compact := jsontext.Value(result).Clone()
-			// it has been parsed
+			// It cannot fail, since the result has been parsed.
 			_ = compact.Compact(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 			p.write(string(text.EscapeJSON(bytes.ReplaceAll(compact, []byte("##["), []byte(`#\u0023[`)))) + "\n")
 		}
@@ -48,7 +48,8 @@ func (p *CallPrinter) Watch(o call.Outcome) {
 			p.block(b)
 		}
 	}
-	p.blocks, p.results, p.notes, p.progress = len(o.Blocks), len(o.Results), len(o.Notes), o.Progress
+	p.blocks, p.results, p.notes = len(o.Blocks), len(o.Results), len(o.Notes)
+	p.progress = o.Progress
 }
 
 // Close writes the rest of an outcome that has ended.
@@ -105,23 +106,15 @@ func (p *CallPrinter) words(s string) {
 	for line := range strings.Lines(s) {
 		words, ended := strings.CutSuffix(line, "\n")
 		words = defused(strings.TrimSuffix(words, "\r"))
-		if !p.worded && strings.HasPrefix(strings.TrimSpace(words), "::") {
+		if !p.worded && startsCommand(words) {
 			words = "│" + words
 		}
-		p.open, p.worded = !ended, !ended && (p.worded || strings.TrimSpace(words) != "")
+		p.open = !ended
+		p.worded = !ended && (p.worded || strings.TrimSpace(words) != "")
 		b.WriteString(words)
 		if ended {
 			b.WriteByte('\n')
 		}
 	}
 	p.write(b.String())
-}
-
-// defused returns a line with its tabs, and with nothing that a terminal or a CI runner would act on inside it.
-func defused(line string) string {
-	cells := strings.Split(line, "\t")
-	for i := range cells {
-		cells[i] = strings.ReplaceAll(text.Clean(cells[i]), "##[", "## [")
-	}
-	return strings.Join(cells, "\t")
 }

@@ -97,19 +97,23 @@ func totals(r *model.Report) string {
 	return strings.Join(parts, ", ")
 }
 
-// workingPath returns a finding's file relative to the working directory, and false if it is in no file.
-func workingPath(f *model.Finding) (string, bool) {
-	if address.IsWeb(f.Document) || f.Document == model.StandardInput ||
-		strings.HasPrefix(f.Document, "_") && f.In == nil {
-		return f.Document, false
+// workingPath returns a document's file relative to the working directory, and false if it is no file.
+func workingPath(path string, wasRead bool) (string, bool) {
+	isDNSName := strings.HasPrefix(path, "_") && !wasRead
+	if address.IsWeb(path) || path == model.StandardInput || isDNSName {
+		return path, false
 	}
-	path := f.Document
 	if here, err := os.Getwd(); err == nil && filepath.IsAbs(path) {
 		if relative, err := filepath.Rel(here, path); err == nil {
 			path = relative
 		}
 	}
 	return filepath.ToSlash(path), true
+}
+
+func hostOf(link string) string {
+	_, host, _ := strings.Cut(address.Origin(link), "://")
+	return host
 }
 
 // subject names the entry that a finding belongs to, as the start of a message.

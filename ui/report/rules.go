@@ -30,8 +30,8 @@ func ListRules(out io.Writer) error {
 
 // ExplainTopic writes what there is to say about an idea.
 func ExplainTopic(out io.Writer, topic tour.Topic) error {
-	return paint.NewTheme(out).
-		Print(out, printable(sheet.Markdown("# "+topic.Summary+"\n\n"+topic.Text, proseColumns))...)
+	lines := sheet.Markdown("# "+topic.Summary+"\n\n"+topic.Text, proseColumns)
+	return paint.NewTheme(out).Print(out, printable(lines)...)
 }
 
 // ExplainRule writes all that there is to say about one rule.
@@ -42,16 +42,16 @@ func ExplainRule(out io.Writer, r *rules.Rule) error {
 // RulesPage returns the manual's page on the rules.
 func RulesPage() string {
 	var b strings.Builder
-	b.WriteString(`# Rules
-
-<!-- Written from model/rules/table.go by: go test ./ui/report -update -->
-
-An **error** means that an agent that trusts the catalog fails. A **warning** means that some agents fail, or that cardwalk could not find out. A **note** is worth knowing. ` +
+	b.WriteString("# Rules\n\n<!-- Written from model/rules/table.go by: go test ./ui/report -update -->\n\n" +
+		"An **error** means that an agent that trusts the catalog fails. " +
+		"A **warning** means that some agents fail, or that cardwalk could not find out. " +
+		"A **note** is worth knowing. " +
 		"`cardwalk explain RULE` prints any section of this page. " +
 		"[Checking](checking.md#verdicts) says when a catalog is judged under ARD.\n")
 	for _, r := range rules.All {
-		fmt.Fprintf(&b, "\n## %s\n\n%s %s\n\nSeverity: %s. Source: %s.\n\n```diff\n- %s\n+ %s\n```\n", r.ID, r.When,
-			r.Why, r.Severities(), r.Source,
+		fmt.Fprintf(&b, "\n## %s\n\n%s %s\n\nSeverity: %s. Source: %s.\n\n",
+			r.ID, r.When, r.Why, r.Severities(), r.Source)
+		fmt.Fprintf(&b, "```diff\n- %s\n+ %s\n```\n",
 			strings.ReplaceAll(r.Before, "\n", "\n- "), strings.ReplaceAll(r.After, "\n", "\n+ "))
 	}
 	return b.String()

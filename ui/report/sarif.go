@@ -127,9 +127,13 @@ func (w *sarifWriter) Write(r *model.Report) error {
 			level, message = rules.Note.String(), "In another publisher's catalog: "+message
 		}
 		w.run.Results = append(w.run.Results, sarifResult{
-			f.Rule.ID, slices.Index(rules.All, f.Rule), level,
-			sarifText{sarifEscapes.Replace(strings.TrimSpace(message))},
-			[]sarifLocation{locate(f)}, map[string]string{"cardwalk/v1": f.Fingerprint().Hash()}, sarifFixes(f),
+			RuleID:    f.Rule.ID,
+			RuleIndex: slices.Index(rules.All, f.Rule),
+			Level:     level,
+			Message:   sarifText{sarifEscapes.Replace(strings.TrimSpace(message))},
+			Locations: []sarifLocation{locate(f)},
+			Prints:    map[string]string{"cardwalk/v1": f.Fingerprint().Hash()},
+			Fixes:     sarifFixes(f),
 		})
 	}
 	return nil
@@ -144,31 +148,23 @@ func sarifFixes(f *model.Finding) []sarifFix {
 	fix.Properties.Safe = own.Safe
 	for i, e := range own.Edits {
 		if i == 0 || e.Document != own.Edits[i-1].Document {
-			fix.Changes = append(fix.Changes, sarifChange{
-				Artifact: artifactOf(&model.Finding{Document: e.Document, In: f.In}),
-			})
+			fix.Changes = append(fix.Changes, sarifChange{Artifact: artifactOf(e.Document, f.In != nil)})
 		}
-		r, change := sarifReplacement{Inserted: sarifText{e.Text}}, &fix.Changes[len(fix.Changes)-1]
-		r.Deleted.StartLine = e.Start.Line
-		r.Deleted.StartColumn = e.Start.Column
-		r.Deleted.EndLine = e.End.Line
-		r.Deleted.EndColumn = e.End.Column
+		r := sarifReplacement{Inserted: sarifText{e.Text}}
+		r.Deleted.StartLine, r.Deleted.StartColumn = e.Start.Line, e.Start.Column
+		r.Deleted.EndLine, r.Deleted.EndColumn = e.End.Line, e.End.Column
+		change := &fix.Changes[len(fix.Changes)-1]
 		change.Replacements = append(change.Replacements, r)
 	}
 	return []sarifFix{fix}
 }
 
-func artifactOf(f *model.Finding) sarifArtifact {
-	path, _ := workingPath(f)
+func artifactOf(document string, wasRead bool) sarifArtifact {
+	path, _ := workingPath(document, wasRead)
 	if address.IsWeb(path) {
 		return sarifArtifact{url.QueryEscape(hostOf(path)) + strings.TrimSuffix(address.Path(path), "/")}
 	}
 	return sarifArtifact{(&url.URL{Path: strings.TrimLeft(path, "/")}).String()}
-}
-
-func hostOf(link string) string {
-	_, host, _ := strings.Cut(address.Origin(link), "://")
-	return host
 }
 
 // locate gives a finding a relative path, since GitHub refuses a whole upload for one URL.
@@ -180,10 +176,10 @@ func locate(f *model.Finding) (at sarifLocation) {
 		}
 	}
 	if n := f.Node; n != nil && n.Document != nil && n.Document.Path != "" && address.IsWeb(f.Document) {
-		// a local index links it
+		// A local index links it.
 		standIn.Document, standIn.In, standIn.At = n.Document.Path, n.Document, jsondoc.Start
 	}
-	at.Physical.Artifact = artifactOf(&standIn)
+	at.Physical.Artifact = artifactOf(standIn.Document, standIn.In != nil)
 	at.Physical.Region.StartLine, at.Physical.Region.StartColumn = max(standIn.At.Line, 1), max(standIn.At.Column, 1)
 	return at
 }
@@ -198,7 +194,10 @@ func (w *sarifWriter) Close() error {
 		rule.Configuration.Level = r.Severity.String()
 		driver.Rules = append(driver.Rules, rule)
 	}
-	w.run.Tool.Driver, w.run.ColumnKind, w.run.Invocations = driver, "unicodeCodePoints", []sarifInvocation{{!w.failed}}
-	w.run.Language, w.run.Newlines = driver.Language, []string{"\r\n", "\n"}
+	w.run.Tool.Driver = driver
+	w.run.Invocations = []sarifInvocation{{!w.failed}}
+	w.run.Language = driver.Language
+	w.run.ColumnKind = "unicodeCodePoints"
+	w.run.Newlines = []string{"\r\n", "\n"}
 	return writeJSON(w.out, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{w.run}})
 }

@@ -33,10 +33,8 @@ func (w *textWriter) Write(r *model.Report) error {
 			lines = append(lines, paint.Faint.Line(fmt.Sprintf("%-12s %s: %s", a.Route, a.URL, a.Detail)))
 		}
 	}
-	for _, section := range [][]paint.Line{
-		tree(r), findings(r.Groups, w.all), verdicts(r),
-		append([]paint.Line{paint.Strong.Line(totals(r))}, fixable(r)...),
-	} {
+	closing := append([]paint.Line{paint.Strong.Line(totals(r))}, fixable(r)...)
+	for _, section := range [][]paint.Line{tree(r), findings(r.Groups, w.all), verdicts(r), closing} {
 		if len(section) > 0 {
 			lines = append(append(lines, nil), section...)
 		}
@@ -45,23 +43,22 @@ func (w *textWriter) Write(r *model.Report) error {
 }
 
 func fixable(r *model.Report) []paint.Line {
-	safe, unsafe := model.Fixable(r.Findings)
 	verb := "mends"
 	if r.Path == "" {
 		verb = "prints a patch for"
 	}
-	switch {
+	var offer string
+	switch safe, unsafe := model.Fixable(r.Findings); {
 	case safe > 0 && unsafe > 0:
-		return []paint.Line{
-			paint.Accent.Line(fmt.Sprintf("`cardwalk fix` %s %d of these, and with --unsafe %d more.",
-				verb, safe, unsafe)),
-		}
+		offer = fmt.Sprintf("`cardwalk fix` %s %d of these, and with --unsafe %d more.", verb, safe, unsafe)
 	case safe > 0:
-		return []paint.Line{paint.Accent.Line(fmt.Sprintf("`cardwalk fix` %s %d of these.", verb, safe))}
+		offer = fmt.Sprintf("`cardwalk fix` %s %d of these.", verb, safe)
 	case unsafe > 0:
-		return []paint.Line{paint.Accent.Line(fmt.Sprintf("`cardwalk fix --unsafe` %s %d of these.", verb, unsafe))}
+		offer = fmt.Sprintf("`cardwalk fix --unsafe` %s %d of these.", verb, unsafe)
+	default:
+		return nil
 	}
-	return nil
+	return []paint.Line{paint.Accent.Line(offer)}
 }
 
 func tree(r *model.Report) []paint.Line {
@@ -77,15 +74,15 @@ func tree(r *model.Report) []paint.Line {
 				branch, below = "└─ ", "   "
 			}
 			line := paint.Line{paint.Faint.Of(stem + branch), paint.Glyph(n), paint.Space(1), paint.Plain.Of(n.Name)}
-			lines, column = append(lines, line), max(column, min(line.Width(), maxNameColumn))
+			lines = append(lines, line)
+			column = max(column, min(line.Width(), maxNameColumn))
 			grow(n.Children, stem+below)
 		}
 	}
 	grow(r.Roots, "")
 	for i, n := range r.Nodes {
-		lines[i] = paint.Join(lines[i], paint.Line{
-			paint.Space(column - lines[i].Width()), paint.Accent.Of(fmt.Sprintf("  %-9s ", n.Label())),
-		}, paint.Status(n))
+		kind := paint.Line{paint.Space(column - lines[i].Width()), paint.Accent.Of(fmt.Sprintf("  %-9s ", n.Label()))}
+		lines[i] = paint.Join(lines[i], kind, paint.Status(n))
 	}
 	return lines
 }
@@ -95,9 +92,7 @@ func findings(groups []model.Group, all bool) (lines []paint.Line) {
 		if i > 0 {
 			lines = append(lines, nil)
 		}
-		lines = append(lines, paint.Line{
-			paint.Sign(g.Severity, g.External), paint.RoleOf(g.Severity, g.External).Of(" " + groupTitle(g)),
-		})
+		lines = append(lines, paint.Fault(g.Severity, g.External, groupTitle(g)))
 		shown, more := folded(g, all)
 		for _, f := range shown {
 			// Each line starts with words of our own, so that no site can start one.
@@ -144,8 +139,7 @@ func closingTable(out io.Writer, theme *paint.Theme, all []summary) error {
 	header := paint.Join(paint.Strong.Line("  target").Fit(2+column),
 		paint.Strong.Line("resources  errors  warnings  external"))
 	for _, v := range all[0].verdicts {
-		header = append(header,
-			paint.Strong.Of("  "+v.Reader+strings.Repeat(" ", max(0, len(model.Unknown)-len(v.Reader)))))
+		header = append(header, paint.Strong.Of(fmt.Sprintf("  %-*s", len(model.Unknown), v.Reader)))
 	}
 	lines := []paint.Line{nil, header}
 	for _, s := range all {
@@ -153,9 +147,8 @@ func closingTable(out io.Writer, theme *paint.Theme, all []summary) error {
 		if s.counts.Errors > 0 || s.remark != "" {
 			mark = paint.Error.Of("✗ ")
 		}
-		line := paint.Join(paint.Line{mark}, paint.Plain.Line(s.target).Fit(column),
-			paint.Plain.Line(fmt.Sprintf("%9d  %6d  %8d  %8d", s.resources, s.counts.Errors, s.counts.Warnings,
-				s.counts.External)))
+		counts := fmt.Sprintf("%9d  %6d  %8d  %8d", s.resources, s.counts.Errors, s.counts.Warnings, s.counts.External)
+		line := paint.Join(paint.Line{mark}, paint.Plain.Line(s.target).Fit(column), paint.Plain.Line(counts))
 		for _, v := range s.verdicts {
 			line = append(line, paint.Plain.Of(fmt.Sprintf("  %-*s", max(len(v.Reader), len(model.Unknown)), v.Result)))
 		}

@@ -56,22 +56,11 @@ func WriteThing(out io.Writer, t about.Thing, format string, columns int) error 
 		_, err := io.WriteString(out, thingAsMarkdown(t))
 		return err
 	}
-	return paint.NewTheme(out).
-		Print(out, printable(sheet.Thing(t, max(40, min(cmp.Or(columns, proseColumns), 120))))...)
+	columns = max(40, min(cmp.Or(columns, proseColumns), 120))
+	return paint.NewTheme(out).Print(out, printable(sheet.Thing(t, columns))...)
 }
 
-// printable trims lines, and keeps a site's text from starting one with what CI runners take for a command.
-func printable(lines []paint.Line) []paint.Line {
-	for i, line := range lines {
-		if strings.HasPrefix(strings.TrimSpace(line.String()), "::") {
-			line = paint.Join(paint.Faint.Line("│"), line)
-		}
-		lines[i] = line.Trimmed()
-	}
-	return lines
-}
-
-func inWords(s string) string { return literal(strings.Join(strings.Fields(s), " ")) }
+func oneLine(s string) string { return literal(strings.Join(strings.Fields(s), " ")) }
 
 func thingAsMarkdown(t about.Thing) string {
 	var b strings.Builder
@@ -83,7 +72,7 @@ func thingAsMarkdown(t about.Thing) string {
 	facts := func(all []about.Fact) {
 		var lines []string
 		for _, f := range all {
-			lines = append(lines, "- **"+inWords(cmp.Or(f.Label, "probe"))+"**: "+inWords(f.Value))
+			lines = append(lines, "- **"+oneLine(cmp.Or(f.Label, "probe"))+"**: "+oneLine(f.Value))
 		}
 		paragraph(strings.Join(lines, "\n"))
 	}
@@ -92,10 +81,10 @@ func thingAsMarkdown(t about.Thing) string {
 			paragraph("## " + title + "\n\n" + strings.Join(lines, "\n"))
 		}
 	}
-	paragraph("# " + inWords(t.Name))
-	paragraph(inWords(strings.Join(t.Traits, " · ")))
+	paragraph("# " + oneLine(t.Name))
+	paragraph(oneLine(strings.Join(t.Traits, " · ")))
 	if t.Description != "" {
-		paragraph("> " + inWords(t.Description))
+		paragraph("> " + oneLine(t.Description))
 	}
 	facts(t.Facts)
 	section("Settings", fieldLines(t.Settings, ""))
@@ -112,7 +101,7 @@ func thingAsMarkdown(t about.Thing) string {
 		section(text.Count(list.Count, list.Noun), lines)
 	}
 	for _, example := range t.Examples {
-		examples = append(examples, "- "+inWords(example))
+		examples = append(examples, "- "+oneLine(example))
 	}
 	section("Ask it", examples)
 	for _, f := range t.Findings {
@@ -135,13 +124,13 @@ func thingAsMarkdown(t about.Thing) string {
 }
 
 func bullet(indent, name string, traits []string, description string) string {
-	line := indent + "- **" + inWords(name) + "**"
+	line := indent + "- **" + oneLine(name) + "**"
 	traits = slices.DeleteFunc(traits, func(trait string) bool { return trait == "" })
 	if len(traits) > 0 {
-		line += " (" + inWords(strings.Join(traits, ", ")) + ")"
+		line += " (" + oneLine(strings.Join(traits, ", ")) + ")"
 	}
 	if description != "" {
-		line += ": " + inWords(description)
+		line += ": " + oneLine(description)
 	}
 	return line
 }
@@ -152,8 +141,8 @@ func fieldLines(fields []schema.Field, indent string) (lines []string) {
 		if f.Required {
 			traits = append(traits, "required")
 		}
-		lines = append(append(lines, bullet(indent, f.Name, traits, f.Description)),
-			fieldLines(f.Fields, indent+"  ")...)
+		lines = append(lines, bullet(indent, f.Name, traits, f.Description))
+		lines = append(lines, fieldLines(f.Fields, indent+"  ")...)
 	}
 	return lines
 }

@@ -3,9 +3,65 @@ package report
 import (
 	"bytes"
 	"fmt"
+	"io"
+	"strings"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
+
+	"github.com/cardwalk/cardwalk/fetch/draft"
+	"github.com/cardwalk/cardwalk/model/address"
+	"github.com/cardwalk/cardwalk/model/text"
+	"github.com/cardwalk/cardwalk/ui/paint"
+	"github.com/cardwalk/cardwalk/ui/sheet"
 )
+
+// Patch returns the drafts as a unified diff. Unless it is exact,
+// what a terminal or a CI runner would act on is defused.
+func Patch(drafts *draft.Set, exact bool) string {
+	var b strings.Builder
+	for _, f := range drafts.Files {
+		if !f.Changed() {
+			continue
+		}
+		name, _ := workingPath(f.Real(), true)
+		if address.IsWeb(name) {
+			name = hostOf(name) + address.Path(name)
+		}
+		name = text.Clean(name)
+		if f.Local && strings.Contains(name, " ") {
+			name += "\t" // where patch would else take the name to end
+		}
+		old, fresh := "a/"+name, "b/"+name
+		if f.Before == nil {
+			old = "/dev/null"
+		}
+		patch := "--- " + old + "\n+++ " + fresh + "\n" + hunks(f.Before, f.Spans())
+		if exact && f.Local {
+			b.WriteString(patch)
+			continue
+		}
+		for line := range strings.Lines(patch) {
+			words := strings.TrimRight(line, "\r\n")
+			if startsCommand(words) {
+				b.WriteString("│")
+			}
+			b.WriteString(defused(words) + line[len(words):])
+		}
+	}
+	return b.String()
+}
+
+// WritePatch writes a patch, in colour if out is a terminal.
+func WritePatch(out io.Writer, patch string) error {
+	theme := paint.NewTheme(out)
+	var b strings.Builder
+	for line := range strings.Lines(patch) {
+		words := strings.TrimRight(line, "\r\n")
+		b.WriteString(theme.Around(sheet.PatchRole(words), words) + line[len(words):])
+	}
+	_, err := io.WriteString(out, b.String())
+	return err
+}
 
 const contextLines = 3
 
@@ -29,9 +85,10 @@ func stretches(before []byte, spans []jsondoc.Span) (all []stretch) {
 	for i := 0; i < len(spans); {
 		s := stretch{start: lineStart(before, spans[i].Start)}
 		at := s.start
-		for s.end = s.start; i < len(spans) &&
-			(spans[i].Start <= s.end || lineStart(before, spans[i].Start) == s.end); i++ {
-			s.fresh, at = append(append(s.fresh, before[at:spans[i].Start]...), spans[i].Text...), spans[i].End
+		touches := func(span jsondoc.Span) bool { return span.Start <= s.end || lineStart(before, span.Start) == s.end }
+		for s.end = s.start; i < len(spans) && touches(spans[i]); i++ {
+			s.fresh = append(append(s.fresh, before[at:spans[i].Start]...), spans[i].Text...)
+			at = spans[i].End
 			if at >= s.end {
 				s.end = lineEnd(before, at)
 			}
@@ -79,7 +136,8 @@ func hunks(before []byte, spans []jsondoc.Span) string {
 	}
 	keep := func(to int) {
 		count := put(' ', before[at:to])
-		oldCount, newCount, at = oldCount+count, newCount+count, to
+		oldCount, newCount = oldCount+count, newCount+count
+		at = to
 	}
 	all := stretches(before, spans)
 	for i, s := range all {
@@ -89,19 +147,23 @@ func hunks(before []byte, spans []jsondoc.Span) string {
 				from = max(at, lineStart(before, max(0, from-1)))
 			}
 			skipped := bytes.Count(before[at:from], []byte("\n"))
-			oldLine, newLine, at = oldLine+skipped, newLine+skipped, from
+			oldLine, newLine = oldLine+skipped, newLine+skipped
+			at = from
 		}
 		keep(s.start)
-		oldCount, newCount, at = oldCount+put('-', before[s.start:s.end]), newCount+put('+', s.fresh), s.end
+		oldCount += put('-', before[s.start:s.end])
+		newCount += put('+', s.fresh)
+		at = s.end
 		if i+1 < len(all) && bytes.Count(before[at:all[i+1].start], []byte("\n")) <= 2*contextLines {
 			continue
 		}
 		for range contextLines {
 			keep(lineEnd(before, at))
 		}
-		fmt.Fprintf(&out, "@@ -%d,%d +%d,%d @@\n%s", oldLine+min(1, oldCount), oldCount, newLine+min(1, newCount),
-			newCount, hunk.Bytes())
-		oldLine, newLine, oldCount, newCount = oldLine+oldCount, newLine+newCount, 0, 0
+		fmt.Fprintf(&out, "@@ -%d,%d +%d,%d @@\n%s",
+			oldLine+min(1, oldCount), oldCount, newLine+min(1, newCount), newCount, hunk.Bytes())
+		oldLine, newLine = oldLine+oldCount, newLine+newCount
+		oldCount, newCount = 0, 0
 		hunk.Reset()
 	}
 	return out.String()
