@@ -5,55 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/cardwalk/cardwalk/cmd/cardwalk/demo"
 	"github.com/cardwalk/cardwalk/fetch"
 	"github.com/cardwalk/cardwalk/fetch/peer"
-	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/call"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/form"
-	"github.com/cardwalk/cardwalk/model/text"
-	"github.com/cardwalk/cardwalk/ui/report"
 )
-
-// talkFlags are those of the commands that have something done at an endpoint.
-type talkFlags struct {
-	walkFlags
-	entry, format string
-}
-
-var talkFormats = []string{"text", "json"}
-
-func (f *talkFlags) add(cmd *cobra.Command, peer string) {
-	f.addRecord(cmd)
-	f.addTarget(cmd)
-	cmd.Flags().Lookup("timeout").Usage += "; unless it is given, a call may be for 5m"
-	cmd.Flags().StringVar(&f.entry, "entry", "", "the `NAME` of the "+peer+", if the site has several")
-	cmd.Flags().StringVar(&f.format, "format", "text", "the answer's `FORM`: text, or json for each result as it came")
-	completeWith(cmd, "format", talkFormats)
-}
-
-// caller opens a target. It must be closed.
-func (f *walkFlags) caller(cmd *cobra.Command, given string) (*fetch.Caller, fetch.Options, error) {
-	target, o, err := f.open(cmd, given)
-	if err != nil {
-		return nil, o, err
-	}
-	o.Interactive = atTerminal(cmd)
-	return fetch.NewCaller(cmd.Context(), target, o), o, nil
-}
-
-func (f *talkFlags) check() error {
-	if !slices.Contains(talkFormats, f.format) {
-		return fmt.Errorf("there is no format %q; choose text or json", f.format)
-	}
-	return nil
-}
 
 type callFlags struct {
 	talkFlags
@@ -102,9 +63,8 @@ func (f *callFlags) run(cmd *cobra.Command, args []string) error {
 	case f.resource:
 		sorts = []doc.Sort{doc.Resource, doc.Template}
 	}
-	arguments, err := f.given(cmd)
-	err = cmp.Or(f.check(), err)
-	if err != nil {
+	arguments, err := f.jsonArguments(cmd)
+	if err := cmp.Or(f.check(), err); err != nil {
 		return err
 	}
 	caller, _, err := f.caller(cmd, args[0])
@@ -135,8 +95,8 @@ func (f *callFlags) run(cmd *cobra.Command, args []string) error {
 	return f.talk(cmd, args[0], server, call.Request{Offer: offer, Arguments: arguments}, person)
 }
 
-// given returns the arguments of --json, or nil.
-func (f *callFlags) given(cmd *cobra.Command) (raw []byte, err error) {
+// jsonArguments returns the arguments of --json, or nil.
+func (f *callFlags) jsonArguments(cmd *cobra.Command) (raw []byte, err error) {
 	if !cmd.Flags().Changed("json") {
 		return nil, nil
 	}
@@ -151,64 +111,4 @@ func (f *callFlags) given(cmd *cobra.Command) (raw []byte, err error) {
 		return nil, fmt.Errorf("--json: %w", err)
 	}
 	return raw, nil
-}
-
-// talk makes a call, and prints it.
-func (f *talkFlags) talk(
-	cmd *cobra.Command, target string, p *peer.Peer, request call.Request, person peer.Person,
-) error {
-	printer := &report.CallPrinter{Out: cmd.OutOrStdout(), Err: cmd.ErrOrStderr(), JSON: f.format == "json"}
-	printer.Shared, person.Watch = isTerminal(printer.Out) && isTerminal(printer.Err), printer.Watch
-	if p.Node != nil && isTerminal(cmd.ErrOrStderr()) {
-		tell(cmd.ErrOrStderr(), p.Node.Name+", at "+p.Host())
-	}
-	outcome := p.Call(cmd.Context(), request, person)
-	if err := printer.Close(outcome); err != nil {
-		return err
-	}
-	say := func(words string) { tell(cmd.ErrOrStderr(), words) }
-	switch {
-	case outcome.Unconfirmed && person.Confirm == nil:
-		say(outcome.Problem + "; --yes calls it")
-	case outcome.Problem != "":
-		say(outcome.Problem + signInHint(target, p, outcome))
-	case outcome.Ending == call.Failed:
-		say("the tool says that it failed")
-	case outcome.Fit != nil && outcome.Fit.Misfit != "":
-		say("the result does not fit the tool's outputSchema: " + outcome.Fit.Misfit)
-	case outcome.Task != nil && outcome.Task.Waits():
-		say("the agent wants more; answer it with --task " + text.ShellQuote(outcome.Task.ID))
-	}
-	return exitStatus(outcome.ExitStatus())
-}
-
-// signInHint says how to get past a challenge, and is "" if there was none.
-func signInHint(target string, p *peer.Peer, outcome call.Outcome) string {
-	if outcome.Ending != call.NeedsSignIn {
-		return ""
-	}
-	if len(p.Keys) > 0 && outcome.Challenge.NamedMetadata() == "" {
-		key := p.Keys[0]
-		header := map[string]string{
-			"header": key.Name + ": " + key.Value("…"), "cookie": "Cookie: " + key.Name + "=…",
-		}[key.In]
-		if header == "" {
-			return "; its key goes in the query, which only the explorer's console can do"
-		}
-		if p.IsAgent() {
-			return "; give --header " + text.ShellQuote(header) + ", with a target on " + p.Host() + " or with --origin"
-		}
-		return "; give --header " + text.ShellQuote(header) + ", with " + p.URL + " as the target"
-	}
-	if target == demo.Name {
-		return "; the demo keeps one only in the explorer, where c on its row signs in"
-	}
-	command := "cardwalk login " + text.ShellQuote(fetch.ParseTarget(target).Given)
-	if p.Node != nil {
-		command += " " + text.ShellQuote(p.Name())
-	}
-	if scope := outcome.Challenge.NamedScope(); scope != "" && outcome.Challenge.Stage == model.Invoke {
-		command += " --scope " + text.ShellQuote(scope)
-	}
-	return "; run `" + command + "`"
 }

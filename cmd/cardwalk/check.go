@@ -93,8 +93,8 @@ func (f *checkFlags) report(cmd *cobra.Command, targets []fetch.Target, o fetch.
 	required := strings.FieldsFunc(strings.Join(f.require, ","), func(r rune) bool { return r == ',' })
 	for _, name := range required {
 		if !slices.Contains(judge.Readers(), name) {
-			return fmt.Errorf("--require: there is no verdict %q; choose from %s", name,
-				strings.Join(judge.Readers(), ", "))
+			return fmt.Errorf("--require: there is no verdict %q; choose from %s",
+				name, strings.Join(judge.Readers(), ", "))
 		}
 	}
 	if f.update {
@@ -132,16 +132,4 @@ func (f *checkFlags) report(cmd *cobra.Command, targets []fetch.Target, o fetch.
 		}
 	}
 	return exitStatus(status)
-}
-
-func targetsIn(list []byte) (targets []string) {
-	for line := range strings.FieldsFuncSeq(string(list), func(r rune) bool { return r == '\n' || r == '\r' }) {
-		// Only after a space is # a comment; in a URL it starts the fragment.
-		target, _, _ := strings.Cut(" "+strings.ReplaceAll(line, "\t", " "), " #")
-		target = strings.TrimSpace(target)
-		if target != "" {
-			targets = append(targets, target)
-		}
-	}
-	return targets
 }

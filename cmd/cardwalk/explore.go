@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -66,38 +67,39 @@ not a terminal, this is the same as check.`,
   cardwalk ./public         debug a catalog before it is deployed
   cardwalk localhost:3000 --watch`,
 		Args: cobra.ArbitraryArgs,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				if err := mistypedCommand(cmd, args[0]); err != nil {
-					return err
-				}
-			}
-			switch {
-			case flags.tour && (len(args) == 0 || flags.wantsReport(cmd)):
-				return errNoTour
-			case flags.wantsReport(cmd):
-				return flags.run(cmd, args)
-			case len(args) > 1:
-				return fmt.Errorf("the explorer opens one target, and got %d; `cardwalk check` takes several",
-					len(args))
-			case len(args) == 0 && flags.recorder != nil:
-				return errors.New("--record needs a target; in the explorer, w records the site that is open")
-			case len(args) == 0 && len(flags.headers) > 0:
-				return errors.New("--header goes only to a target that is named on the command line")
-			}
-			var target *fetch.Target
-			if len(args) == 1 {
-				target = new(parseTarget(cmd, args[0]))
-			}
-			o, err := flags.options()
-			if err != nil {
-				return err
-			}
-			return flags.explore(cmd, target, o)
-		},
+		RunE: flags.run,
 	}
 	flags.add(cmd)
 	return cmd
+}
+
+func (f *exploreFlags) run(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		if err := mistypedCommand(cmd, args[0]); err != nil {
+			return err
+		}
+	}
+	switch {
+	case f.tour && (len(args) == 0 || f.wantsReport(cmd)):
+		return errNoTour
+	case f.wantsReport(cmd):
+		return f.checkFlags.run(cmd, args)
+	case len(args) > 1:
+		return fmt.Errorf("the explorer opens one target, and got %d; `cardwalk check` takes several", len(args))
+	case len(args) == 0 && f.recorder != nil:
+		return errors.New("--record needs a target; in the explorer, w records the site that is open")
+	case len(args) == 0 && len(f.headers) > 0:
+		return errors.New("--header goes only to a target that is named on the command line")
+	}
+	var target *fetch.Target
+	if len(args) == 1 {
+		target = new(parseTarget(cmd, args[0]))
+	}
+	o, err := f.options()
+	if err != nil {
+		return err
+	}
+	return f.explore(cmd, target, o)
 }
 
 func demoCommand() *cobra.Command {
@@ -130,11 +132,9 @@ func demoCommand() *cobra.Command {
 		},
 	}
 	flags.add(cmd)
-	for _, name := range []string{
-		"header", "origin", "offline", "remap", "from", "dns-server", "allow-private", "watch", "client-id",
-		"callback-port",
-	} {
-		cobra.CheckErr(cmd.Flags().MarkHidden(name)) // they mean nothing here
+	const meaningless = "header origin offline remap from dns-server allow-private watch client-id callback-port"
+	for name := range strings.FieldsSeq(meaningless) {
+		cobra.CheckErr(cmd.Flags().MarkHidden(name))
 	}
 	return cmd
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cardwalk/cardwalk/fetch"
-	"github.com/cardwalk/cardwalk/model/about"
 	"github.com/cardwalk/cardwalk/ui/report"
 )
 
@@ -37,7 +36,7 @@ Exit status: as check afterwards; with a patch, 1 if it is not empty.`,
 			case fixed.Interrupted:
 				return errors.New("interrupted; nothing was written")
 			case fixed.Unreachable:
-				return errors.New(about.Whole(fixed.Report).Description)
+				return unread(fixed.Report)
 			case diff || !target.IsOnDisk():
 				patch := o.Secrets.Text(report.Patch(fixed.Drafts, !isTerminal(cmd.OutOrStdout())), "")
 				err = errors.Join(report.WritePatch(cmd.OutOrStdout(), patch),

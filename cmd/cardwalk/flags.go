@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -20,7 +21,6 @@ import (
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model/judge"
 	"github.com/cardwalk/cardwalk/model/limits"
-	"github.com/cardwalk/cardwalk/ui/paint"
 )
 
 // walkFlags are the flags that become fetch.Options.
@@ -128,6 +128,16 @@ func (f *walkFlags) open(cmd *cobra.Command, given string) (fetch.Target, fetch.
 	return parseTarget(cmd, given), o, nil
 }
 
+// caller opens a target. It must be closed.
+func (f *walkFlags) caller(cmd *cobra.Command, given string) (*fetch.Caller, fetch.Options, error) {
+	target, o, err := f.open(cmd, given)
+	if err != nil {
+		return nil, o, err
+	}
+	o.Interactive = atTerminal(cmd)
+	return fetch.NewCaller(cmd.Context(), target, o), o, nil
+}
+
 // isDemo leaves a file or folder its name.
 func isDemo(given string) bool {
 	_, err := os.Stat(given)
@@ -135,10 +145,7 @@ func isDemo(given string) bool {
 }
 
 func (f *walkFlags) dns() string {
-	server := f.dnsServer
-	if server == "" {
-		server = os.Getenv("CARDWALK_DNS_SERVER")
-	}
+	server := cmp.Or(f.dnsServer, os.Getenv("CARDWALK_DNS_SERVER"))
 	if _, _, err := net.SplitHostPort(server); err != nil && server != "" {
 		return net.JoinHostPort(strings.Trim(server, "[]"), "53")
 	}
@@ -168,27 +175,10 @@ func parseHeaders(values []string) (http.Header, error) {
 		name, value, found := strings.Cut(line, ":")
 		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
 		if !found || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
-			// and is never repeated, since it may be a secret
+			// The line is not repeated, since it may hold a secret.
 			return nil, errors.New("--header must be 'Name: value', on one line")
 		}
 		header.Add(name, value)
 	}
 	return header, nil
-}
-
-// parseTarget also understands "-" for standard input.
-func parseTarget(cmd *cobra.Command, given string) fetch.Target {
-	target, finished := unlessInterrupted(cmd.Context(), func() fetch.Target {
-		if strings.TrimSpace(given) == "-" {
-			return fetch.PipedTarget(given, cmd.InOrStdin())
-		}
-		return fetch.ParseTarget(given)
-	})
-	if !finished { // its walk ends before it starts
-		return fetch.TextTarget(fetch.ParseSite(given).Given, strings.NewReader(""))
-	}
-	if made := target.Recorded(); !made.IsZero() {
-		tell(cmd.ErrOrStderr(), target.File+" is "+paint.Recording(made))
-	}
-	return target
 }

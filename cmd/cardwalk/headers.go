@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cardwalk/cardwalk/fetch"
-	"github.com/cardwalk/cardwalk/model/about"
 	"github.com/cardwalk/cardwalk/model/hosting"
 )
 
@@ -40,7 +39,7 @@ func newHeadersCommand() *cobra.Command {
 			case r.Interrupted:
 				return errors.New("interrupted before the site was read")
 			case r.Unreachable:
-				return errors.New(about.Whole(r).Description)
+				return unread(r)
 			case chosen != "":
 				host = &hosting.Hosts[slices.Index(ids, chosen)]
 			case host == nil:

@@ -15,13 +15,6 @@ import (
 	"github.com/cardwalk/cardwalk/ui/browser"
 )
 
-func targetAndName(cmd *cobra.Command, args []string) error {
-	if len(args) < 1 || len(args) > 2 {
-		return fmt.Errorf("expected `%s`; quote a name that has spaces", strings.TrimSuffix(cmd.UseLine(), " [flags]"))
-	}
-	return nil
-}
-
 func addSignIn(cmd *cobra.Command, terms *signin.Terms) {
 	cmd.Flags().StringVar(&terms.ClientID, "client-id", "",
 		"the OAuth client's `ID`, where the authorization server registers none")

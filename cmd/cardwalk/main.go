@@ -9,12 +9,11 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"strings"
 	"syscall"
 
 	"github.com/charmbracelet/x/term"
 
-	"github.com/cardwalk/cardwalk/model/text"
+	"github.com/cardwalk/cardwalk/ui/paint"
 	"github.com/cardwalk/cardwalk/ui/quietstart"
 )
 
@@ -53,7 +52,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 // tell writes a message of our own, which may quote a site.
 func tell(stderr io.Writer, message string) {
-	fmt.Fprintln(stderr, "cardwalk:", strings.ReplaceAll(text.Clean(message), "##[", "## ["))
+	fmt.Fprintln(stderr, "cardwalk:", paint.Defuse(message))
 }
 
 func isTerminal(w io.Writer) bool {

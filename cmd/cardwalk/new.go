@@ -111,9 +111,10 @@ func newCatalogCommand() *cobra.Command {
 				return err
 			}
 			if update && (name != "" || output.path != "" || output.force) {
-				return errors.New("--update changes the catalog that is there, so it takes no --name, " +
-					"--output or --force")
-			} else if update {
+				return errors.New("--update changes the catalog that is there, " +
+					"so it takes no --name, --output or --force")
+			}
+			if update {
 				return updateCatalog(cmd, fetch.ParseTarget(args[0]), o)
 			}
 			written, err := compose.Catalog(cmd.Context(), fetch.ParseTarget(args[0]), name, o)
@@ -163,7 +164,6 @@ func inFlags(err error) error {
 	if !ok {
 		return err
 	}
-	flags := strings.NewReplacer("tools", "tool", "categories", "category", "_", "-").
-		Replace(strings.Join(wrong.Fields, ", --"))
-	return fmt.Errorf("--%s: %s", flags, wrong.Problem)
+	toFlags := strings.NewReplacer("tools", "tool", "categories", "category", "_", "-")
+	return fmt.Errorf("--%s: %s", toFlags.Replace(strings.Join(wrong.Fields, ", --")), wrong.Problem)
 }

@@ -33,8 +33,10 @@ func TestPicture(t *testing.T) {
 	term.await("done in")
 	var svg strings.Builder
 	fmt.Fprintf(&svg,
-		`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %.0f %d" font-family="ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace" font-size="14">
-<style>g{visibility:hidden;animation:show %ds step-end infinite}g:first-of-type{visibility:visible}@keyframes show{0%%{visibility:visible}%.3f%%,to{visibility:hidden}}
+		`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %.0f %d" `+
+			`font-family="ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace" font-size="14">
+<style>g{visibility:hidden;animation:show %ds step-end infinite}g:first-of-type{visibility:visible}`+
+			`@keyframes show{0%%{visibility:visible}%.3f%%,to{visibility:hidden}}
 @media (prefers-reduced-motion){g{animation:none}}</style>
 <rect width="100%%" height="100%%" rx="8" fill="#14161b"/>
 `, width*cellWidth+2*margin, (height+2)*cellHeight+2*margin, seconds*len(scenes), 100/float64(len(scenes)))

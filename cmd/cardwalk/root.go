@@ -57,12 +57,20 @@ func mistypedCommand(cmd *cobra.Command, word string) error {
 func exactly(n int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) != n {
-			return fmt.Errorf("expected `%s`, and got %s", strings.TrimSuffix(cmd.UseLine(), " [flags]"),
-				text.Count(len(args), "argument"))
+			return fmt.Errorf("expected `%s`, and got %s", usage(cmd), text.Count(len(args), "argument"))
 		}
 		return nil
 	}
 }
+
+func targetAndName(cmd *cobra.Command, args []string) error {
+	if len(args) < 1 || len(args) > 2 {
+		return fmt.Errorf("expected `%s`; quote a name that has spaces", usage(cmd))
+	}
+	return nil
+}
+
+func usage(cmd *cobra.Command) string { return strings.TrimSuffix(cmd.UseLine(), " [flags]") }
 
 func completeWith(cmd *cobra.Command, flag string, choices []string) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag,

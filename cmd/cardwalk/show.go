@@ -44,6 +44,7 @@ Exit status: 0 whatever is wrong with the site, 2 if it could not be read or the
   cardwalk show example.com high_water --probe
   cardwalk show example.com tides --client vscode`,
 		SuggestFor: []string{"list", "describe", "info"},
+		Args:       targetAndName,
 		RunE:       flags.run,
 	}
 	flags.addTarget(cmd)
@@ -59,8 +60,6 @@ Exit status: 0 whatever is wrong with the site, 2 if it could not be read or the
 
 func (f *showFlags) run(cmd *cobra.Command, args []string) error {
 	switch {
-	case len(args) < 1 || len(args) > 2:
-		return errors.New("expected `cardwalk show TARGET [NAME]`; quote a name that has spaces")
 	case !slices.Contains(report.ThingFormats, f.format):
 		return fmt.Errorf("show has no format %q; choose one of %s", f.format, strings.Join(report.ThingFormats, ", "))
 	case f.client != "" && cmd.Flags().Changed("format"):

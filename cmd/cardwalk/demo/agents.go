@@ -2,6 +2,9 @@ package demo
 
 import (
 	"bytes"
+	"crypto/ed25519"
+	"crypto/rand"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -9,7 +12,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-jose/go-jose/v4"
+
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/jsondoc"
 )
 
 // addAgents adds the pilot, who asks back once about a berth, and the clerk.
@@ -39,7 +45,8 @@ func addAgents(mux *http.ServeMux) {
 			answer = "Berth 12 on the east pontoon is yours. " +
 				"It has 3.1 m at low water; call on channel 12 as you pass the mole."
 		case bytes.Contains(bytes.ToLower(message.Get("parts").Raw()), []byte("berth")):
-			send(`{"statusUpdate":{%s,"status":{"state":"TASK_STATE_INPUT_REQUIRED","message":{"messageId":"m1","role":"ROLE_AGENT","parts":[{"text":"For how many nights?"}]}}}}`, ids)
+			const question = `{"messageId":"m1","role":"ROLE_AGENT","parts":[{"text":"For how many nights?"}]}`
+			send(`{"statusUpdate":{%s,"status":{"state":"TASK_STATE_INPUT_REQUIRED","message":%s}}}`, ids, question)
 			return
 		}
 		for i, word := range strings.SplitAfter(answer, " ") {
@@ -48,4 +55,36 @@ func addAgents(mux *http.ServeMux) {
 		}
 		send(`{"statusUpdate":{%s,"status":{"state":"TASK_STATE_COMPLETED"}}}`, ids)
 	})
+}
+
+// addSignedCard signs the pilot's card with a key that is made for this run.
+func addSignedCard(mux *http.ServeMux) error {
+	const cardPath, keysPath = home + "/.well-known/agent-card.json", home + "/.well-known/jwks.json"
+	card, err := files.ReadFile("site/" + cardPath)
+	if err != nil {
+		return err
+	}
+	public, private, _ := ed25519.GenerateKey(rand.Reader) // the system's randomness does not fail
+	key := jose.SigningKey{Algorithm: jose.EdDSA, Key: jose.JSONWebKey{Key: private, KeyID: "harbour"}}
+	signer, err := jose.NewSigner(key, new(jose.SignerOptions).WithHeader("jku", "https://"+keysPath))
+	if err != nil {
+		return err
+	}
+	tree, _ := jsondoc.Parse(card)
+	payload, _ := tree.Root().Canonical(nil)
+	jws, err := signer.Sign(payload)
+	if err != nil {
+		return err
+	}
+	detached, _ := jws.DetachedCompactSerialize()
+	protected, signature, _ := strings.Cut(detached, "..")
+	mux.HandleFunc(cardPath, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", doc.TypeAgentCard)
+		fmt.Fprintf(w, "%s,\n  \"signatures\": [{\"protected\": %q, \"signature\": %q}]\n}\n",
+			strings.TrimRight(string(card), "}\n"), protected, signature)
+	})
+	mux.HandleFunc(keysPath, func(w http.ResponseWriter, _ *http.Request) {
+		_ = json.NewEncoder(w).Encode(jose.JSONWebKeySet{Keys: []jose.JSONWebKey{{Key: public, KeyID: "harbour"}}})
+	})
+	return nil
 }

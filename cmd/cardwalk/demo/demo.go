@@ -36,7 +36,8 @@ func Start(ctx context.Context, o fetch.Options) (fetch.Target, fetch.Options, e
 		return fetch.Target{}, o, err
 	}
 	o.Header, o.Origin = nil, ""
-	o.Offline, o.Remaps, o.SignIns = false, nil, &signin.Store{}
+	o.Offline, o.Remaps = false, nil
+	o.SignIns = &signin.Store{}
 	o.Network, _, err = sandbox.Start(ctx, sandbox.Config{Handler: slowly(site), Records: records, Resolve: resolve})
 	o.Visit = allow
 	return fetch.ParseSite(home), o, err

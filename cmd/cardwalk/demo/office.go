@@ -28,7 +28,7 @@ func guarded(server http.Handler) http.Handler {
 
 func addOffice(mux *http.ServeMux) {
 	const issuer = "https://" + issuerHost
-	for path, body := range map[string]string{
+	answers := map[string]string{
 		metadataPath: `{"resource": "https://` + berthsPath + `", "authorization_servers": ["` + issuer + `"]}`,
 		issuerHost + "/.well-known/oauth-authorization-server": `{"issuer": "` + issuer +
 			`", "authorization_endpoint": "` + issuer + `/allow",
@@ -36,7 +36,8 @@ func addOffice(mux *http.ServeMux) {
 			"response_types_supported": ["code"], "code_challenge_methods_supported": ["S256"]}`,
 		issuerHost + "/register": `{"client_id": "visitor"}`,
 		issuerHost + "/token":    `{"access_token": "` + pass + `", "token_type": "Bearer"}`,
-	} {
+	}
+	for path, body := range answers {
 		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "application/json")
 			fmt.Fprint(w, body)
@@ -52,9 +53,8 @@ func allow(page string) error {
 	}
 	time.Sleep(time.Second) // long enough to be seen
 	query := asked.Query()
-	response, err := http.Get(query.Get("redirect_uri") + "?" + url.Values{
-		"code": {"allowed-at-the-desk"}, "state": {query.Get("state")},
-	}.Encode())
+	grant := url.Values{"code": {"allowed-at-the-desk"}, "state": {query.Get("state")}}
+	response, err := http.Get(query.Get("redirect_uri") + "?" + grant.Encode())
 	if err != nil {
 		return err
 	}

@@ -2,8 +2,6 @@ package demo
 
 import (
 	"context"
-	"crypto/ed25519"
-	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
@@ -12,11 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-jose/go-jose/v4"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/cardwalk/cardwalk/model/doc"
-	"github.com/cardwalk/cardwalk/model/jsondoc"
 )
 
 type atPort struct {
@@ -195,37 +191,4 @@ func addServers(mux *http.ServeMux) {
 	mux.HandleFunc("POST "+home+"/registry/search", func(w http.ResponseWriter, r *http.Request) {
 		serveFile(w, r, home+"/registry/results.json")
 	})
-}
-
-// addSignedCard signs the pilot's card with a key that is made for this run.
-func addSignedCard(mux *http.ServeMux) error {
-	const cardPath, keysPath = home + "/.well-known/agent-card.json", home + "/.well-known/jwks.json"
-	card, err := files.ReadFile("site/" + cardPath)
-	if err != nil {
-		return err
-	}
-	public, private, _ := ed25519.GenerateKey(rand.Reader) // the system's randomness does not fail
-	signer, err := jose.NewSigner(jose.SigningKey{
-		Algorithm: jose.EdDSA, Key: jose.JSONWebKey{Key: private, KeyID: "harbour"},
-	}, new(jose.SignerOptions).WithHeader("jku", "https://"+keysPath))
-	if err != nil {
-		return err
-	}
-	tree, _ := jsondoc.Parse(card)
-	payload, _ := tree.Root().Canonical(nil)
-	jws, err := signer.Sign(payload)
-	if err != nil {
-		return err
-	}
-	detached, _ := jws.DetachedCompactSerialize()
-	protected, signature, _ := strings.Cut(detached, "..")
-	mux.HandleFunc(cardPath, func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", doc.TypeAgentCard)
-		fmt.Fprintf(w, "%s,\n  \"signatures\": [{\"protected\": %q, \"signature\": %q}]\n}\n",
-			strings.TrimRight(string(card), "}\n"), protected, signature)
-	})
-	mux.HandleFunc(keysPath, func(w http.ResponseWriter, _ *http.Request) {
-		_ = json.NewEncoder(w).Encode(jose.JSONWebKeySet{Keys: []jose.JSONWebKey{{Key: public, KeyID: "harbour"}}})
-	})
-	return nil
 }
