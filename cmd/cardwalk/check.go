@@ -44,7 +44,8 @@ func checkCommand() *cobra.Command {
 		Short: "Walk sites and report what is wrong",
 		Long: `check makes the explorer's walk and prints it as a report.
 
-Exit status: 0 no errors, 1 errors or a required verdict that does not pass, 2 a target could not be checked or the call was wrong.`,
+Exit status: 0 no errors, 1 errors or a required verdict that does not pass,
+2 a target could not be checked or the call was wrong.`,
 		Example: `  cardwalk check example.com
   cardwalk check ./public --offline --format github
   cardwalk check example.com --probe --strict --ignore missing-cors

@@ -107,8 +107,8 @@ func demoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Explore a built-in site, offline",
-		Long: "The demo serves a small site with sound resources and typical faults on loopback, " +
-			"and contacts nothing else.",
+		Long: `The demo serves a small site with sound resources and typical faults on loopback,
+and contacts nothing else.`,
 		Example: `  cardwalk demo
   cardwalk demo --tour
   cardwalk demo --probe --format json`,

@@ -7,9 +7,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/spf13/cobra"
 
 	"github.com/cardwalk/cardwalk/fetch/sitetest"
 )
@@ -60,4 +63,21 @@ func TestCommandLine(t *testing.T) {
 			},
 		},
 	})
+}
+
+func TestHelpFitsAHundredColumns(t *testing.T) {
+	for commands := []*cobra.Command{rootCommand()}; len(commands) > 0; commands = commands[1:] {
+		cmd := commands[0]
+		commands = append(commands, cmd.Commands()...)
+		var help strings.Builder
+		args := strings.Fields(cmd.CommandPath() + " --help")[1:]
+		if run(t.Context(), args, nil, &help, &help) != 0 || !strings.Contains(help.String(), "--help") {
+			t.Errorf("%s has no help:\n%s", cmd.CommandPath(), &help)
+		}
+		for line := range strings.SplitSeq(help.String(), "\n") {
+			if utf8.RuneCountInString(line) > 100 {
+				t.Errorf("%s: this line is too long:\n%s", cmd.CommandPath(), line)
+			}
+		}
+	}
 }

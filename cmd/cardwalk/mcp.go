@@ -11,8 +11,9 @@ func mcpCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve cardwalk's abilities over MCP, on standard input and output",
-		Long: `mcp offers the tools discover, describe, validate_card, validate_catalog, generate_card, search and schema.
-They read no local file, and reach no private address unless --allow-private is given.`,
+		Long: `mcp offers the tools discover, describe, validate_card, validate_catalog, generate_card,
+search and schema. They read no local file, and reach no private address unless
+--allow-private is given.`,
 		Example: `  {"mcpServers": {"cardwalk": {"command": "cardwalk", "args": ["mcp"]}}}`,
 		Args:    exactly(0),
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -46,9 +46,12 @@ func newCardCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "card",
 		Short: "Write an MCP server card, from flags or from a running server",
-		Example: `  cardwalk new card --name com.example/tides --version 1.0.0 --description "Tide tables." --url https://example.com/mcp
-  cardwalk new card --endpoint http://localhost:3000/mcp --url https://example.com/mcp --description "Tide tables."
-  cardwalk new card --dialect community --name tides --version 1.0.0 --description "Tide tables." --tool "high_water=The next high water."`,
+		Example: `  cardwalk new card --name com.example/tides --version 1.0.0 --description "Tide tables." \
+    --url https://example.com/mcp
+  cardwalk new card --endpoint http://localhost:3000/mcp --url https://example.com/mcp \
+    --description "Tide tables."
+  cardwalk new card --dialect community --name tides --version 1.0.0 --description "Tide tables." \
+    --tool "high_water=The next high water."`,
 		Args: exactly(0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			o, err := walk.options()
@@ -101,7 +104,8 @@ func newCatalogCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "catalog TARGET",
 		Short: "Write a catalog of the cards, skills and API descriptions in a folder or on a site",
-		Example: `  cardwalk new catalog ./public --origin https://example.com --output public/.well-known/ai-catalog.json
+		Example: `  cardwalk new catalog ./public --origin https://example.com \
+    --output public/.well-known/ai-catalog.json
   cardwalk new catalog ./public --update
   cardwalk new catalog example.com --name "Example Inc."`,
 		Args: exactly(1),

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -21,7 +22,17 @@ func rootCommand() *cobra.Command {
 		callCommand(), askCommand(), loginCommand(), logoutCommand(),
 		explainCommand(), newCommand(), mcpCommand())
 	root.SetFlagErrorFunc(suggestFlag)
+	root.SetHelpFunc(writeHelp)
 	return root
+}
+
+// writeHelp is cobra's help with the flags wrapped. A template could do that, but would keep the linker
+// from dropping unused methods.
+func writeHelp(cmd *cobra.Command, _ []string) {
+	const columns = 100
+	flags := cmd.LocalFlags()
+	wrapped := strings.Replace(cmd.UsageString(), flags.FlagUsages(), flags.FlagUsagesWrapped(columns), 1)
+	fmt.Fprint(cmd.OutOrStdout(), strings.TrimSpace(cmp.Or(cmd.Long, cmd.Short)), "\n\n", wrapped)
 }
 
 func suggestFlag(cmd *cobra.Command, err error) error {
