@@ -44,7 +44,8 @@ func checkCommand() *cobra.Command {
 		Short: "Walk sites and report what is wrong",
 		Long: `check makes the explorer's walk and prints it as a report.
 
-Exit status: 0 no errors, 1 errors or a required verdict that does not pass, 2 a target could not be checked or the call was wrong.`,
+Exit status: 0 no errors, 1 errors or a required verdict that does not pass,
+2 a target could not be checked or the call was wrong.`,
 		Example: `  cardwalk check example.com
   cardwalk check ./public --offline --format github
   cardwalk check example.com --probe --strict --ignore missing-cors
@@ -93,8 +94,8 @@ func (f *checkFlags) report(cmd *cobra.Command, targets []fetch.Target, o fetch.
 	required := strings.FieldsFunc(strings.Join(f.require, ","), func(r rune) bool { return r == ',' })
 	for _, name := range required {
 		if !slices.Contains(judge.Readers(), name) {
-			return fmt.Errorf("--require: there is no verdict %q; choose from %s", name,
-				strings.Join(judge.Readers(), ", "))
+			return fmt.Errorf("--require: there is no verdict %q; choose from %s",
+				name, strings.Join(judge.Readers(), ", "))
 		}
 	}
 	if f.update {
@@ -132,16 +133,4 @@ func (f *checkFlags) report(cmd *cobra.Command, targets []fetch.Target, o fetch.
 		}
 	}
 	return exitStatus(status)
-}
-
-func targetsIn(list []byte) (targets []string) {
-	for line := range strings.FieldsFuncSeq(string(list), func(r rune) bool { return r == '\n' || r == '\r' }) {
-		// Only after a space is # a comment; in a URL it starts the fragment.
-		target, _, _ := strings.Cut(" "+strings.ReplaceAll(line, "\t", " "), " #")
-		target = strings.TrimSpace(target)
-		if target != "" {
-			targets = append(targets, target)
-		}
-	}
-	return targets
 }

@@ -46,9 +46,12 @@ func newCardCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "card",
 		Short: "Write an MCP server card, from flags or from a running server",
-		Example: `  cardwalk new card --name com.example/tides --version 1.0.0 --description "Tide tables." --url https://example.com/mcp
-  cardwalk new card --endpoint http://localhost:3000/mcp --url https://example.com/mcp --description "Tide tables."
-  cardwalk new card --dialect community --name tides --version 1.0.0 --description "Tide tables." --tool "high_water=The next high water."`,
+		Example: `  cardwalk new card --name com.example/tides --version 1.0.0 --description "Tide tables." \
+    --url https://example.com/mcp
+  cardwalk new card --endpoint http://localhost:3000/mcp --url https://example.com/mcp \
+    --description "Tide tables."
+  cardwalk new card --dialect community --name tides --version 1.0.0 --description "Tide tables." \
+    --tool "high_water=The next high water."`,
 		Args: exactly(0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			o, err := walk.options()
@@ -101,7 +104,8 @@ func newCatalogCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "catalog TARGET",
 		Short: "Write a catalog of the cards, skills and API descriptions in a folder or on a site",
-		Example: `  cardwalk new catalog ./public --origin https://example.com --output public/.well-known/ai-catalog.json
+		Example: `  cardwalk new catalog ./public --origin https://example.com \
+    --output public/.well-known/ai-catalog.json
   cardwalk new catalog ./public --update
   cardwalk new catalog example.com --name "Example Inc."`,
 		Args: exactly(1),
@@ -111,9 +115,10 @@ func newCatalogCommand() *cobra.Command {
 				return err
 			}
 			if update && (name != "" || output.path != "" || output.force) {
-				return errors.New("--update changes the catalog that is there, so it takes no --name, " +
-					"--output or --force")
-			} else if update {
+				return errors.New("--update changes the catalog that is there, " +
+					"so it takes no --name, --output or --force")
+			}
+			if update {
 				return updateCatalog(cmd, fetch.ParseTarget(args[0]), o)
 			}
 			written, err := compose.Catalog(cmd.Context(), fetch.ParseTarget(args[0]), name, o)
@@ -163,7 +168,6 @@ func inFlags(err error) error {
 	if !ok {
 		return err
 	}
-	flags := strings.NewReplacer("tools", "tool", "categories", "category", "_", "-").
-		Replace(strings.Join(wrong.Fields, ", --"))
-	return fmt.Errorf("--%s: %s", flags, wrong.Problem)
+	toFlags := strings.NewReplacer("tools", "tool", "categories", "category", "_", "-")
+	return fmt.Errorf("--%s: %s", toFlags.Replace(strings.Join(wrong.Fields, ", --")), wrong.Problem)
 }

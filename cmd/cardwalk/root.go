@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -21,7 +22,17 @@ func rootCommand() *cobra.Command {
 		callCommand(), askCommand(), loginCommand(), logoutCommand(),
 		explainCommand(), newCommand(), mcpCommand())
 	root.SetFlagErrorFunc(suggestFlag)
+	root.SetHelpFunc(writeHelp)
 	return root
+}
+
+// writeHelp is cobra's help with the flags wrapped. A template could do that, but would keep the linker
+// from dropping unused methods.
+func writeHelp(cmd *cobra.Command, _ []string) {
+	const columns = 100
+	flags := cmd.LocalFlags()
+	wrapped := strings.Replace(cmd.UsageString(), flags.FlagUsages(), flags.FlagUsagesWrapped(columns), 1)
+	fmt.Fprint(cmd.OutOrStdout(), strings.TrimSpace(cmp.Or(cmd.Long, cmd.Short)), "\n\n", wrapped)
 }
 
 func suggestFlag(cmd *cobra.Command, err error) error {
@@ -57,12 +68,20 @@ func mistypedCommand(cmd *cobra.Command, word string) error {
 func exactly(n int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) != n {
-			return fmt.Errorf("expected `%s`, and got %s", strings.TrimSuffix(cmd.UseLine(), " [flags]"),
-				text.Count(len(args), "argument"))
+			return fmt.Errorf("expected `%s`, and got %s", usage(cmd), text.Count(len(args), "argument"))
 		}
 		return nil
 	}
 }
+
+func targetAndName(cmd *cobra.Command, args []string) error {
+	if len(args) < 1 || len(args) > 2 {
+		return fmt.Errorf("expected `%s`; quote a name that has spaces", usage(cmd))
+	}
+	return nil
+}
+
+func usage(cmd *cobra.Command) string { return strings.TrimSuffix(cmd.UseLine(), " [flags]") }
 
 func completeWith(cmd *cobra.Command, flag string, choices []string) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag,

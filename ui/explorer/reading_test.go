@@ -6,6 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/cardwalk/cardwalk/fetch"
 	. "github.com/cardwalk/cardwalk/fetch/sitetest"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -110,4 +113,34 @@ func TestARecordingOpensNoFile(t *testing.T) {
 	m.arrive(r)
 	m.keysIn("e")
 	Equal(t, "it is refused", strings.Contains(m.View(), "no local file to edit"), true)
+}
+
+func TestEachSiteKeepsItsOwnAnswers(t *testing.T) {
+	s, m := NewSite(t), detached(t, 120, 30)
+	s.List(s.Card("pear-tree"))
+	m.arrive(s.Browse())
+	m.ask("tree")
+
+	m.history, m.current = append(m.history, m.newSite(&fetch.Session{}, "")), 1
+	s.List(s.Card("plum-tree"))
+	m.arrive(s.Browse())
+	m.ask("tree")
+	m.shows(t, "plum-tree")
+	m.keysIn("[")
+	m.shows(t, "pear-tree")
+}
+
+func TestTheRowMayGoWhileCopyingIsOffered(t *testing.T) {
+	s := NewSite(t)
+	s.List(s.Card("a"))
+	report := s.Browse()
+	for key, want := range map[rune]string{'m': "Only an MCP server", 'j': "this row has no JSON"} {
+		m := detached(t, 120, 30)
+		m.arrive(report)
+		m.keysIn("j", "y")
+		m.arrive(&model.Report{}) // as when a server restarts
+		_, cmd := m.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{key}})
+		m.finish(cmd)
+		m.shows(t, want)
+	}
 }
