@@ -69,8 +69,8 @@ func (c *Caller) read(ctx context.Context) (*model.Report, error) {
 	return c.report, nil
 }
 
-// itself returns the target as an endpoint, if it answers as one does.
-func (c *Caller) itself(ctx context.Context, sorts []doc.Sort) (_ *peer.Peer, why string) {
+// targetAsPeer returns the target as an endpoint, if it answers as one does.
+func (c *Caller) targetAsPeer(ctx context.Context, sorts []doc.Sort) (_ *peer.Peer, why string) {
 	if t := c.site.target; t.Origin() == "" || model.LooksLikeDocument(t.URL) {
 		return nil, ""
 	}
@@ -92,7 +92,7 @@ func (c *Caller) Peers(ctx context.Context, name string, kinds Kinds, sorts ...d
 	servers := kinds&Servers != 0
 	hasPath := address.Path(c.site.target.URL) != "/"
 	if servers && hasPath && name == "" {
-		p, why = c.itself(ctx, sorts)
+		p, why = c.targetAsPeer(ctx, sorts)
 		if p != nil {
 			return []*peer.Peer{p}, nil
 		}
@@ -102,7 +102,7 @@ func (c *Caller) Peers(ctx context.Context, name string, kinds Kinds, sorts ...d
 		return nil, err
 	}
 	if len(r.Nodes) == 0 && servers && (!hasPath || name != "") {
-		p, _ = c.itself(ctx, sorts)
+		p, _ = c.targetAsPeer(ctx, sorts)
 		if p != nil {
 			return []*peer.Peer{p}, nil
 		}
@@ -185,7 +185,7 @@ func (c *Caller) SignOut(ctx context.Context, name string) ([]signin.Grant, erro
 	for _, p := range listed {
 		endpoints[p.URL] = true
 	}
-	target := ring.Asked(c.site.target.URL)
+	target := ring.Destination(c.site.target.URL)
 	return ring.Forget(ctx, func(g signin.Grant) bool {
 		return endpoints[g.Endpoint] || name == "" && (g.Site == c.peers.Site || ladder.IsResource(target, g.Endpoint))
 	})

@@ -58,7 +58,7 @@ func CheckAll(ctx context.Context, targets []Target, o Options, finished func())
 				for i := range queue {
 					report := check(ctx, targets[i], o, client, siteTerms{keep: body.OnlyFindings})
 					if origin := targets[i].Origin(); sharers[origin] == 1 {
-						client.Leave(origin)
+						client.CloseIdleTo(origin)
 					}
 					finished()
 					reports[i] <- report

@@ -224,7 +224,7 @@ func TestSilentDNSServerEndsWithTheWalk(t *testing.T) {
 		cancel()
 	}()
 	for _, q := range pointers.Questions(Domain) {
-		Equal(t, q.Name, q.Ask(ctx, web.System(silent.LocalAddr().String())).Unanswered, true)
+		Equal(t, q.Name, q.LookUp(ctx, web.System(silent.LocalAddr().String())).Unanswered, true)
 	}
 }
 

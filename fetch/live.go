@@ -75,11 +75,11 @@ func (w *walk) probe(ref model.ProbeRef) {
 
 func (w *walk) probeThen(ref model.ProbeRef, then func()) {
 	w.graph.Apply(model.Probed{Ref: ref, Probe: &model.Probe{}})
-	w.calls++
+	w.pending++
 	s, at := w.site, ref
 	at.Ref = w.standIn.Endpoint(ref.Ref)
 	s.probes.Do(ref, func(ctx context.Context) *model.Probe { return s.probe(ctx, at) }, func(result *model.Probe) {
-		w.calls--
+		w.pending--
 		w.graph.Apply(model.Probed{Ref: ref, Probe: result})
 		then()
 	})
@@ -94,11 +94,11 @@ func (w *walk) search(pager *registry.Pager) {
 	if !pager.Pending {
 		return
 	}
-	w.calls++
+	w.pending++
 	s, at := w.site, w.standIn.Endpoint(pager.Ref)
 	s.pages.Do(pager, func(ctx context.Context) registry.Pager { return s.nextPage(ctx, at, *pager) },
 		func(next registry.Pager) {
-			w.calls--
+			w.pending--
 			s.pages.Forget(pager)
 			s.searched[next.Ref.URL] = &next
 			w.search(&next)
@@ -113,19 +113,19 @@ func (s *site) asEndpoint() model.ProbeRef {
 func (s *site) probe(ctx context.Context, ref model.ProbeRef) *model.Probe {
 	// A stream that goes on without its reply is not silent, so it gets a few timeouts and no more.
 	const timeouts = 4
-	exchange := s.web.Exchange(web.Caller{Endpoint: ref.Ref, ReadOnly: true})
+	exchange := s.web.Exchange(web.Terms{Endpoint: ref.Ref, ReadOnly: true})
 	taped := s.tapes.Conversation(ref.Ref, record.Probe)
 	line := &wire.Line{
 		Exchange: taped(exchange), Signed: taped(s.ring.Pass(ref.URL).Sign(exchange, true)),
 		Secrets: s.options.Secrets, Keep: s.loader.Keep == body.Bodies, Patience: timeouts * s.options.Timeout,
 	}
 	result := probe.Prober{Line: line, Streams: s.streams}.Run(ctx, ref)
-	result.Asked = s.ring.Asked(ref.URL)
+	result.Asked = s.ring.Destination(ref.URL)
 	return result
 }
 
 func (s *site) nextPage(ctx context.Context, at model.Ref, pager registry.Pager) registry.Pager {
-	client := s.tapes.Conversation(at, record.Search)(s.web.Exchange(web.Caller{Endpoint: at})).Client()
+	client := s.tapes.Conversation(at, record.Search)(s.web.Exchange(web.Terms{Endpoint: at})).Client()
 	return pager.Next(ctx, client, at.URL, s.options.Secrets)
 }
 

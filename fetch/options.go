@@ -129,7 +129,7 @@ func (o Options) resolve(ctx context.Context, q pointers.Question) pointers.Answ
 	if o.Resolve != nil {
 		return o.Resolve(ctx, q)
 	}
-	answer := q.Ask(ctx, o.Network)
+	answer := q.LookUp(ctx, o.Network)
 	for i, p := range answer.Pointers {
 		answer.Pointers[i].URL, answer.Pointers[i].Written = o.Secrets.Text(p.URL, ""), o.Secrets.Text(p.Written, "")
 	}

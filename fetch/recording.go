@@ -58,8 +58,8 @@ func (o Options) tapes(t Target) (all record.Tapes) {
 	return all
 }
 
-// recall takes up what a person had asked for when a recording was made.
-func (s *site) recall(rec *record.Recording) {
+// restoreRequests takes up what a person had asked for when a recording was made.
+func (s *site) restoreRequests(rec *record.Recording) {
 	s.memory = rec.Folder()
 	for _, p := range rec.Probed {
 		s.probed[model.ProbeRef{
@@ -73,8 +73,8 @@ func (s *site) recall(rec *record.Recording) {
 	}
 }
 
-// note tells the recorder, if there is one, how far a walk has come.
-func (s *site) note(about model.Site, end model.Ended) {
+// tellRecorder tells the recorder, if there is one, how far a walk has come.
+func (s *site) tellRecorder(about model.Site, end model.Ended) {
 	t, o := s.target, s.options
 	if o.Recorder == nil {
 		return

@@ -146,7 +146,7 @@ func (s *Session) walk(open *site, update Update) (stop func(), poll <-chan stru
 		}
 		w.run(ctx)
 		if ctx.Err() == nil {
-			open.client.Rest()
+			open.client.CloseIdleHTTP1()
 			publish(w.report())
 		}
 		if s.polls() {

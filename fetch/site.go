@@ -58,7 +58,7 @@ func openSite(ctx context.Context, t Target, o Options, client *web.Client, term
 	credentials := o.credentials(t)
 	s.web, s.ring = client.Source(credentials), cmp.Or(terms.ring, o.ring(t, client))
 	if t.recording != nil {
-		s.recall(t.recording)
+		s.restoreRequests(t.recording)
 		credentials.Origin = t.recording.HeaderOrigin
 	} else if o.Recorder != nil {
 		s.memory = &folder.Memory{}
@@ -81,7 +81,7 @@ func openSite(ctx context.Context, t Target, o Options, client *web.Client, term
 	s.probes = loader.NewTasks[model.ProbeRef, *model.Probe](s.loader, limits.Probes)
 	s.streams = make(chan struct{}, limits.Streams)
 	s.pages = loader.NewTasks[*registry.Pager, registry.Pager](s.loader, 0)
-	s.note(s.about(), model.Ended{})
+	s.tellRecorder(s.about(), model.Ended{})
 	return s
 }
 
@@ -120,6 +120,6 @@ func (s *site) end(interrupted bool) model.Ended {
 // close ends the requests in flight, and lets go of the responses.
 func (s *site) close() {
 	s.cancel()
-	s.ring.Settle()
+	s.ring.AwaitRefresh()
 	s.loader.Release()
 }

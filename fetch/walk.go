@@ -26,7 +26,7 @@ type walk struct {
 	standIn       *standin.StandIn
 	discovery     *discover.Discovery
 	crawl         *crawl.Crawl
-	calls         int // probes and searches under way
+	pending       int // probes and searches under way
 	probedCards   map[*doc.Content]bool
 	onlyDocuments bool // the target is not tried as an endpoint
 	resumed       bool // those that a person has asked for
@@ -39,7 +39,7 @@ func newWalk(s *site) *walk {
 		Ref: o.typed(t.URL), Form: t.Form, Prefix: t.Prefix(), Expect: t.expect, Folder: webRoot, NoDNS: o.Offline,
 	})
 	about := s.about()
-	s.note(about, model.Ended{Interrupted: true})
+	s.tellRecorder(about, model.Ended{Interrupted: true})
 	if t.Form == model.Folder {
 		about.WebRoots = webRoot.WebRoots()
 	}
@@ -70,7 +70,7 @@ func (w *walk) run(ctx context.Context) {
 		w.serve(ctx)
 	}
 	w.graph.Apply(w.site.end(ctx.Err() != nil))
-	w.site.note(w.graph.Site, w.graph.Ended)
+	w.site.tellRecorder(w.graph.Site, w.graph.Ended)
 }
 
 func (w *walk) report() *model.Report { return w.judge.Report(&w.graph) }
@@ -88,7 +88,7 @@ func (w *walk) serve(ctx context.Context) {
 			w.resume()
 		}
 		l.Send()
-		if w.discovery.Done() && w.crawl.Done() && w.calls == 0 {
+		if w.discovery.Done() && w.crawl.Done() && w.pending == 0 {
 			return
 		}
 		if w.progress != nil && w.graph.Events > reported && due == nil {

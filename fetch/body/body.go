@@ -217,7 +217,7 @@ func (r *Reader) Parse(response *model.Response, b Body) {
 		response.Patcher = jsondoc.NewPackedPatcher(decoded)
 	}
 	if r.KeepsBodies() {
-		response.Body = r.kept(b, decoded)
+		response.Body = r.forRecording(b, decoded)
 	} else {
 		content.DropRaw()
 	}

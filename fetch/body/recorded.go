@@ -10,8 +10,8 @@ import (
 	"github.com/cardwalk/cardwalk/model/trust"
 )
 
-// kept returns a body as a recording may hold it. shown is its decoded text, without secrets; nil for an archive.
-func (r *Reader) kept(b Body, shown []byte) *model.Body {
+// forRecording returns a body as a recording may hold it. shown is its decoded text, without secrets; nil for an archive.
+func (r *Reader) forRecording(b Body, shown []byte) *model.Body {
 	kept := &model.Body{Bytes: b.raw, Stream: b.stream}
 	if !r.secrets.Any() {
 		return kept

@@ -28,7 +28,7 @@ type Written struct {
 // Card writes a server card. If endpoint is given, what the running server says of itself fills the gaps in facts.
 func Card(ctx context.Context, facts author.Card, endpoint string, o fetch.Options) (written Written, err error) {
 	if endpoint != "" {
-		written.Remarks, err = learn(ctx, &facts, fetch.ParseSite(endpoint), o)
+		written.Remarks, err = fillFromServer(ctx, &facts, fetch.ParseSite(endpoint), o)
 		if err != nil {
 			return written, err
 		}
@@ -57,7 +57,7 @@ func fieldAt(pointer string) string {
 	return member
 }
 
-func learn(
+func fillFromServer(
 	ctx context.Context, facts *author.Card, endpoint fetch.Target, o fetch.Options,
 ) (remarks []string, err error) {
 	probe, found := fetch.Handshake(ctx, endpoint, o)

@@ -20,14 +20,14 @@ type Discovery struct {
 	standIn *standin.StandIn
 	graph   *model.Graph
 
-	waiting       int                       // for so many documents
-	questions     map[int]pointers.Question // that DNS has yet to answer, by their look-up
-	news          bool                      // something came in that may change the roots
-	deciding      bool                      // on the stand-in's origin
-	pointersAsked bool
-	awaitsCard    bool // of the endpoint that the target is
-	timingDNS     bool
-	ended         bool // the target is itself a root, so that no other route counts
+	waiting         int                       // for so many documents
+	questions       map[int]pointers.Question // that DNS has yet to answer, by their look-up
+	news            bool                      // something came in that may change the roots
+	deciding        bool                      // on the stand-in's origin
+	pointersStarted bool
+	awaitsCard      bool // of the endpoint that the target is
+	timingDNS       bool
+	ended           bool // the target is itself a root, so that no other route counts
 }
 
 // Start follows a plan, whose look-ups graph must have been opened with.
@@ -37,9 +37,9 @@ func Start(plan *Plan, l *loader.Loader, standIn *standin.StandIn, graph *model.
 	}
 	if given := plan.Lookups[0]; given.Route == model.Given && model.LooksLikeDocument(given.URL) {
 		// It is very likely the catalog itself, and then nothing else need be asked.
-		d.load(given.Leads[0].Ref, wantFor(given.Leads[0]), func(*model.Document) { d.askPaths() })
+		d.load(given.Leads[0].Ref, wantFor(given.Leads[0]), func(*model.Document) { d.loadPaths() })
 	} else {
-		d.askPaths()
+		d.loadPaths()
 	}
 	return d
 }
@@ -128,7 +128,7 @@ func (d *Discovery) decide(finds []model.Find) bool {
 	})
 	if first < 0 {
 		if !slices.ContainsFunc(finds, isGivenRoot) {
-			d.askPointers()
+			d.startPointers()
 		}
 		return true
 	}
@@ -143,14 +143,14 @@ func (d *Discovery) decide(finds []model.Find) bool {
 			}
 		}
 		if !isGivenRoot(finds[first]) {
-			d.askPointers()
+			d.startPointers()
 		}
 	})
 	return false
 }
 
-// askPaths starts the look-ups at fixed URLs.
-func (d *Discovery) askPaths() {
+// loadPaths starts the look-ups at fixed URLs.
+func (d *Discovery) loadPaths() {
 	if slices.ContainsFunc(d.graph.Finds(), isGivenRoot) {
 		return
 	}
@@ -160,23 +160,23 @@ func (d *Discovery) askPaths() {
 		}
 	}
 	if d.standIn.Decided() {
-		d.askPointers()
+		d.startPointers()
 	}
 }
 
-// askPointers starts, once, the look-ups that may point anywhere.
-func (d *Discovery) askPointers() {
-	if d.pointersAsked {
+// startPointers starts, once, the look-ups that may point anywhere.
+func (d *Discovery) startPointers() {
+	if d.pointersStarted {
 		return
 	}
-	d.pointersAsked = true
-	for _, ask := range d.plan.pointers {
-		ask(d)
+	d.pointersStarted = true
+	for _, start := range d.plan.pointers {
+		start(d)
 	}
 }
 
-// answer ends a look-up.
-func (d *Discovery) answer(looked model.Looked) {
+// endLookup ends a look-up.
+func (d *Discovery) endLookup(looked model.Looked) {
 	looked.Leads = looked.Leads[:min(len(looked.Leads), limits.Pointers)]
 	d.graph.Apply(looked)
 	d.news = true

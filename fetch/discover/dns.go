@@ -26,7 +26,7 @@ func (d *Discovery) answerDNS(index int, answer pointers.Answer) {
 	}
 	delete(d.questions, index)
 	leads := d.recordLeads(q, answer)
-	d.answer(model.Looked{
+	d.endLookup(model.Looked{
 		Index: index, Detail: cmp.Or(answer.Problem, "no record"), Leads: leads, Unanswered: answer.Unanswered,
 	})
 }

@@ -40,9 +40,9 @@ func (p *Plan) addPage(url string, below bool) {
 		if in.Path != "" {
 			noHeader = "a folder has no headers"
 		}
-		d.searched(header, in, noHeader, d.leads(pointers.InHeader(in.URL, in.Links()), in.URL, in))
-		d.searched(tags, in, "no such <link> tag", d.leads(page.Links, base, in))
-		d.searched(scripts, in, "no entries in the page", inPage(in, page))
+		d.endSearch(header, in, noHeader, d.leads(pointers.InHeader(in.URL, in.Links()), in.URL, in))
+		d.endSearch(tags, in, "no such <link> tag", d.leads(page.Links, base, in))
+		d.endSearch(scripts, in, "no entries in the page", inPage(in, page))
 	}
 	p.addText(url, wantPage, read)
 }
@@ -68,14 +68,14 @@ func (p *Plan) addRobots(url string) {
 		if in.OK() && in.Content.Kind != doc.KindHTML {
 			found = pointers.InRobots(in.Text)
 		}
-		d.searched(index, in, "no Agentmap line", d.leads(found, in.URL, in))
+		d.endSearch(index, in, "no Agentmap line", d.leads(found, in.URL, in))
 	}
 	p.addText(url, wantRobots, read)
 }
 
-// searched ends a look-up in a text. otherwise says why there are no leads, if the text is there.
-func (d *Discovery) searched(index int, in *model.Document, otherwise string, leads []model.Lead) {
-	d.answer(model.Looked{Index: index, Detail: cmp.Or(trouble(in), otherwise), Leads: leads, Searched: in})
+// endSearch ends a look-up in a text. otherwise says why there are no leads, if the text is there.
+func (d *Discovery) endSearch(index int, in *model.Document, otherwise string, leads []model.Lead) {
+	d.endLookup(model.Looked{Index: index, Detail: cmp.Or(whyMissing(in), otherwise), Leads: leads, Searched: in})
 }
 
 // addText plans the loading of a text that read searches for pointers.
@@ -106,8 +106,8 @@ func (d *Discovery) leads(found []pointers.Pointer, base string, in *model.Docum
 	return leads
 }
 
-// trouble says in a few words why a page is not there, and returns "" if it is.
-func trouble(in *model.Document) string {
+// whyMissing says in a few words why a page is not there, and returns "" if it is.
+func whyMissing(in *model.Document) string {
 	switch {
 	case in.Failure != nil:
 		return in.Failure.Detail

@@ -70,25 +70,25 @@ func (s *Session) ask(params jsondoc.Value) call.Answer {
 	return s.host.Ask(call.Question{Message: params.Get("message").Text(), Schema: params.Get("requestedSchema").Raw()})
 }
 
-// Attend returns the parts of a conversation that make the server tell what it does.
-func (s *Session) Attend(ctx context.Context) (parts []func(*wire.Line)) {
+// Subscribe returns the parts of a conversation that make the server tell what it does.
+func (s *Session) Subscribe(ctx context.Context) (parts []func(*wire.Line)) {
 	if s.Stateful() && s.Server.Offers("logging") {
 		parts = append(parts, func(l *wire.Line) {
 			s.call(ctx, l, &model.Step{Stage: model.Ping, Call: "logging/setLevel"}, params{Level: logLevel})
 		})
 	}
 	if s.id != "" && s.stream == nil {
-		parts = append(parts, func(*wire.Line) { s.standBy() })
+		parts = append(parts, func(*wire.Line) { s.openSideStream() })
 	}
 	return parts
 }
 
-// standBy opens the stream on which some servers send their logs and questions. They drop what comes before it is open.
-func (s *Session) standBy() {
+// openSideStream opens the stream on which some servers send their logs and questions. They drop what comes before it is open.
+func (s *Session) openSideStream() {
 	const moment = 150 * time.Millisecond // its headers may be held back until there is something to say
 	opened := make(chan struct{})
 	s.host.Aside(func(ctx context.Context, l *wire.Line) {
-		a := s.get(ctx, l, s.header())
+		a := s.getStream(ctx, l, s.header())
 		close(opened)
 		if a != nil {
 			go func() {

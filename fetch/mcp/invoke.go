@@ -29,7 +29,7 @@ func (s *Session) Invoke(ctx context.Context, l *wire.Line, r call.Request) (*mo
 		method, p.Name, p.Arguments, p.URI = "resources/read", "", nil, r.URI
 	}
 	if s.revision == doc.RevisionStateless {
-		p.Meta.LogLevel, p.header = logLevel, mirror(p.Name+p.URI, r.Schema, p.Arguments)
+		p.Meta.LogLevel, p.header = logLevel, mirrorHeaders(p.Name+p.URI, r.Schema, p.Arguments)
 	}
 	if r.AsTask {
 		p.Task = &struct{}{}
@@ -38,7 +38,7 @@ func (s *Session) Invoke(ctx context.Context, l *wire.Line, r call.Request) (*mo
 		step := &model.Step{Stage: model.Invoke, Call: method}
 		result := s.call(ctx, l, step, p)
 		if task := result.Get("task"); r.AsTask && task.Has("taskId") {
-			step, result = s.follow(ctx, l, task)
+			step, result = s.awaitTask(ctx, l, task)
 			return step, result, nil
 		}
 		if result.Get("resultType").Text() != "input_required" {
@@ -71,8 +71,8 @@ func (s *Session) answers(ctx context.Context, result jsondoc.Value) (map[string
 	return answers, ctx.Err()
 }
 
-// follow waits for a task of 2025-11-25. Its questions come as its result is asked for.
-func (s *Session) follow(ctx context.Context, l *wire.Line, task jsondoc.Value) (*model.Step, jsondoc.Value) {
+// awaitTask waits for a task of 2025-11-25. Its questions come as its result is asked for.
+func (s *Session) awaitTask(ctx context.Context, l *wire.Line, task jsondoc.Value) (*model.Step, jsondoc.Value) {
 	const least, most = 50 * time.Millisecond, 2 * time.Second
 	p := params{TaskID: task.Get("taskId").Served()}
 	for task.Get("status").Text() == "working" && ctx.Err() == nil {
@@ -87,7 +87,7 @@ func (s *Session) follow(ctx context.Context, l *wire.Line, task jsondoc.Value) 
 	step := &model.Step{Stage: model.LookUp, Call: "tasks/result"}
 	result := s.call(ctx, l, step, p)
 	if ctx.Err() != nil && !result.Exists() {
-		s.callOff(ctx, l, &model.Step{Stage: model.Close, Call: "tasks/cancel"}, p)
+		s.sendLast(ctx, l, &model.Step{Stage: model.Close, Call: "tasks/cancel"}, p)
 	}
 	return step, result
 }

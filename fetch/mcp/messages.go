@@ -87,8 +87,8 @@ func encode[T message | response | call.Answer](v T) []byte {
 	return body
 }
 
-// mirror returns the headers in which a call repeats its name, and the arguments that its schema marks.
-func mirror(name string, schema, arguments []byte) http.Header {
+// mirrorHeaders returns the headers in which a call repeats its name, and the arguments that its schema marks.
+func mirrorHeaders(name string, schema, arguments []byte) http.Header {
 	header := http.Header{"Mcp-Name": {headerValue(name)}}
 	var visit func(schema, value jsondoc.Value)
 	visit = func(schema, value jsondoc.Value) {

@@ -40,7 +40,7 @@ func Connect(ctx context.Context, l *wire.Line, url string, over model.Protocol,
 	defer s.ready.Store(true)
 	switch {
 	case over == model.MCPOverSSE:
-		if s.openStream(ctx, l) {
+		if s.openSSE(ctx, l) {
 			s.initialize(ctx, l)
 		}
 	case s.discover(ctx, l):
@@ -114,14 +114,14 @@ func (s *Session) call(ctx context.Context, l *wire.Line, step *model.Step, p pa
 	}
 	result := s.post(ctx, l, step, header, encode(m), m.ID)
 	if step.Stage == model.Invoke && ctx.Err() != nil && !result.Exists() && s.revision != doc.RevisionStateless {
-		s.callOff(ctx, l, &model.Step{Stage: model.Notify, Call: "notifications/cancelled"}, params{RequestID: m.ID})
+		s.sendLast(ctx, l, &model.Step{Stage: model.Notify, Call: "notifications/cancelled"}, params{RequestID: m.ID})
 	}
 	return result
 }
 
-// callOff sends the last message about a call that has been given up.
+// sendLast sends the last message about a call that has been given up.
 // Since 2026, closing its stream is all that it takes.
-func (s *Session) callOff(ctx context.Context, l *wire.Line, step *model.Step, p params) {
+func (s *Session) sendLast(ctx context.Context, l *wire.Line, step *model.Step, p params) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
 	defer cancel()
 	s.call(ctx, l, step, p)
@@ -177,15 +177,15 @@ func (s *Session) resume(ctx context.Context, l *wire.Line, closed *wire.Answer)
 	}
 	header := s.header()
 	header.Set("Last-Event-Id", closed.LastEvent)
-	a := s.get(ctx, l, header)
+	a := s.getStream(ctx, l, header)
 	if a != nil {
 		a.Retry = closed.Retry
 	}
 	return a
 }
 
-// get opens a stream of the session, or returns nil.
-func (s *Session) get(ctx context.Context, l *wire.Line, header http.Header) *wire.Answer {
+// getStream opens a stream of the session, or returns nil.
+func (s *Session) getStream(ctx context.Context, l *wire.Line, header http.Header) *wire.Answer {
 	header.Set("Accept", "text/event-stream")
 	a := l.Send(ctx, &model.Step{Stage: model.Open, Over: s.over, Method: http.MethodGet, InSession: s.id != ""},
 		wire.Request{URL: s.url, Header: header})

@@ -145,8 +145,8 @@ func (s *stream) call(ctx context.Context, l *wire.Line, step *model.Step, reque
 	return s.await(ctx, l, step, reply, id)
 }
 
-// openStream opens the older transport, and reports whether it has an address for messages that a client would use.
-func (s *Session) openStream(ctx context.Context, l *wire.Line) bool {
+// openSSE opens the older transport, and reports whether it has an address for messages that a client would use.
+func (s *Session) openSSE(ctx context.Context, l *wire.Line) bool {
 	step := &model.Step{Stage: model.Open, Over: s.over, Method: http.MethodGet}
 	a := l.Send(ctx, step, wire.Request{URL: s.url, Header: http.Header{"Accept": {"text/event-stream"}}})
 	if !a.IsStream() {

@@ -20,10 +20,10 @@ type Host struct {
 	// fromBack changes with each failure of a calm try. Broken links lie together, so this samples the others too.
 	fromBack bool
 
-	window  window
-	backoff backoff
-	record  record
-	life    life
+	window   window
+	backoff  backoff
+	record   record
+	deadline deadline
 
 	active, starts   int
 	lone             *Ticket // a second try that is meant to stay alone

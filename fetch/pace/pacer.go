@@ -24,10 +24,10 @@ type Pacer struct {
 	timeout time.Duration
 
 	mu      sync.Mutex
-	busy    int     // hosts with a try under way
-	waiting []*Host // for one of those to finish
-	idle    []*Host // oldest first
-	line    life    // of long downloads, which all hosts wait behind
+	busy    int      // hosts with a try under way
+	waiting []*Host  // for one of those to finish
+	idle    []*Host  // oldest first
+	line    deadline // of long downloads, which all hosts wait behind
 
 	maxBusy, maxIdle int
 	shortAt          time.Time

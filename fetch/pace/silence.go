@@ -8,17 +8,17 @@ import (
 // kibibyte is how much of a body buys a second. It counts only if it came within one.
 const kibibyte = 1024
 
-// life is until when those who wait have reason to go on waiting.
-type life struct{ until time.Time }
+// deadline is until when those who wait have reason to go on waiting.
+type deadline struct{ until time.Time }
 
-func (l *life) extend(by, timeout time.Duration) {
+func (l *deadline) extend(by, timeout time.Duration) {
 	now := time.Now()
 	l.until = now.Add(min(timeout, max(0, l.until.Sub(now))+by))
 }
 
 func (h *Host) hear() {
 	h.heardAt = time.Now()
-	h.life.extend(h.pacer.timeout, h.pacer.timeout)
+	h.deadline.extend(h.pacer.timeout, h.pacer.timeout)
 }
 
 // Watch tells when a try has timed out: when it, its host and the line have all been silent for the timeout.
@@ -47,7 +47,7 @@ func (t *Ticket) Watch(expired func()) *Watch {
 func (w *Watch) check() {
 	p := w.host.pacer
 	p.mu.Lock()
-	left := time.Until(later(w.host.life.until, p.line.until))
+	left := time.Until(later(w.host.deadline.until, p.line.until))
 	if w.away.Load() {
 		left = p.timeout
 	}
@@ -92,7 +92,7 @@ func (w *Watch) credit(by time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	h.heardAt = time.Now()
-	h.life.extend(by, p.timeout)
+	h.deadline.extend(by, p.timeout)
 	if h.heardAt.Sub(w.answeredAt) > min(calm, p.timeout/2) {
 		p.line.extend(by, p.timeout)
 	}

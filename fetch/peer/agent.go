@@ -28,18 +28,18 @@ func (p *Peer) message(r *run, request call.Request) {
 	if r.interrupted(p.Host(), "") {
 		return
 	}
-	r.send(p.all.Silence)
+	r.markSent(p.all.Silence)
 	failed := turn.Send(r.ctx, request.Text)
 	r.keep(slices.Concat(l.once.Steps, l.again.Steps))
 	switch {
 	case failed == nil:
 		r.change(func(o *call.Outcome) { o.Conclude(task) })
 	case task.State == "canceled":
-		r.blame(p, l.pass, failed, "the agent says that the task is cancelled")
+		r.fail(p, l.pass, failed, "the agent says that the task is cancelled")
 	case task.ID != "":
-		r.blame(p, l.pass, failed, "the task "+text.Quote(task.ID)+" may have gone on")
+		r.fail(p, l.pass, failed, "the task "+text.Quote(task.ID)+" may have gone on")
 	default:
-		r.blame(p, l.pass, failed, "the agent may have acted on the message")
+		r.fail(p, l.pass, failed, "the agent may have acted on the message")
 	}
 }
 

@@ -21,8 +21,8 @@ type Listing struct {
 	Outcome call.Outcome
 }
 
-// list asks servers what they offer.
-func list(ctx context.Context, servers []*Peer, sorts []doc.Sort) []Listing {
+// listAll asks servers what they offer.
+func listAll(ctx context.Context, servers []*Peer, sorts []doc.Sort) []Listing {
 	listings := make([]Listing, len(servers))
 	sideBySide(len(servers), func(i int) {
 		items, outcome := servers[i].Offers(ctx, sorts...)
@@ -86,7 +86,7 @@ func Find(ctx context.Context, servers []*Peer, name string, sorts ...doc.Sort) 
 		var holders []*Peer
 		var offer call.Offer
 		var failure error
-		for _, listing := range list(ctx, round, sorts) {
+		for _, listing := range listAll(ctx, round, sorts) {
 			all = append(all, listing)
 			if found, has := call.Find(listing.Items, name, sorts...); has {
 				holders, offer = append(holders, listing.Peer), found

@@ -26,7 +26,7 @@ func (p *Peer) Login(ctx context.Context, challenge *model.Step) (*signin.Login,
 	}
 	ring := p.all.Ring
 	l := &wire.Line{
-		Exchange: ring.Web.Exchange(web.Caller{Endpoint: p.Ref.Ref}), Secrets: ring.Settings.Secrets,
+		Exchange: ring.Web.Exchange(web.Terms{Endpoint: p.Ref.Ref}), Secrets: ring.Settings.Secrets,
 		Patience: timeouts * ring.Settings.Timeout,
 	}
 	if p.IsAgent() {
@@ -58,7 +58,7 @@ func (p *Peer) TakesKeys() error {
 	if p.all.Replays {
 		return errRecording
 	}
-	return p.all.Ring.Guarded(p.Ref.URL)
+	return p.all.Ring.RequireHTTPS(p.Ref.URL)
 }
 
 // Give keeps keys for the peer, in memory.

@@ -130,7 +130,7 @@ type Peer struct {
 
 // At returns the peer at an endpoint.
 func (all *Peers) At(ref model.ProbeRef) *Peer {
-	return &Peer{Ref: ref, URL: all.Ring.Asked(ref.URL), all: all, card: &doc.Content{}}
+	return &Peer{Ref: ref, URL: all.Ring.Destination(ref.URL), all: all, card: &doc.Content{}}
 }
 
 // Of returns the peer that a node stands for. reach says where a public endpoint is asked.
@@ -195,7 +195,7 @@ func (p *Peer) lines(alive func()) *lines {
 	l := &lines{pass: ring.Pass(p.Ref.URL)}
 	taped := p.all.Tapes.Conversation(p.Ref.Ref, record.Call)
 	line := func(readOnly bool) wire.Line {
-		exchange := ring.Web.Exchange(web.Caller{Endpoint: p.Ref.Ref, ReadOnly: readOnly, Patient: true})
+		exchange := ring.Web.Exchange(web.Terms{Endpoint: p.Ref.Ref, ReadOnly: readOnly, Patient: true})
 		return wire.Line{
 			Exchange: taped(exchange), Signed: taped(l.pass.Sign(exchange, readOnly)),
 			Secrets: ring.Settings.Secrets, Keep: true, Patience: math.MaxInt64, Alive: alive,

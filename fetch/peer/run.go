@@ -81,8 +81,8 @@ func (r *run) change(edit func(*call.Outcome)) {
 
 func (r *run) alive() { r.change(func(*call.Outcome) {}) }
 
-// send marks the point from which the call may have run.
-func (r *run) send(silence time.Duration) {
+// markSent marks the point from which the call may have run.
+func (r *run) markSent(silence time.Duration) {
 	r.change(func(o *call.Outcome) { o.Sent, r.patience, r.started = true, silence, time.Now() })
 }
 
@@ -197,8 +197,8 @@ func (r *run) challenged(p *Peer, pass *signin.Pass, step *model.Step) {
 	r.change(func(o *call.Outcome) { o.Ending, o.Problem, o.Challenge = ending, problem, step })
 }
 
-// blame ends a run whose deciding step brought no result. mayHave says what may have happened all the same.
-func (r *run) blame(p *Peer, pass *signin.Pass, step *model.Step, mayHave string) {
+// fail ends a run whose deciding step brought no result. mayHave says what may have happened all the same.
+func (r *run) fail(p *Peer, pass *signin.Pass, step *model.Step, mayHave string) {
 	first, answers := step.Stage == model.Invoke, ladder.Answers(step)
 	switch {
 	case r.interrupted(p.Host(), mayHave):

@@ -80,7 +80,7 @@ func (p *Peer) connect(r *run, sorts []doc.Sort) *connection {
 		!slices.ContainsFunc(l.Steps, func(s *model.Step) bool { return !s.FollowedByClients() })
 	if usable {
 		r.alive()
-		l.Together(slices.Concat(c.session.Lists(c.ctx, sorts...), c.session.Attend(c.ctx))...)
+		l.Together(slices.Concat(c.session.Lists(c.ctx, sorts...), c.session.Subscribe(c.ctx))...)
 	}
 	challenge := slices.IndexFunc(l.Steps, func(s *model.Step) bool {
 		return s.Challenged() && (!usable || s.Stage == model.List)
@@ -186,7 +186,7 @@ func (p *Peer) invoke(r *run, request call.Request) {
 		return
 	}
 	l := c.once
-	r.send(p.all.Silence)
+	r.markSent(p.all.Silence)
 	step, result, err := c.session.Invoke(r.ctx, &l, request)
 	r.keep(l.Steps)
 	switch {
@@ -195,7 +195,7 @@ func (p *Peer) invoke(r *run, request call.Request) {
 	case err != nil && r.ctx.Err() == nil:
 		r.end(call.NotRun, err.Error())
 	default:
-		r.blame(p, c.pass, step, "the call may have run")
+		r.fail(p, c.pass, step, "the call may have run")
 	}
 	c.usedAt = time.Now()
 	if step.OK() && step.Reply.Form != model.BrokeOff {

@@ -42,10 +42,10 @@ func Questions(domain string) []Question {
 	}
 }
 
-// Ask looks the question up.
-func (q Question) Ask(ctx context.Context, network web.Network) (answer Answer) {
+// LookUp returns what the network's DNS server answers.
+func (q Question) LookUp(ctx context.Context, network web.Network) (answer Answer) {
 	err := descriptors.WaitOut(ctx, func() (err error) {
-		answer.Pointers, err = q.ask(ctx, network)
+		answer.Pointers, err = q.lookUp(ctx, network)
 		return err
 	})
 	if lookup, ok := errors.AsType[*net.DNSError](err); errors.Is(err, errNoServer) {
@@ -58,10 +58,10 @@ func (q Question) Ask(ctx context.Context, network web.Network) (answer Answer) 
 	return answer
 }
 
-func (q Question) ask(ctx context.Context, network web.Network) (found []Pointer, err error) {
+func (q Question) lookUp(ctx context.Context, network web.Network) (found []Pointer, err error) {
 	switch name := q.Name + "."; q.Route {
 	case model.DNSTXT:
-		return askTXT(ctx, network.Resolver(), name)
+		return lookUpTXT(ctx, network.Resolver(), name)
 	case model.DNSSRV:
 		_, records, err := network.Resolver().LookupSRV(ctx, "", "", name)
 		for _, r := range records {
@@ -70,11 +70,11 @@ func (q Question) ask(ctx context.Context, network web.Network) (found []Pointer
 		}
 		return found, err
 	default:
-		return askSVCB(ctx, network.DNSServer, name)
+		return lookUpSVCB(ctx, network.DNSServer, name)
 	}
 }
 
-func askTXT(ctx context.Context, resolver *net.Resolver, name string) (found []Pointer, err error) {
+func lookUpTXT(ctx context.Context, resolver *net.Resolver, name string) (found []Pointer, err error) {
 	records, err := resolver.LookupTXT(ctx, name)
 	for _, record := range records {
 		for field := range strings.FieldsSeq(record) {
@@ -96,8 +96,8 @@ func appendOrigin(found []Pointer, target string, port uint16, written string) [
 
 var errNoServer = errors.New("not asked: name a DNS server with --dns-server")
 
-// askSVCB goes past the standard resolver, which cannot ask for this type.
-func askSVCB(ctx context.Context, server, name string) (found []Pointer, err error) {
+// lookUpSVCB goes past the standard resolver, which cannot ask for this type.
+func lookUpSVCB(ctx context.Context, server, name string) (found []Pointer, err error) {
 	if server == "" {
 		config, err := dns.ClientConfigFromFile("/etc/resolv.conf")
 		if descriptors.Short(err) {

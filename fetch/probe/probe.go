@@ -15,8 +15,8 @@ import (
 	"github.com/cardwalk/cardwalk/model"
 )
 
-// glance is how long a preflight gets, on which nothing else depends.
-const glance = 2 * time.Second
+// preflightTimeout is how long a preflight gets, on which nothing else depends.
+const preflightTimeout = 2 * time.Second
 
 // Prober makes one probe.
 type Prober struct {
@@ -41,9 +41,9 @@ func (p Prober) last() *model.Step { return p.Steps[len(p.Steps)-1] }
 
 // server tries the declared transport and then, to tell what is wrong, the other one.
 func (p Prober) server(ctx context.Context, ref model.ProbeRef, record *model.Probe) {
-	p.over(ctx, ref.URL, ref.Protocol, record)
+	p.connect(ctx, ref.URL, ref.Protocol, record)
 	if other, mayBe := mcp.MayBeTheOther(p.last()); record.Server == nil && mayBe {
-		p.over(ctx, ref.URL, other, record)
+		p.connect(ctx, ref.URL, other, record)
 	}
 	challenge := slices.IndexFunc(p.Steps, func(s *model.Step) bool {
 		return s.Challenged() && s.Stage != model.Preflight && s.Stage != model.Close &&
@@ -54,7 +54,7 @@ func (p Prober) server(ctx context.Context, ref model.ProbeRef, record *model.Pr
 	}
 }
 
-func (p Prober) over(ctx context.Context, url string, transport model.Protocol, record *model.Probe) {
+func (p Prober) connect(ctx context.Context, url string, transport model.Protocol, record *model.Probe) {
 	if transport == model.MCPOverSSE {
 		select {
 		case p.Streams <- struct{}{}:
@@ -83,7 +83,7 @@ func (p Prober) over(ctx context.Context, url string, transport model.Protocol, 
 
 // preflight asks as a browser does before a page may talk to the server.
 func preflight(ctx context.Context, l *wire.Line, url string) {
-	ctx, cancel := context.WithTimeout(ctx, glance)
+	ctx, cancel := context.WithTimeout(ctx, preflightTimeout)
 	defer cancel()
 	header := http.Header{
 		"Origin": {model.BrowserOrigin}, "Access-Control-Request-Method": {http.MethodPost},

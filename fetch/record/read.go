@@ -82,7 +82,7 @@ func Read(from io.Reader) (*Recording, error) {
 	}
 	err = json.Unmarshal(raw, &file, jsontext.AllowInvalidUTF8(true))
 	if err != nil || file.Log.Own == nil || file.Log.Own.Version != version {
-		return nil, cmp.Or(unfit(raw), fmt.Errorf("it is a damaged recording: %w", plain(err)))
+		return nil, cmp.Or(whyUnfit(raw), fmt.Errorf("it is a damaged recording: %w", plainError(err)))
 	}
 	return index(file.Log.Own, file.Log.Entries)
 }
@@ -108,8 +108,8 @@ func (all *entries) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	return err
 }
 
-// unfit says why a file is not for this release to read, or returns nil.
-func unfit(raw []byte) error {
+// whyUnfit says why a file is not for this release to read, or returns nil.
+func whyUnfit(raw []byte) error {
 	var file struct {
 		Log *struct {
 			Creator creator `json:"creator"`
@@ -134,8 +134,8 @@ func unfit(raw []byte) error {
 	return nil
 }
 
-// plain says where a file went wrong, without the names of types.
-func plain(err error) error {
+// plainError says where a file went wrong, without the names of types.
+func plainError(err error) error {
 	if e, ok := errors.AsType[*json.SemanticError](err); ok {
 		return cmp.Or(e.Err, fmt.Errorf("%s has the wrong type", cmp.Or(string(e.JSONPointer), "its top")))
 	}

@@ -109,7 +109,7 @@ func (rec *Recorder) Conversation(with model.Ref, purpose Purpose) func(web.Exch
 			x.response.Exchange = new(*r.Exchange)
 			if response != nil {
 				x.broke, x.response.Exchange.Ended = errLeftOpen, r.Exchange.FirstByte
-				response.Body = &tapped{ReadCloser: response.Body, recorder: rec, exchange: x, opened: time.Now()}
+				response.Body = &recordedBody{ReadCloser: response.Body, recorder: rec, exchange: x, opened: time.Now()}
 			}
 			rec.mu.Lock()
 			defer rec.mu.Unlock()
@@ -128,8 +128,8 @@ func bodyOf(request *http.Request) []byte {
 	return raw
 }
 
-// tapped is a body that leaves a copy of what is read of it.
-type tapped struct {
+// recordedBody is a body that leaves a copy of what is read of it.
+type recordedBody struct {
 	io.ReadCloser
 	recorder *Recorder
 	exchange *exchange
@@ -137,7 +137,7 @@ type tapped struct {
 	closed   atomic.Bool
 }
 
-func (b *tapped) Read(into []byte) (int, error) {
+func (b *recordedBody) Read(into []byte) (int, error) {
 	n, err := b.ReadCloser.Read(into)
 	b.recorder.mu.Lock()
 	defer b.recorder.mu.Unlock()
@@ -158,7 +158,7 @@ func (b *tapped) Read(into []byte) (int, error) {
 	return n, err
 }
 
-func (b *tapped) Close() error {
+func (b *recordedBody) Close() error {
 	b.closed.Store(true)
 	return b.ReadCloser.Close()
 }

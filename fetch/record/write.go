@@ -173,14 +173,14 @@ func (rec *Recorder) entry(method string, r *model.Response) *entry {
 	return e
 }
 
-// telling matches the headers whose values may let someone in. A challenge only says how.
-var telling = regexp.MustCompile(`(?i)^((proxy-)?authorization|(set-)?cookie)$|session|token|secret|api-?key|password`)
+// secretHeader matches the headers whose values may let someone in. A challenge only says how.
+var secretHeader = regexp.MustCompile(`(?i)^((proxy-)?authorization|(set-)?cookie)$|session|token|secret|api-?key|password`)
 
 func (rec *Recorder) message(protocol string, header http.Header) message {
 	m := message{HTTPVersion: protocol, HeadersSize: -1, BodySize: -1}
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		for _, value := range header[name] {
-			if telling.MatchString(name) {
+			if secretHeader.MatchString(name) {
 				value = web.Hidden
 			}
 			m.Headers = append(m.Headers, pair{name, rec.text(value)})

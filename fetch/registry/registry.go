@@ -45,7 +45,7 @@ type request struct {
 // Next returns the pager after one more page, which it asks for at url. The receiver is left as it was.
 func (p Pager) Next(ctx context.Context, client *http.Client, url string, secrets *secret.Set) Pager {
 	p.Pending, p.More = false, false
-	page, root, err := p.ask(ctx, client, url, secrets)
+	page, root, err := p.getPage(ctx, client, url, secrets)
 	if err != nil {
 		p.Problem = err.Error()
 		return p
@@ -73,7 +73,7 @@ func (p Pager) Next(ctx context.Context, client *http.Client, url string, secret
 	return p
 }
 
-func (p Pager) ask(
+func (p Pager) getPage(
 	ctx context.Context, client *http.Client, url string, secrets *secret.Set,
 ) (*model.Document, jsondoc.Value, error) {
 	body := request{PageSize: p.PageSize}

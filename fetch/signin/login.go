@@ -47,12 +47,12 @@ var ErrNoServer = errors.New("names no authorization server, so it takes no OAut
 // Prepare follows a challenge to its authorization server, on a line that signs nobody in.
 // The error names the step that fails.
 func (r *Ring) Prepare(ctx context.Context, l *wire.Line, ref model.ProbeRef, challenge *model.Step) (*Login, error) {
-	if err := r.Guarded(ref.URL); err != nil {
+	if err := r.RequireHTTPS(ref.URL); err != nil {
 		return nil, err
 	}
 	l.Steps = []*model.Step{challenge}
 	Discover(ctx, l, challenge)
-	chain := ladder.SignIn(&model.Probe{Steps: l.Steps, Asked: r.Asked(ref.URL)}, ladder.Claim{ProbeRef: ref})
+	chain := ladder.SignIn(&model.Probe{Steps: l.Steps, Asked: r.Destination(ref.URL)}, ladder.Claim{ProbeRef: ref})
 	if fault := chain.Obstacle(); fault != nil {
 		return nil, errors.New(strings.TrimSuffix(fault.Message, "."))
 	}
@@ -88,7 +88,7 @@ func (r *Ring) Prepare(ctx context.Context, l *wire.Line, ref model.ProbeRef, ch
 // secure returns a URL of the authorization server's in its one spelling, or "" if signing in may not go through it.
 func (in *Login) secure(link string) string {
 	url, err := address.Resolve("", link)
-	if err != nil || !ladder.IsSecure(url, in.ring.Asked(in.endpoint)) {
+	if err != nil || !ladder.IsSecure(url, in.ring.Destination(in.endpoint)) {
 		return ""
 	}
 	return url
@@ -110,7 +110,7 @@ func (in *Login) Run(ctx context.Context, site string, terms Terms) error {
 	l, scope := *in.line, cmp.Or(terms.Scope, in.scope)
 	l.Keep = false
 	g := Grant{
-		Endpoint: in.ring.Asked(in.endpoint), Site: site, Resource: in.resource, Issuer: in.Issuer,
+		Endpoint: in.ring.Destination(in.endpoint), Site: site, Resource: in.resource, Issuer: in.Issuer,
 		ClientID:      terms.ClientID,
 		TokenEndpoint: in.secure(in.server.TokenEndpoint), RevocationEndpoint: in.secure(in.server.RevocationEndpoint),
 	}
@@ -134,7 +134,7 @@ func (in *Login) Run(ctx context.Context, site string, terms Terms) error {
 	form := url.Values{
 		"grant_type": {"authorization_code"}, "code": {code}, "code_verifier": {verifier}, "redirect_uri": {back.url},
 	}
-	if err := in.ring.obtain(ctx, &l, &g, form); err != nil {
+	if err := in.ring.getTokens(ctx, &l, &g, form); err != nil {
 		return fmt.Errorf("the code could not be exchanged for a token: %w", err)
 	}
 	return in.ring.Store.change(ctx, func(grants []Grant) ([]Grant, error) {
@@ -173,6 +173,6 @@ func (in *Login) register(ctx context.Context, l *wire.Line, g *Grant, callback,
 	}
 	g.ClientID, g.ClientSecret = client.Get("client_id").Served(), client.Get("client_secret").Served()
 	g.AuthMethod = cmp.Or(client.Get("token_endpoint_auth_method").Text(), g.AuthMethod)
-	in.ring.conceal(g)
+	in.ring.addSecrets(g)
 	return nil
 }

@@ -38,15 +38,15 @@ type Typed struct {
 	Text string
 }
 
-// Asked returns where requests for an endpoint really go, which is what a credential belongs to.
-func (r *Ring) Asked(endpoint string) string {
+// Destination returns where requests for an endpoint really go, which is what a credential belongs to.
+func (r *Ring) Destination(endpoint string) string {
 	remapped, _ := r.Settings.Remaps.Apply(endpoint)
 	return cmp.Or(remapped, endpoint)
 }
 
-// Guarded says why no credential may go to an endpoint, or returns nil.
-func (r *Ring) Guarded(endpoint string) error {
-	if asked := r.Asked(endpoint); !strings.HasPrefix(asked, "https:") &&
+// RequireHTTPS says why no credential may go to an endpoint, or returns nil.
+func (r *Ring) RequireHTTPS(endpoint string) error {
+	if asked := r.Destination(endpoint); !strings.HasPrefix(asked, "https:") &&
 		address.ScopeOfHost(address.Host(asked)) == address.Public {
 		return fmt.Errorf("%s is not https, so anyone on the way could read what signs you in", asked)
 	}
@@ -65,25 +65,25 @@ func (r *Ring) Give(endpoint string, keys []Typed) {
 	if r.keys == nil {
 		r.keys = map[string][]Typed{}
 	}
-	r.keys[r.Asked(endpoint)] = keys
+	r.keys[r.Destination(endpoint)] = keys
 }
 
 // Pass returns what the user has for an endpoint just now.
 func (r *Ring) Pass(endpoint string) *Pass {
 	p := &Pass{ring: r, endpoint: endpoint}
 	r.mu.Lock()
-	p.keys = r.keys[r.Asked(endpoint)]
+	p.keys = r.keys[r.Destination(endpoint)]
 	r.mu.Unlock()
 	var grants []Grant
 	grants, p.trouble = r.Store.All()
-	if i := indexOf(grants, r.Asked(endpoint)); i >= 0 {
+	if i := indexOf(grants, r.Destination(endpoint)); i >= 0 {
 		p.grant = &grants[i]
-		r.conceal(p.grant)
+		r.addSecrets(p.grant)
 	}
 	return p
 }
 
-func (r *Ring) conceal(g *Grant) {
+func (r *Ring) addSecrets(g *Grant) {
 	r.Settings.Secrets.Add(g.AccessToken, g.RefreshToken, g.ClientSecret)
 }
 

@@ -31,13 +31,13 @@ func Discover(ctx context.Context, l *wire.Line, challenge *model.Step) {
 		}
 		urls = []string{named}
 	}
-	resource := first(ctx, l, model.ResourceMetadata, urls)
+	resource := firstMetadata(ctx, l, model.ResourceMetadata, urls)
 	switch {
 	case resource == nil && named == "": // in 2025-03-26, the server's origin is its own authorization server
-		first(ctx, l, model.IssuerMetadata, []string{origin + oauthPath})
+		firstMetadata(ctx, l, model.IssuerMetadata, []string{origin + oauthPath})
 	case resource != nil && len(resource.Servers) > 0:
 		if issuer, err := address.Resolve("", resource.Servers[0]); err == nil {
-			first(ctx, l, model.IssuerMetadata, issuerURLs(issuer))
+			firstMetadata(ctx, l, model.IssuerMetadata, issuerURLs(issuer))
 		}
 	}
 }
@@ -48,8 +48,8 @@ func issuerURLs(issuer string) []string {
 	return slices.Compact([]string{origin + oauthPath + path, origin + openIDPath + path, origin + path + openIDPath})
 }
 
-// first asks one URL after another until there is metadata, and returns that, or nil.
-func first(ctx context.Context, l *wire.Line, stage model.Stage, urls []string) *doc.SignIn {
+// firstMetadata asks one URL after another until there is metadata, and returns that, or nil.
+func firstMetadata(ctx context.Context, l *wire.Line, stage model.Stage, urls []string) *doc.SignIn {
 	for _, url := range urls {
 		step := &model.Step{Stage: stage, Method: http.MethodGet}
 		body := l.Send(ctx, step, wire.Request{URL: url, Header: http.Header{"Accept": {"application/json"}}}).Read()

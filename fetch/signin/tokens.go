@@ -24,7 +24,7 @@ import (
 // line returns a line to an authorization server. It keeps no body, since those hold tokens.
 func (r *Ring) line(at model.Ref, patient bool) *wire.Line {
 	return &wire.Line{
-		Exchange: r.Web.Exchange(web.Caller{Endpoint: at, Patient: patient}), Secrets: r.Settings.Secrets,
+		Exchange: r.Web.Exchange(web.Terms{Endpoint: at, Patient: patient}), Secrets: r.Settings.Secrets,
 		Patience: refreshTime,
 	}
 }
@@ -39,8 +39,8 @@ type failure struct {
 	err error
 }
 
-// spend uses a grant's refresh token. The store is locked.
-func (r *Ring) spend(ctx context.Context, g *Grant) error {
+// useRefreshToken uses a grant's refresh token. The store is locked.
+func (r *Ring) useRefreshToken(ctx context.Context, g *Grant) error {
 	token := g.RefreshToken
 	if token == "" {
 		return errors.New("it has no refresh token")
@@ -51,7 +51,7 @@ func (r *Ring) spend(ctx context.Context, g *Grant) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), refreshTime)
 	defer cancel()
 	l := r.line(model.Ref{URL: g.TokenEndpoint, Private: g.Private}, true)
-	err := r.obtain(ctx, l, g, url.Values{"grant_type": {"refresh_token"}, "refresh_token": {token}})
+	err := r.getTokens(ctx, l, g, url.Values{"grant_type": {"refresh_token"}, "refresh_token": {token}})
 	if ctx.Err() != nil && err != nil {
 		err = fmt.Errorf("%s was silent for %v", g.TokenEndpoint, refreshTime)
 	}
@@ -61,16 +61,16 @@ func (r *Ring) spend(ctx context.Context, g *Grant) error {
 	return err
 }
 
-// Settle waits for a refresh that is under way.
-func (r *Ring) Settle() {
+// AwaitRefresh waits for a refresh that is under way.
+func (r *Ring) AwaitRefresh() {
 	if r.Store != nil {
 		r.Store.turn.Lock()
 		defer r.Store.turn.Unlock()
 	}
 }
 
-// submit posts a form in the name of a grant's client.
-func submit(ctx context.Context, l *wire.Line, g *Grant, to string, form url.Values) (*model.Step, jsondoc.Value) {
+// postForm posts a form in the name of a grant's client.
+func postForm(ctx context.Context, l *wire.Line, g *Grant, to string, form url.Values) (*model.Step, jsondoc.Value) {
 	header := http.Header{"Content-Type": {"application/x-www-form-urlencoded"}, "Accept": {"application/json"}}
 	form.Set("client_id", g.ClientID)
 	switch {
@@ -84,10 +84,10 @@ func submit(ctx context.Context, l *wire.Line, g *Grant, to string, form url.Val
 	return step, l.Send(ctx, step, wire.Request{URL: to, Header: header, Body: []byte(form.Encode())}).Read()
 }
 
-// obtain gets a grant new tokens.
-func (r *Ring) obtain(ctx context.Context, l *wire.Line, g *Grant, form url.Values) error {
+// getTokens gets a grant new tokens.
+func (r *Ring) getTokens(ctx context.Context, l *wire.Line, g *Grant, form url.Values) error {
 	form.Set("resource", g.Resource)
-	step, body := submit(ctx, l, g, g.TokenEndpoint, form)
+	step, body := postForm(ctx, l, g, g.TokenEndpoint, form)
 	token, kind := body.Get("access_token").Served(), body.Get("token_type").Text()
 	switch {
 	case !step.OK() || token == "" && body.Has("error"):
@@ -105,7 +105,7 @@ func (r *Ring) obtain(ctx context.Context, l *wire.Line, g *Grant, form url.Valu
 	if life, err := time.ParseDuration(body.Get("expires_in").Scalar() + "s"); err == nil && life > 0 {
 		g.Renew = time.Now().Add(life - min(life/5, time.Minute)).UTC()
 	}
-	r.conceal(g)
+	r.addSecrets(g)
 	return nil
 }
 
@@ -119,9 +119,9 @@ func (r *Ring) refresh(ctx context.Context, old *Grant) (*Grant, error) {
 			return nil, errors.New("it has been signed out")
 		}
 		g := &grants[i]
-		r.conceal(g)
+		r.addSecrets(g)
 		if g.AccessToken == old.AccessToken || !g.Renew.IsZero() && time.Now().After(g.Renew) {
-			if err := r.spend(ctx, g); err != nil {
+			if err := r.useRefreshToken(ctx, g); err != nil {
 				return nil, err
 			}
 		}
@@ -149,7 +149,7 @@ func (r *Ring) Forget(ctx context.Context, fits func(Grant) bool) (gone []Grant,
 	for i, g := range gone {
 		if g.RevocationEndpoint != "" {
 			l := r.line(model.Ref{URL: g.RevocationEndpoint, Private: g.Private}, false)
-			step, _ := submit(ctx, l, &g, g.RevocationEndpoint, url.Values{
+			step, _ := postForm(ctx, l, &g, g.RevocationEndpoint, url.Values{
 				"token": {cmp.Or(g.RefreshToken, g.AccessToken)},
 			})
 			if !step.OK() {

@@ -47,7 +47,7 @@ func (s *StandIn) countHits(catalog *doc.Catalog, then func(hits map[string]int)
 	for _, e := range sample(catalog, nil) {
 		for _, prefix := range prefixesOf(e.URL) {
 			waiting++
-			s.loader.LoadFirst(s.Typed(s.local+e.URL[len(prefix):]), model.WantEntry(e), func(d *model.Document) {
+			s.loader.LoadFirst(s.typed(s.local+e.URL[len(prefix):]), model.WantEntry(e), func(d *model.Document) {
 				// Every site has a catalog at the same path, so finding our own there proves nothing.
 				if d.OK() && d.Content.Kind != doc.KindHTML && d.Content.Catalog != catalog &&
 					!strings.HasSuffix(d.URL, model.ARDPath) {

@@ -50,8 +50,8 @@ func New(config Config, l *loader.Loader, graph *model.Graph) *StandIn {
 // Decided reports whether it is settled which URLs the stand-in answers for.
 func (s *StandIn) Decided() bool { return s.decided }
 
-// Typed returns the reference to a URL that the user's choice of target stands behind.
-func (s *StandIn) Typed(url string) model.Ref { return model.Ref{URL: url, Private: !s.Distrust} }
+// typed returns the reference to a URL that the user's choice of target stands behind.
+func (s *StandIn) typed(url string) model.Ref { return model.Ref{URL: url, Private: !s.Distrust} }
 
 // Load gets a linked document: from the stand-in if that answers for it, else from the live site.
 func (s *StandIn) Load(ref model.Ref, want model.Want, then func(*model.Document)) {
@@ -67,7 +67,7 @@ func (s *StandIn) Load(ref model.Ref, want model.Want, then func(*model.Document
 		})
 		return
 	}
-	s.loader.LoadAs(ref.URL, s.Typed(local), want, func(here *model.Document) {
+	s.loader.LoadAs(ref.URL, s.typed(local), want, func(here *model.Document) {
 		s.Place(here)
 		catchAll := here.OK() && here.Path == "" && here.Content.Kind == doc.KindHTML && want.Type.Format() != doc.HTML
 		if !here.Absent() && !catchAll {
@@ -127,11 +127,11 @@ func (s *StandIn) toLocal(url string) (string, bool) {
 // Pointer returns where the stand-in holds what a pointer names. Discovery never asks the live site.
 func (s *StandIn) Pointer(ref model.Ref) model.Ref {
 	if local, ok := s.toLocal(ref.URL); ok {
-		return s.Typed(local)
+		return s.typed(local)
 	}
 	if !s.decided && !s.Remapped(ref.URL) && address.ScopeOfHost(address.Host(ref.URL)) == address.Public &&
 		address.IsWeb(ref.URL) {
-		return s.Typed(s.local + strings.TrimPrefix(address.Path(ref.URL), "/"))
+		return s.typed(s.local + strings.TrimPrefix(address.Path(ref.URL), "/"))
 	}
 	return ref
 }
@@ -139,7 +139,7 @@ func (s *StandIn) Pointer(ref model.Ref) model.Ref {
 // Endpoint returns where a running server is asked: at the development server, if that answers for it.
 func (s *StandIn) Endpoint(ref model.Ref) model.Ref {
 	if local, ok := s.toLocal(ref.URL); ok && s.Form == model.DevServer {
-		return s.Typed(local)
+		return s.typed(local)
 	}
 	return ref
 }

@@ -86,8 +86,8 @@ func (c *Client) enter(ctx context.Context, origin string, r reach, urgent bool)
 	return l, l.host.Enter(ctx, urgent)
 }
 
-// Rest closes the idle connections that might keep a server from its other clients.
-func (c *Client) Rest() {
+// CloseIdleHTTP1 closes the idle connections that might keep a server from its other clients.
+func (c *Client) CloseIdleHTTP1() {
 	for _, l := range c.allLinks() {
 		if !l.multiplexed.Load() {
 			l.closeIdle()
@@ -95,8 +95,8 @@ func (c *Client) Rest() {
 	}
 }
 
-// Leave closes the idle connections to an origin that is not likely to be asked again.
-func (c *Client) Leave(origin string) {
+// CloseIdleTo closes the idle connections to an origin that is not likely to be asked again.
+func (c *Client) CloseIdleTo(origin string) {
 	c.mu.Lock()
 	l := c.links[linkKey{origin, publicOnly}]
 	c.mu.Unlock()

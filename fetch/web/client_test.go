@@ -193,7 +193,7 @@ func TestProxyFailuresAreOurs(t *testing.T) {
 	cause := func(answer int32) model.Cause {
 		status.Store(answer)
 		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, Home, nil)
-		response, err := newClient(t, network).Source(web.Credentials{}).Exchange(web.Caller{}).Client().Do(request)
+		response, err := newClient(t, network).Source(web.Credentials{}).Exchange(web.Terms{}).Client().Do(request)
 		if err == nil {
 			response.Body.Close()
 		}

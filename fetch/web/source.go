@@ -93,7 +93,7 @@ func (s *Source) get(ctx context.Context, asked *source.Request, c *call, header
 	}
 	r.Credentials = asked.Credentials && c.atHome
 	if asked.Reader.KeepsBodies() {
-		r.Exchange = s.exchange(c, asked.URL, header, response)
+		r.Exchange = s.describe(c, asked.URL, header, response)
 	}
 	r.HostRecovered = c.link != nil && c.link.host.Recovered()
 	if err != nil {
@@ -105,8 +105,8 @@ func (s *Source) get(ctx context.Context, asked *source.Request, c *call, header
 	return r
 }
 
-// exchange returns the course of a call. response may be nil.
-func (s *Source) exchange(c *call, url string, header http.Header, response *http.Response) *model.Exchange {
+// describe returns the course of a call. response may be nil.
+func (s *Source) describe(c *call, url string, header http.Header, response *http.Response) *model.Exchange {
 	if c.sent != nil {
 		header = c.sent
 	}

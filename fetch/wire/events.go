@@ -74,11 +74,11 @@ func eventLines() bufio.SplitFunc {
 	}
 }
 
-func kept(stream []byte) *Answer { return &Answer{body: io.NopCloser(bytes.NewReader(stream))} }
+func answerOf(stream []byte) *Answer { return &Answer{body: io.NopCloser(bytes.NewReader(stream))} }
 
 // EventsIn iterates over a stream that has been read already.
 func EventsIn(stream []byte) iter.Seq[Event] {
-	events, _ := kept(stream).Events()
+	events, _ := answerOf(stream).Events()
 	return events
 }
 
@@ -91,7 +91,7 @@ func (e Event) Bytes() []byte {
 // Rewrite returns a stream with the data of each event changed, or the event left out if that gives nil.
 // One that can be taken up again can be so at once.
 func Rewrite(stream []byte, change func(data []byte) []byte) (rewritten []byte) {
-	a := kept(stream)
+	a := answerOf(stream)
 	events, _ := a.Events()
 	for e := range events {
 		e.Data = change(e.Data)

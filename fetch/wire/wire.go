@@ -80,12 +80,12 @@ func (l *Line) Send(ctx context.Context, step *model.Step, request Request) *Ans
 	a := &Answer{Step: step, Header: http.Header{}, line: l}
 	var via *http.Response
 	for url := request.URL; ; {
-		response := l.hop(ctx, step, request, url, via)
+		response := l.sendOnce(ctx, step, request, url, via)
 		if response == nil {
 			return a
 		}
 		if !step.Redirects() || step.Stage >= model.Invoke && !step.RedirectsSafely() {
-			a.Header, a.body = response.Header, lively{response.Body, l.Alive}
+			a.Header, a.body = response.Header, watchedBody{response.Body, l.Alive}
 			step.Authenticate = l.Secrets.Text(strings.Join(response.Header.Values("WWW-Authenticate"), ", "), url)
 			step.AllowHeaders = l.Secrets.Text(
 				strings.Join(response.Header.Values("Access-Control-Allow-Headers"), ", "), url)
@@ -100,7 +100,7 @@ func (l *Line) Send(ctx context.Context, step *model.Step, request Request) *Ans
 	}
 }
 
-func (l *Line) hop(
+func (l *Line) sendOnce(
 	ctx context.Context, step *model.Step, request Request, url string, via *http.Response,
 ) *http.Response {
 	next, err := http.NewRequestWithContext(ctx, step.Method, url, bytes.NewReader(request.Body))
@@ -128,13 +128,13 @@ func (l *Line) hop(
 	return response
 }
 
-// lively is a body that says when more comes of it than the comments that keep a stream open.
-type lively struct {
+// watchedBody is a body that says when more comes of it than the comments that keep a stream open.
+type watchedBody struct {
 	io.ReadCloser
 	alive func()
 }
 
-func (b lively) Read(into []byte) (int, error) {
+func (b watchedBody) Read(into []byte) (int, error) {
 	const heartbeat = 100
 	n, err := b.ReadCloser.Read(into)
 	if n > heartbeat && b.alive != nil {

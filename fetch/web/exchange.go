@@ -12,20 +12,20 @@ import (
 	"github.com/cardwalk/cardwalk/model/limits"
 )
 
-// Caller is the terms of a conversation with one endpoint, in a protocol of its own.
-type Caller struct {
+// Terms are those of a conversation with one endpoint, in a protocol of its own.
+type Terms struct {
 	Endpoint model.Ref
 	ReadOnly bool // its POSTs change nothing, and so may be sent again
 	Patient  bool // once a request is on the wire, it is for the sender to say how long a silence may last
 }
 
-type caller struct {
-	Caller
+type conversation struct {
+	Terms
 	next      http.RoundTripper
 	isPrivate atomic.Bool // the endpoint has answered from a private address
 }
 
-// CameFromPrivate reports whether a response that a Caller got came from a private address.
+// CameFromPrivate reports whether a response that an Exchange got came from a private address.
 func CameFromPrivate(response *http.Response) bool {
 	return callOf(response.Request).reach == privateOnly
 }
@@ -35,15 +35,15 @@ func CameFromPrivate(response *http.Response) bool {
 type Exchange func(request *http.Request, url string) (*http.Response, *model.Response)
 
 // Exchange returns one that goes through the same layers as the source's own requests. It follows no redirect.
-func (s *Source) Exchange(terms Caller) Exchange {
-	c := &caller{Caller: terms, next: s.transport}
+func (s *Source) Exchange(terms Terms) Exchange {
+	c := &conversation{Terms: terms, next: s.transport}
 	return func(request *http.Request, url string) (*http.Response, *model.Response) {
 		call := &call{}
 		response, err := c.roundTrip(request, call)
 		r := &model.Response{
 			URL: url, Content: &doc.Content{}, Credentials: call.sent != nil, Private: call.reach == privateOnly,
 		}
-		r.Exchange = s.exchange(call, url, request.Header, response)
+		r.Exchange = s.describe(call, url, request.Header, response)
 		r.HostRecovered = call.link != nil && call.link.host.Recovered()
 		if err != nil {
 			r.Failure = s.client.classify(request.Context(), request.URL.Hostname(), err)
@@ -72,7 +72,7 @@ func (x Exchange) Client() *http.Client {
 	})}
 }
 
-func (c *caller) roundTrip(original *http.Request, call *call) (*http.Response, error) {
+func (c *conversation) roundTrip(original *http.Request, call *call) (*http.Response, error) {
 	url, err := address.Parse(original.URL.String()) // the layers compare origins, so each needs its one spelling
 	if err != nil || url.Scheme == "" {
 		return nil, failuref(model.BadRedirect, "it leads to a URL that is not http or https")
@@ -95,7 +95,7 @@ func (c *caller) roundTrip(original *http.Request, call *call) (*http.Response, 
 	return response, err
 }
 
-func (c *caller) send(original *http.Request, course *call, r reach, atHome bool) (*http.Response, error) {
+func (c *conversation) send(original *http.Request, course *call, r reach, atHome bool) (*http.Response, error) {
 	readOnly := original.Method == http.MethodGet || c.ReadOnly && original.Method == http.MethodPost
 	*course = call{reach: r, atHome: atHome, urgent: true, readOnly: readOnly, patient: c.Patient}
 	request := original.Clone(course.in(original.Context()))
