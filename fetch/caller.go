@@ -58,9 +58,7 @@ func (c *Caller) Close() {
 
 func (c *Caller) read(ctx context.Context) (*model.Report, error) {
 	if c.report == nil {
-		w := newWalk(c.site)
-		w.onlyDocuments = true
-		w.run(ctx)
+		w := walkDocuments(ctx, c.site)
 		c.report, c.standIn = w.report(), w.standIn
 	}
 	if c.report.Interrupted {

@@ -13,23 +13,16 @@ const concurrentTargets = 128
 
 // Check walks a target to its end. If ctx ends first, the report holds what was known by then.
 func Check(ctx context.Context, t Target, o Options) *model.Report {
-	return checkAlone(ctx, t, o, siteTerms{})
+	return check(ctx, openAlone(ctx, t, o, siteTerms{}))
 }
 
 // Read is Check for those who will show the documents, which it therefore keeps.
 func Read(ctx context.Context, t Target, o Options) *model.Report {
-	return checkAlone(ctx, t, o, siteTerms{keep: body.Bodies})
+	return check(ctx, openAlone(ctx, t, o, siteTerms{keep: body.Bodies}))
 }
 
-func checkAlone(ctx context.Context, t Target, o Options, terms siteTerms) *model.Report {
-	o = o.Entrusted(t)
-	client := web.New(o.Settings)
-	defer client.Close()
-	return check(ctx, t, o, client, terms)
-}
-
-func check(ctx context.Context, t Target, o Options, client *web.Client, terms siteTerms) *model.Report {
-	s := openSite(ctx, t, o, client, terms)
+// check walks a site once, and closes it.
+func check(ctx context.Context, s *site) *model.Report {
 	w := newWalk(s)
 	w.run(ctx)
 	s.close() // room for the report
@@ -56,7 +49,7 @@ func CheckAll(ctx context.Context, targets []Target, o Options, finished func())
 		for range min(len(targets), concurrentTargets) {
 			go func() {
 				for i := range queue {
-					report := check(ctx, targets[i], o, client, siteTerms{keep: body.OnlyFindings})
+					report := check(ctx, openSite(ctx, targets[i], o, client, siteTerms{keep: body.OnlyFindings}))
 					if origin := targets[i].Origin(); sharers[origin] == 1 {
 						client.CloseIdleTo(origin)
 					}

@@ -6,7 +6,6 @@ import (
 	"github.com/cardwalk/cardwalk/fetch/body"
 	"github.com/cardwalk/cardwalk/fetch/draft"
 	"github.com/cardwalk/cardwalk/fetch/folder"
-	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/rules"
 )
@@ -25,11 +24,8 @@ const maxRounds = 500
 // Fix makes the fixes that choose picks from each report, and reads the site again, until there are no more.
 // It writes nothing, and asks for no remote document twice.
 func Fix(ctx context.Context, t Target, o Options, choose func(*model.Report) []*model.Finding) Fixed {
-	o = o.Entrusted(t)
-	client := web.New(o.Settings)
-	defer client.Close()
 	fixed := Fixed{Drafts: &draft.Set{Remote: t.Path == "", Recorded: t.recording != nil}, Made: map[*rules.Rule]int{}}
-	s := openSite(ctx, t, o, client, siteTerms{keep: body.Bodies, drafts: fixed.Drafts})
+	s := openAlone(ctx, t, o, siteTerms{keep: body.Bodies, drafts: fixed.Drafts})
 	defer s.close()
 	read := func(outdated func(string) bool) {
 		s.loader.Outdate(outdated)

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/cardwalk/cardwalk/fetch/folder"
-	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/limits"
@@ -30,10 +29,7 @@ type Gathered struct {
 
 // Gather reads whatever a catalog might list: a folder's files, or a site's well-known paths.
 func Gather(ctx context.Context, t Target, o Options) []Gathered {
-	o = o.Entrusted(t)
-	client := web.New(o.Settings)
-	defer client.Close()
-	s := openSite(ctx, t, o, client, siteTerms{})
+	s := openAlone(ctx, t, o, siteTerms{})
 	defer s.close()
 	s.loader.Begin(&model.Graph{})
 	var all []Gathered

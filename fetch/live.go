@@ -111,13 +111,11 @@ func (s *site) asEndpoint() model.ProbeRef {
 }
 
 func (s *site) probe(ctx context.Context, ref model.ProbeRef) *model.Probe {
-	// A stream that goes on without its reply is not silent, so it gets a few timeouts and no more.
-	const timeouts = 4
 	exchange := s.web.Exchange(web.Terms{Endpoint: ref.Ref, ReadOnly: true})
 	taped := s.tapes.Conversation(ref.Ref, record.Probe)
 	line := &wire.Line{
 		Exchange: taped(exchange), Signed: taped(s.ring.Pass(ref.URL).Sign(exchange, true)),
-		Secrets: s.options.Secrets, Keep: s.loader.Keep == body.Bodies, Patience: timeouts * s.options.Timeout,
+		Secrets: s.options.Secrets, Keep: s.loader.Keep == body.Bodies, Patience: wire.Patience(s.options.Timeout),
 	}
 	result := probe.Prober{Line: line, Streams: s.streams}.Run(ctx, ref)
 	result.Asked = s.ring.Destination(ref.URL)
@@ -140,10 +138,7 @@ func Handshake(ctx context.Context, t Target, o Options) (*model.Probe, *model.D
 	if t.Origin() == "" {
 		return nil, &model.Diagnosis{Liveness: model.NoAnswer, Detail: "it is not a URL"}
 	}
-	o = o.Entrusted(t)
-	client := web.New(o.Settings)
-	defer client.Close()
-	s := openSite(ctx, t, o, client, siteTerms{})
+	s := openAlone(ctx, t, o, siteTerms{})
 	defer s.close()
 	ref := s.asEndpoint()
 	result := s.probe(ctx, ref)

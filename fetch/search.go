@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/cardwalk/cardwalk/fetch/registry"
-	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -22,10 +21,7 @@ const (
 // Search asks the registry at a target, or else the site's registries, or else searches the site's own entries.
 // It returns at most limit results.
 func Search(ctx context.Context, t Target, query string, limit int, o Options) model.Matches {
-	o = o.Entrusted(t)
-	client := web.New(o.Settings)
-	defer client.Close()
-	s := openSite(ctx, t, o, client, siteTerms{})
+	s := openAlone(ctx, t, o, siteTerms{})
 	defer s.close()
 	t, w := s.target, newWalk(s)
 	w.onlyDocuments = true
@@ -55,10 +51,7 @@ func Search(ctx context.Context, t Target, query string, limit int, o Options) m
 	case registries != nil:
 		return ask(registries...)
 	case len(report.Nodes) > 0:
-		whole := newWalk(s)
-		whole.onlyDocuments = true
-		whole.run(ctx)
-		return rank.Search(whole.report(), query, limit)
+		return rank.Search(walkDocuments(ctx, s).report(), query, limit)
 	case mayBeRegistry && !hasPath && !report.Unreachable:
 		direct = ask(itself)
 		if direct.Problems == nil || direct.Results != nil {

@@ -30,6 +30,7 @@ type site struct {
 	memory  *folder.Memory // nil unless the site is recorded or replayed
 	loader  *loader.Loader
 	cancel  context.CancelFunc
+	alone   bool // the client is its own, and is closed with it
 
 	probes  *loader.Tasks[model.ProbeRef, *model.Probe]
 	streams chan struct{}
@@ -45,6 +46,14 @@ type siteTerms struct {
 	watcher *folder.Watcher
 	drafts  *draft.Set   // that answer in place of their documents; may be nil
 	ring    *signin.Ring // that its calls use too; may be nil
+}
+
+// openAlone is openSite for a target that shares its client with nothing.
+func openAlone(ctx context.Context, t Target, o Options, terms siteTerms) *site {
+	o = o.Entrusted(t)
+	s := openSite(ctx, t, o, web.New(o.Settings), terms)
+	s.alone = true
+	return s
 }
 
 // openSite connects a target to its sources. The site must be closed.
@@ -122,4 +131,7 @@ func (s *site) close() {
 	s.cancel()
 	s.ring.AwaitRefresh()
 	s.loader.Release()
+	if s.alone {
+		s.client.Close()
+	}
 }

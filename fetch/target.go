@@ -189,7 +189,11 @@ func (t Target) Prefix() string {
 	} else if slices.Contains([]string{".html", ".htm", ".json", ".txt", ".md", ".xml", ".php"}, path.Ext(dir)) {
 		dir = path.Dir(dir)
 	}
-	return address.Origin(t.URL) + strings.TrimSuffix(dir, "/") + "/"
+	return folderURL(t.URL, dir)
+}
+
+func folderURL(origin, dir string) string {
+	return address.Origin(origin) + strings.TrimSuffix(dir, "/") + "/"
 }
 
 // ParseOrigin reads the public origin, with a path if need be, that a local target stands in for.
@@ -198,5 +202,5 @@ func ParseOrigin(typed string) (string, error) {
 	if t.problem != nil {
 		return "", fmt.Errorf("%q is not an origin such as https://example.com", t.Given)
 	}
-	return address.Origin(t.URL) + strings.TrimSuffix(address.Path(t.URL), "/") + "/", nil
+	return folderURL(t.URL, address.Path(t.URL)), nil
 }

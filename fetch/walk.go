@@ -55,6 +55,14 @@ func newWalk(s *site) *walk {
 	return w
 }
 
+// walkDocuments makes a whole walk that does not try the target as an endpoint.
+func walkDocuments(ctx context.Context, s *site) *walk {
+	w := newWalk(s)
+	w.onlyDocuments = true
+	w.run(ctx)
+	return w
+}
+
 // run walks until nothing is left to wait for, or ctx ends.
 func (w *walk) run(ctx context.Context) {
 	l := w.site.loader

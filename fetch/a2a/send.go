@@ -79,10 +79,7 @@ func (t Turn) Send(ctx context.Context, words string) (failed *model.Step) {
 	}
 	const first, longest = 25 * time.Millisecond, time.Second
 	for pause := first; failed == nil && t.Task.Busy(); pause = min(2*pause, longest) {
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-		}
+		wire.Pause(ctx, pause)
 		id, _ := t.Task.Served()
 		a = t.do(ctx, t.Again, model.LookUp, getTask, params{ID: id})
 		if t.take(a.Step, a.Read()) == call.NoEvent {
@@ -90,8 +87,7 @@ func (t Turn) Send(ctx context.Context, words string) (failed *model.Step) {
 		}
 	}
 	if id, _ := t.Task.Served(); failed != nil && ctx.Err() != nil && id != "" {
-		const farewell = 2 * time.Second
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), wire.CloseTimeout)
 		defer cancel()
 		a = t.do(ctx, t.Again, model.Close, cancelTask, params{ID: id})
 		t.take(a.Step, a.Read())

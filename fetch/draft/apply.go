@@ -18,15 +18,16 @@ import (
 // round is the fixes that are made to one file at once.
 type round struct {
 	spans   []jsondoc.Span
+	made    map[jsondoc.Span]bool
 	taken   []bool // by twice the offset for a byte's edge, and one more for the byte
 	unmarks bool   // it is to lose its byte-order mark
 }
 
 // fits reports whether spans leave those of earlier fixes alone.
 // A fix that has been made already fits, and adds nothing.
-func (r *round) fits(spans []jsondoc.Span, made map[jsondoc.Span]bool) bool {
+func (r *round) fits(spans []jsondoc.Span) bool {
 	return !slices.ContainsFunc(spans, func(s jsondoc.Span) bool {
-		return !made[s] && slices.Contains(r.cells(s), true)
+		return !r.made[s] && slices.Contains(r.cells(s), true)
 	})
 }
 
@@ -41,7 +42,7 @@ func (r *round) cells(s jsondoc.Span) []bool {
 // Apply makes the fixes of some of a report's findings, and returns those that it has made.
 // One that overlaps another waits.
 func (s *Set) Apply(report *model.Report, findings []*model.Finding) (made []*model.Finding) {
-	rounds, done := map[*File]*round{}, map[*File]map[jsondoc.Span]bool{}
+	rounds := map[*File]*round{}
 	leaders := s.leaders(report)
 	var copies []*model.Finding
 	for _, f := range findings {
@@ -58,16 +59,16 @@ func (s *Set) Apply(report *model.Report, findings []*model.Finding) (made []*mo
 			file := s.open(c.In)
 			file = cmp.Or(leaders[file], file)
 			if rounds[file] == nil {
-				rounds[file] = &round{taken: make([]bool, 2*len(c.In.Patcher.Text())+1)}
-				done[file] = map[jsondoc.Span]bool{}
+				rounds[file] = &round{made: map[jsondoc.Span]bool{}, taken: make([]bool, 2*len(c.In.Patcher.Text())+1)}
 			}
-			files[i], fits = file, fits && rounds[file].fits(c.Spans, done[file])
+			files[i] = file
+			fits = fits && rounds[file].fits(c.Spans)
 		}
 		if !fits {
 			continue
 		}
 		for i, c := range changes {
-			rounds[files[i]].add(c.Spans, done[files[i]], f.Rule == rules.ByteOrderMark)
+			rounds[files[i]].add(c.Spans, f.Rule == rules.ByteOrderMark)
 		}
 		made = append(made, f)
 	}
@@ -90,13 +91,14 @@ func (s *Set) Apply(report *model.Report, findings []*model.Finding) (made []*mo
 	return made
 }
 
-func (r *round) add(spans []jsondoc.Span, done map[jsondoc.Span]bool, unmarks bool) {
+func (r *round) add(spans []jsondoc.Span, unmarks bool) {
 	r.unmarks = r.unmarks || unmarks
 	for _, span := range spans {
-		if done[span] {
+		if r.made[span] {
 			continue
 		}
-		r.spans, done[span] = append(r.spans, span), true
+		r.spans = append(r.spans, span)
+		r.made[span] = true
 		if span.Start < span.End {
 			cells := r.cells(span)
 			for i := range cells {

@@ -68,7 +68,7 @@ func (s *Source) drain() {
 
 func (s *Source) answer(ctx context.Context, request *source.Request) *model.Response {
 	if ctx.Err() != nil {
-		return source.Failed(request.URL, model.Unfinished, "it did not finish")
+		return &model.Response{URL: request.URL, Failure: source.Unfinished}
 	}
 	r := &model.Response{URL: request.URL, Want: request.Want, Status: http.StatusOK}
 	started := time.Now()

@@ -78,10 +78,7 @@ func (s *Session) awaitTask(ctx context.Context, l *wire.Line, task jsondoc.Valu
 	for task.Get("status").Text() == "working" && ctx.Err() == nil {
 		s.host.Note("working", task.Get("statusMessage").Text())
 		pause, _ := time.ParseDuration(task.Get("pollInterval").Scalar() + "ms")
-		select {
-		case <-time.After(min(max(pause, least), most)):
-		case <-ctx.Done():
-		}
+		wire.Pause(ctx, min(max(pause, least), most))
 		task = s.call(ctx, l, &model.Step{Stage: model.LookUp, Call: "tasks/get"}, p)
 	}
 	step := &model.Step{Stage: model.LookUp, Call: "tasks/result"}

@@ -122,7 +122,7 @@ func (s *Session) call(ctx context.Context, l *wire.Line, step *model.Step, p pa
 // sendLast sends the last message about a call that has been given up.
 // Since 2026, closing its stream is all that it takes.
 func (s *Session) sendLast(ctx context.Context, l *wire.Line, step *model.Step, p params) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), wire.CloseTimeout)
 	defer cancel()
 	s.call(ctx, l, step, p)
 }
@@ -170,9 +170,8 @@ func (s *Session) resume(ctx context.Context, l *wire.Line, closed *wire.Answer)
 	if closed.LastEvent == "" {
 		return nil
 	}
-	select {
-	case <-time.After(max(least, cmp.Or(closed.Retry, usual))):
-	case <-ctx.Done():
+	wire.Pause(ctx, max(least, cmp.Or(closed.Retry, usual)))
+	if ctx.Err() != nil {
 		return nil
 	}
 	header := s.header()
@@ -219,16 +218,13 @@ func (s *Session) HasID() bool { return s.id != "" }
 // Stateful reports whether there is anything that the server could forget.
 func (s *Session) Stateful() bool { return s.id != "" || s.stream != nil }
 
-// farewell is how long a server's answer to the end of a session is waited for.
-const farewell = 2 * time.Second
-
 // Close lets the server forget the session.
 func (s *Session) Close(ctx context.Context, l *wire.Line) {
 	if s.stream != nil {
 		s.stream.close()
 	}
 	if s.id != "" {
-		ctx, cancel := context.WithTimeout(ctx, farewell)
+		ctx, cancel := context.WithTimeout(ctx, wire.CloseTimeout)
 		defer cancel()
 		l.Send(ctx, &model.Step{Stage: model.Close, Over: s.over, Method: http.MethodDelete, InSession: true},
 			wire.Request{URL: s.url, Header: s.header()}).Close()

@@ -3,6 +3,7 @@ package pace
 import (
 	"time"
 
+	"github.com/cardwalk/cardwalk/fetch/source"
 	"github.com/cardwalk/cardwalk/model"
 )
 
@@ -63,12 +64,9 @@ func (h *Host) Connected(multiplexed bool) {
 func (h *Host) Close() {
 	h.pacer.mu.Lock()
 	defer h.pacer.mu.Unlock()
-	h.turnAway(Unfinished)
+	h.turnAway(source.Unfinished)
 	h.dispatch()
 }
-
-// Unfinished is the failure of a request that was called off.
-var Unfinished = &model.Failure{Cause: model.Unfinished, Detail: "it did not finish"}
 
 func (h *Host) turnAway(why *model.Failure) {
 	for _, q := range []*queue{&h.bounced, &h.urgent, &h.first, &h.again} {
@@ -115,7 +113,7 @@ func (h *Host) dispatch() {
 		q.drop(fromBack)
 		h.start(t)
 	}
-	deny(calledOff, Unfinished)
+	deny(calledOff, source.Unfinished)
 	switch {
 	case h.active > 0:
 		h.wakeAt(h.heardAt.Add(stall))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/cardwalk/cardwalk/fetch/source"
 	"github.com/cardwalk/cardwalk/model"
 )
 
@@ -65,7 +66,7 @@ func (t *Ticket) Wait() *model.Failure {
 	}
 	defer mu.Unlock()
 	if t.queued { // its host drops it, when its turn comes
-		return Unfinished
+		return source.Unfinished
 	}
 	return t.denied
 }

@@ -25,7 +25,7 @@ func (p *Peer) message(r *run, request call.Request) {
 		r.change(func(o *call.Outcome) { event = o.ReadEvent(task, result) })
 		return event
 	}
-	if r.interrupted(p.Host(), "") {
+	if r.interrupted("") {
 		return
 	}
 	r.markSent(p.all.Silence)
@@ -52,20 +52,19 @@ func (p *Peer) Examples() (examples []string) {
 }
 
 // Knock asks an agent for a task that does not exist, to learn before a message is written whether it wants a sign-in.
-func (p *Peer) Knock(ctx context.Context) call.Outcome {
-	ctx, done := p.all.begin(ctx)
-	defer done()
-	r := p.newRun(ctx, Person{})
+func (p *Peer) Knock(ctx context.Context) call.Outcome { return p.run(ctx, Person{}, p.knock) }
+
+func (p *Peer) knock(r *run) {
 	l := p.lines(nil)
-	switch step := p.agent().GetTask(r.ctx, &l.again, a2a.NoTask); {
+	step := p.agent().GetTask(r.ctx, &l.again, a2a.NoTask)
+	switch {
 	case step.Challenged():
 		r.challenged(p, l.pass, step)
-	case r.interrupted(p.Host(), ""):
+	case r.interrupted(""):
 	case step.Failure != nil:
 		r.end(call.NotRun, p.URL+" cannot be reached: "+step.Failure.Detail)
 	default:
 		r.end(call.Succeeded, "")
 	}
 	r.keep(l.again.Steps)
-	return r.finish()
 }

@@ -20,14 +20,13 @@ var errRecording = errors.New("a recording cannot be signed in to")
 
 // Login finds out how to sign in, and does nothing of it. challenge is the answer that a call got, or nil.
 func (p *Peer) Login(ctx context.Context, challenge *model.Step) (*signin.Login, error) {
-	const timeouts = 4
 	if p.all.Replays {
 		return nil, errRecording
 	}
 	ring := p.all.Ring
 	l := &wire.Line{
 		Exchange: ring.Web.Exchange(web.Terms{Endpoint: p.Ref.Ref}), Secrets: ring.Settings.Secrets,
-		Patience: timeouts * ring.Settings.Timeout,
+		Patience: wire.Patience(ring.Settings.Timeout),
 	}
 	if p.IsAgent() {
 		p.agent().GetTask(ctx, l, a2a.NoTask)

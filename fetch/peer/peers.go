@@ -173,15 +173,13 @@ func (p *Peer) IsAgent() bool { return !p.Ref.Protocol.IsMCP() }
 
 // Call makes one call, or sends one message, and waits for its end.
 func (p *Peer) Call(ctx context.Context, request call.Request, person Person) call.Outcome {
-	ctx, done := p.all.begin(ctx)
-	defer done()
-	r := p.newRun(ctx, person)
-	if p.IsAgent() {
-		p.message(r, request)
-	} else {
-		p.invoke(r, request)
-	}
-	return r.finish()
+	return p.run(ctx, person, func(r *run) {
+		if p.IsAgent() {
+			p.message(r, request)
+		} else {
+			p.invoke(r, request)
+		}
+	})
 }
 
 // lines are the ways to an endpoint: for what may be sent again, and for what may not.

@@ -37,6 +37,7 @@ type run struct {
 	Person
 	ctx     context.Context // also ends after too long a silence
 	cancel  context.CancelCauseFunc
+	host    string
 	secrets *secret.Set
 	started time.Time
 	asking  sync.Mutex // one question at a time
@@ -51,15 +52,20 @@ type run struct {
 
 var errSilent = errors.New("silent for too long")
 
-func (p *Peer) newRun(ctx context.Context, person Person) *run {
+// run does the work of one call, and returns what has come of it.
+func (p *Peer) run(ctx context.Context, person Person, work func(*run)) call.Outcome {
+	ctx, done := p.all.begin(ctx)
+	defer done()
 	settings := p.all.Ring.Settings
 	// Until something is sent, a connection that fails has the time to say why.
 	r := &run{
-		Person: person, secrets: settings.Secrets, started: time.Now(), patience: settings.Timeout + settings.Timeout/2,
+		Person: person, host: p.Host(), secrets: settings.Secrets, started: time.Now(),
+		patience: settings.Timeout + settings.Timeout/2,
 	}
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
 	r.watchdog = time.AfterFunc(r.patience, func() { r.cancel(errSilent) })
-	return r
+	work(r)
+	return r.finish()
 }
 
 // change changes the outcome, which is a sign of life.
@@ -156,7 +162,7 @@ func (r *run) finish() call.Outcome {
 }
 
 // interrupted ends a run that was cancelled or has met silence, and reports whether it was.
-func (r *run) interrupted(host, mayHave string) bool {
+func (r *run) interrupted(mayHave string) bool {
 	if r.ctx.Err() == nil {
 		return false
 	}
@@ -164,11 +170,11 @@ func (r *run) interrupted(host, mayHave string) bool {
 		switch silent := errors.Is(context.Cause(r.ctx), errSilent); {
 		case silent && o.Sent:
 			o.Ending = call.Lost
-			o.Problem = fmt.Sprintf("%s was silent for %v, and was told to cancel; %s", host, r.patience, mayHave)
+			o.Problem = fmt.Sprintf("%s was silent for %v, and was told to cancel; %s", r.host, r.patience, mayHave)
 		case silent:
-			o.Ending, o.Problem = call.NotRun, fmt.Sprintf("%s was silent for %v", host, r.patience)
+			o.Ending, o.Problem = call.NotRun, fmt.Sprintf("%s was silent for %v", r.host, r.patience)
 		case o.Sent:
-			o.Ending, o.Problem = call.Cancelled, host+" was told to cancel; "+mayHave
+			o.Ending, o.Problem = call.Cancelled, r.host+" was told to cancel; "+mayHave
 		default:
 			o.Ending, o.Problem = call.Cancelled, "it was cancelled before anything was sent"
 		}
@@ -178,7 +184,7 @@ func (r *run) interrupted(host, mayHave string) bool {
 
 // challenged ends a run whose step was asked for credentials.
 func (r *run) challenged(p *Peer, pass *signin.Pass, step *model.Step) {
-	ending, problem := call.NeedsSignIn, p.Host()+" asks for a sign-in"
+	ending, problem := call.NeedsSignIn, r.host+" asks for a sign-in"
 	switch trouble := pass.Trouble(); {
 	case step.Stage == model.Invoke && step.Status == http.StatusUnauthorized && pass.Renewed():
 		ending = call.NotRun
@@ -201,21 +207,21 @@ func (r *run) challenged(p *Peer, pass *signin.Pass, step *model.Step) {
 func (r *run) fail(p *Peer, pass *signin.Pass, step *model.Step, mayHave string) {
 	first, answers := step.Stage == model.Invoke, ladder.Answers(step)
 	switch {
-	case r.interrupted(p.Host(), mayHave):
+	case r.interrupted(mayHave):
 	case first && step.Challenged():
 		r.challenged(p, pass, step)
 	case first && step.InSession && step.Status == http.StatusNotFound:
-		r.end(call.NotRun, p.Host()+" has forgotten the session, so nothing was run; the next call starts a new one")
+		r.end(call.NotRun, r.host+" has forgotten the session, so nothing was run; the next call starts a new one")
 	case step.Reply.Form == model.Erred && (first || step.Call == "tasks/result") &&
 		step.Status != http.StatusTooManyRequests && !model.MayBeLoad(step.Status):
 		said := cmp.Or(doc.ParseRaw(step.Text).Get("error"), doc.ParseRaw(step.Text))
 		r.change(func(o *call.Outcome) {
 			o.Ending, o.Results = call.Failed, append(o.Results, said.Raw())
-			o.Problem = fmt.Sprintf("%s answers with the error %d: %s", p.Host(), step.Reply.Code,
+			o.Problem = fmt.Sprintf("%s answers with the error %d: %s", r.host, step.Reply.Code,
 				text.Clip(cmp.Or(said.Get("message").Text(), step.Reply.Said), 2000))
 		})
 	case first && (step.Failure != nil && len(step.Hops()) == 0 && !step.Exchange.Written || step.Status/100 == 4):
-		r.end(call.NotRun, "nothing was run at "+p.Host()+": "+answers)
+		r.end(call.NotRun, "nothing was run at "+r.host+": "+answers)
 	case step.Size >= limits.DocumentBytes:
 		r.end(call.Lost, "the answer is over the limit of "+text.Size(limits.DocumentBytes)+"; "+mayHave)
 	default:

@@ -95,7 +95,7 @@ func (p *Peer) connect(r *run, sorts []doc.Sort) *connection {
 		record.Over = ""
 	}
 	switch {
-	case r.interrupted(p.Host(), ""):
+	case r.interrupted(""):
 	case challenge >= 0:
 		r.challenged(p, c.pass, l.Steps[challenge])
 	default:
@@ -126,13 +126,15 @@ func (p *Peer) diagnose(record *model.Probe) string {
 }
 
 // Offers connects, and returns what the server lists of some sorts, or of all. It is nil if the outcome is no success.
-func (p *Peer) Offers(ctx context.Context, sorts ...doc.Sort) ([]doc.Item, call.Outcome) {
-	ctx, done := p.all.begin(ctx)
-	defer done()
-	r := p.newRun(ctx, Person{})
+func (p *Peer) Offers(ctx context.Context, sorts ...doc.Sort) (items []doc.Item, outcome call.Outcome) {
+	outcome = p.run(ctx, Person{}, func(r *run) { items = p.offers(r, sorts) })
+	return items, outcome
+}
+
+func (p *Peer) offers(r *run, sorts []doc.Sort) []doc.Item {
 	c := p.connect(r, sorts)
 	if c == nil {
-		return nil, r.finish()
+		return nil
 	}
 	failed := slices.IndexFunc(c.steps, func(s *model.Step) bool {
 		return s.Stage == model.List && s.Reply.Form != model.Succeeded && s.Reply.Code != model.MethodNotFound
@@ -142,11 +144,11 @@ func (p *Peer) Offers(ctx context.Context, sorts ...doc.Sort) ([]doc.Item, call.
 		r.keep(c.steps)
 		r.end(call.NotRun, "asked for "+c.steps[failed].Call+" at "+p.Host()+", "+ladder.Answers(c.steps[failed]))
 		c.close()
-		return nil, r.finish()
+		return nil
 	}
 	p.all.put(p.Ref, c)
 	r.end(call.Succeeded, "")
-	return items, r.finish()
+	return items
 }
 
 func (c *connection) items() []doc.Item {
@@ -179,7 +181,7 @@ func (p *Peer) invoke(r *run, request call.Request) {
 	}
 	if !confirmed || r.ctx.Err() != nil {
 		p.all.put(p.Ref, c)
-		if !r.interrupted(p.Host(), "") {
+		if !r.interrupted("") {
 			r.end(call.NotRun, text.Quote(request.Name)+" says that it is destructive, and was not called")
 			r.change(func(o *call.Outcome) { o.Unconfirmed = true })
 		}

@@ -58,7 +58,7 @@ func (p *Player) Get(ctx context.Context, request *source.Request, done func(*mo
 				Bytes: e.Response.Content.bytes(), Blanked: e.Own.Blanked, Stream: e.Own.Stream,
 			})
 		} else if r.Failure == nil {
-			r = source.Failed(request.URL, model.Unfinished, "it did not finish")
+			r = &model.Response{URL: request.URL, Failure: source.Unfinished}
 		}
 		done(r)
 	})

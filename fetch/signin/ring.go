@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
@@ -131,7 +130,7 @@ func (p *Pass) current(ctx context.Context, refused *Grant) *Grant {
 	case g == nil:
 	case g == refused && p.renewed:
 		p.grant, p.trouble = nil, errors.New("the server refuses the stored token")
-	case g == refused || !g.Renew.IsZero() && time.Now().After(g.Renew) && g.RefreshToken != "":
+	case g == refused || g.isDue() && g.RefreshToken != "":
 		p.grant, p.trouble = p.ring.refresh(ctx, g)
 		p.renewed = g == refused
 	}

@@ -45,6 +45,8 @@ type Grant struct {
 	Unrevoked string `json:"-"` // why the issuer has not ended one that was forgotten
 }
 
+func (g *Grant) isDue() bool { return !g.Renew.IsZero() && time.Now().After(g.Renew) }
+
 const storeVersion = 1
 
 type storeFile struct {

@@ -22,11 +22,9 @@ import (
 )
 
 // line returns a line to an authorization server. It keeps no body, since those hold tokens.
-func (r *Ring) line(at model.Ref, patient bool) *wire.Line {
-	return &wire.Line{
-		Exchange: r.Web.Exchange(web.Terms{Endpoint: at, Patient: patient}), Secrets: r.Settings.Secrets,
-		Patience: refreshTime,
-	}
+func (r *Ring) line(g *Grant, url string, patient bool) *wire.Line {
+	terms := web.Terms{Endpoint: model.Ref{URL: url, Private: g.Private}, Patient: patient}
+	return &wire.Line{Exchange: r.Web.Exchange(terms), Secrets: r.Settings.Secrets, Patience: refreshTime}
 }
 
 // refreshTime is how long a refresh may take, however short the timeout: its answer is the only copy of the next token.
@@ -50,7 +48,7 @@ func (r *Ring) useRefreshToken(ctx context.Context, g *Grant) error {
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), refreshTime)
 	defer cancel()
-	l := r.line(model.Ref{URL: g.TokenEndpoint, Private: g.Private}, true)
+	l := r.line(g, g.TokenEndpoint, true)
 	err := r.getTokens(ctx, l, g, url.Values{"grant_type": {"refresh_token"}, "refresh_token": {token}})
 	if ctx.Err() != nil && err != nil {
 		err = fmt.Errorf("%s was silent for %v", g.TokenEndpoint, refreshTime)
@@ -120,7 +118,7 @@ func (r *Ring) refresh(ctx context.Context, old *Grant) (*Grant, error) {
 		}
 		g := &grants[i]
 		r.addSecrets(g)
-		if g.AccessToken == old.AccessToken || !g.Renew.IsZero() && time.Now().After(g.Renew) {
+		if g.AccessToken == old.AccessToken || g.isDue() {
 			if err := r.useRefreshToken(ctx, g); err != nil {
 				return nil, err
 			}
@@ -148,7 +146,7 @@ func (r *Ring) Forget(ctx context.Context, fits func(Grant) bool) (gone []Grant,
 	}
 	for i, g := range gone {
 		if g.RevocationEndpoint != "" {
-			l := r.line(model.Ref{URL: g.RevocationEndpoint, Private: g.Private}, false)
+			l := r.line(&g, g.RevocationEndpoint, false)
 			step, _ := postForm(ctx, l, &g, g.RevocationEndpoint, url.Values{
 				"token": {cmp.Or(g.RefreshToken, g.AccessToken)},
 			})

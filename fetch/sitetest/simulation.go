@@ -46,7 +46,6 @@ type Line struct {
 	freeAt    time.Time
 	downUntil time.Time
 	conns     map[net.Conn]bool // the server's ends
-	dials     int
 }
 
 // Cut closes every connection, and refuses new ones for a while, as a server does that restarts.
@@ -58,13 +57,6 @@ func (l *Line) Cut(down time.Duration) {
 		_ = conn.Close()
 	}
 	clear(l.conns)
-}
-
-// Dials returns how many connections have been made.
-func (l *Line) Dials() int {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.dials
 }
 
 // Listen implements sandbox.Wires.
@@ -84,7 +76,6 @@ func (l *Line) Dial(_ context.Context, to net.Listener) (net.Conn, error) {
 	client, near := net.Pipe()
 	server, far := net.Pipe()
 	l.conns[server] = true
-	l.dials++
 	go carry(near, far, func(int) time.Time { return time.Now().Add(l.Latency) })
 	go carry(far, near, l.arrival)
 	to.(*listener).backlog <- server

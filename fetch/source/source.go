@@ -53,6 +53,12 @@ func Follow(hops []*model.Response) (next string, failed *model.Response) {
 	return next, nil
 }
 
+// The failures that any source may meet.
+var (
+	Unfinished = &model.Failure{Cause: model.Unfinished, Detail: "it did not finish"} // it was called off
+	Malformed  = &model.Failure{Cause: model.Unreachable, Detail: "its URL is malformed"}
+)
+
 // Failed returns the response that stands for no answer.
 func Failed(url string, cause model.Cause, detail string) *model.Response {
 	return &model.Response{URL: url, Failure: &model.Failure{Cause: cause, Detail: detail}}

@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"github.com/cardwalk/cardwalk/fetch/descriptors"
-	"github.com/cardwalk/cardwalk/fetch/pace"
+	"github.com/cardwalk/cardwalk/fetch/source"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/text"
 )
@@ -45,7 +45,7 @@ func (c *Client) classify(ctx context.Context, host string, err error) *model.Fa
 	case errors.Is(context.Cause(ctx), errSilent):
 		return failuref(model.TimedOut, "it timed out after %v", c.Timeout)
 	case ctx.Err() != nil && !errors.Is(context.Cause(ctx), errBounced) || c.ctx.Err() != nil:
-		return pace.Unfinished
+		return source.Unfinished
 	case descriptors.Short(err):
 		return failuref(model.OurNetwork, "this machine says %q", syscall.EMFILE.Error())
 	case isOp && op.Op == "proxyconnect":

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cardwalk/cardwalk/fetch/source"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 )
@@ -72,7 +73,7 @@ func (c *Client) remap(next http.RoundTripper) http.RoundTripper {
 		var err error
 		moved.URL, err = address.Parse(local)
 		if err != nil {
-			return nil, failuref(model.Unreachable, "its URL is malformed")
+			return nil, source.Malformed
 		}
 		moved.Host, call.reach, call.remappedFrom = "", named, address.Origin(public)
 		response, err := next.RoundTrip(moved)

@@ -70,7 +70,7 @@ func reachOf(asked *source.Request) reach {
 func (s *Source) get(ctx context.Context, asked *source.Request, c *call, header http.Header) *model.Response {
 	request, err := http.NewRequestWithContext(c.in(ctx), http.MethodGet, asked.URL, nil)
 	if err != nil {
-		return source.Failed(asked.URL, model.Unreachable, "its URL is malformed")
+		return &model.Response{URL: asked.URL, Failure: source.Malformed}
 	}
 	request.Header = header
 	r := &model.Response{URL: asked.URL, Want: asked.Want, Private: asked.Unguarded}

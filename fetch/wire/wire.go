@@ -105,7 +105,7 @@ func (l *Line) sendOnce(
 ) *http.Response {
 	next, err := http.NewRequestWithContext(ctx, step.Method, url, bytes.NewReader(request.Body))
 	if err != nil {
-		step.Response = source.Failed(url, model.Unreachable, "its URL is malformed")
+		step.Response = &model.Response{URL: url, Failure: source.Malformed}
 		return nil
 	}
 	next.Header, next.Response = request.Header, via
