@@ -3,7 +3,6 @@ package fetch
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"net/http"
 	"path/filepath"
@@ -139,17 +138,4 @@ func (o Options) resolve(ctx context.Context, q pointers.Question) pointers.Answ
 func (o Options) isRemapped(url string) bool {
 	_, remapped := o.Remaps.Apply(url)
 	return remapped
-}
-
-// ParseRemap reads PUBLIC=LOCAL. Either side may leave out its scheme, as a target may.
-func ParseRemap(typed string) (web.Remap, error) {
-	public, local, found := strings.Cut(typed, "=")
-	from, to := ParseSite(public), ParseSite(local)
-	switch {
-	case !found || from.problem != nil || to.problem != nil:
-		return web.Remap{}, errors.New("it must be two URLs, as in https://api.example.com=http://localhost:3000")
-	case from.user != nil || to.user != nil || strings.ContainsAny(typed, "?#"):
-		return web.Remap{}, errors.New("a prefix can have no password, query or fragment")
-	}
-	return web.Remap{Public: from.URL, Local: to.URL}, nil
 }

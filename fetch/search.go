@@ -5,7 +5,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/cardwalk/cardwalk/fetch/record"
 	"github.com/cardwalk/cardwalk/fetch/registry"
+	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -91,4 +93,35 @@ func (w *walk) searchAll(ctx context.Context, refs []model.Ref, query string, li
 		matches.Results, matches.Cut = matches.Results[:limit], true
 	}
 	return matches
+}
+
+// search shows what a registry has answered so far, and gets the next page if one is wanted.
+func (w *walk) search(pager *registry.Pager) {
+	w.graph.Apply(model.Searched{Endpoint: pager.Ref.URL, Search: &pager.Search})
+	for _, page := range pager.Pages {
+		w.crawl.FromStranger(page, page.Content)
+	}
+	if !pager.Pending {
+		return
+	}
+	w.pending++
+	s, at := w.site, w.standIn.Endpoint(pager.Ref)
+	s.pages.Do(pager, func(ctx context.Context) registry.Pager { return s.nextPage(ctx, at, *pager) },
+		func(next registry.Pager) {
+			w.pending--
+			s.pages.Forget(pager)
+			s.searched[next.Ref.URL] = &next
+			w.search(&next)
+		})
+}
+
+func (s *site) nextPage(ctx context.Context, at model.Ref, pager registry.Pager) registry.Pager {
+	client := s.tapes.Conversation(at, record.Search)(s.web.Exchange(web.Terms{Endpoint: at})).Client()
+	return pager.Next(ctx, client, at.URL, s.options.Secrets)
+}
+
+// newPager returns a search that a person has asked for.
+func newPager(ref model.Ref, query string) *registry.Pager {
+	const size = 20
+	return &registry.Pager{Ref: ref, PageSize: size, Referrals: true, Search: model.Search{Query: query, Pending: true}}
 }

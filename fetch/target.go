@@ -15,6 +15,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/fetch/folder"
 	"github.com/cardwalk/cardwalk/fetch/record"
+	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -203,4 +204,17 @@ func ParseOrigin(typed string) (string, error) {
 		return "", fmt.Errorf("%q is not an origin such as https://example.com", t.Given)
 	}
 	return folderURL(t.URL, address.Path(t.URL)), nil
+}
+
+// ParseRemap reads PUBLIC=LOCAL. Either side may leave out its scheme, as a target may.
+func ParseRemap(typed string) (web.Remap, error) {
+	public, local, found := strings.Cut(typed, "=")
+	from, to := ParseSite(public), ParseSite(local)
+	switch {
+	case !found || from.problem != nil || to.problem != nil:
+		return web.Remap{}, errors.New("it must be two URLs, as in https://api.example.com=http://localhost:3000")
+	case from.user != nil || to.user != nil || strings.ContainsAny(typed, "?#"):
+		return web.Remap{}, errors.New("a prefix can have no password, query or fragment")
+	}
+	return web.Remap{Public: from.URL, Local: to.URL}, nil
 }

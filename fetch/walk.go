@@ -115,3 +115,16 @@ func (w *walk) serve(ctx context.Context) {
 		}
 	}
 }
+
+// resume takes up the probes and searches that a person has asked for.
+func (w *walk) resume() {
+	w.resumed = true
+	for ref := range w.site.probed {
+		if ref != w.site.asEndpoint() { // every walk tries that one
+			w.probe(ref)
+		}
+	}
+	for _, pager := range w.site.searched {
+		w.search(pager)
+	}
+}

@@ -3,17 +3,14 @@ package draft
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/cardwalk/cardwalk/fetch/disk"
 	"github.com/cardwalk/cardwalk/fetch/source"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/rules"
@@ -156,47 +153,4 @@ func (s *Set) State() string {
 		b.WriteString(string(f.sum))
 	}
 	return b.String()
-}
-
-// Write writes each file that has changed, whole or not at all, unless someone else has changed it meanwhile.
-// It reports whether all went as drafted.
-func (s *Set) Write() (all bool) {
-	all = true
-	for _, f := range s.Files {
-		if f.Local && f.Changed() {
-			f.Problem = exchange(f.Name, f.Before, f.After)
-			all = all && f.Problem == nil
-		}
-	}
-	return all
-}
-
-// Undo takes back what Write has written, unless someone has changed any of it since: the files belong together.
-func (s *Set) Undo() (err error) {
-	written := slices.DeleteFunc(slices.Clone(s.Files), func(f *File) bool { return !f.Local || !f.Changed() })
-	for _, f := range written {
-		if now, problem := os.ReadFile(f.Name); problem != nil || !bytes.Equal(now, f.After) {
-			return fmt.Errorf("nothing was undone, since %s has changed", f.Name)
-		}
-	}
-	for _, f := range written {
-		if problem := exchange(f.Name, f.After, f.Before); problem != nil {
-			err = errors.Join(err, fmt.Errorf("%s stays as it is: %w", f.Name, problem))
-		}
-	}
-	return err
-}
-
-// exchange makes a file that is as old is as fresh is. Either is nil for no file.
-func exchange(path string, old, fresh []byte) error {
-	if old != nil {
-		now, err := os.ReadFile(path)
-		if err != nil || !bytes.Equal(now, old) {
-			return cmp.Or(err, errChanged)
-		}
-	}
-	if fresh == nil {
-		return os.Remove(path)
-	}
-	return disk.Write(path, fresh, disk.Terms{Replace: old != nil})
 }

@@ -1,7 +1,6 @@
 package peer
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -42,14 +41,6 @@ func sideBySide(count int, work func(int)) {
 		})
 	}
 	all.Wait()
-}
-
-// Name is what --entry takes for the peer.
-func (p *Peer) Name() string {
-	if p.Node == nil {
-		return p.URL
-	}
-	return cmp.Or(p.Node.Identifier(), p.Node.Name)
 }
 
 // Several is the error for a choice that the user has to make.

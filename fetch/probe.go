@@ -6,7 +6,6 @@ import (
 	"github.com/cardwalk/cardwalk/fetch/body"
 	"github.com/cardwalk/cardwalk/fetch/probe"
 	"github.com/cardwalk/cardwalk/fetch/record"
-	"github.com/cardwalk/cardwalk/fetch/registry"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/fetch/wire"
 	"github.com/cardwalk/cardwalk/model"
@@ -16,19 +15,6 @@ import (
 	"github.com/cardwalk/cardwalk/model/ladder"
 	"github.com/cardwalk/cardwalk/model/tree"
 )
-
-// resume takes up the probes and searches that a person has asked for.
-func (w *walk) resume() {
-	w.resumed = true
-	for ref := range w.site.probed {
-		if ref != w.site.asEndpoint() { // every walk tries that one
-			w.probe(ref)
-		}
-	}
-	for _, pager := range w.site.searched {
-		w.search(pager)
-	}
-}
 
 // probeEarly starts a card's probes as it arrives, if it is certain that no stranger lists it.
 func (w *walk) probeEarly(listedIn, in *model.Document, card *doc.Content) {
@@ -85,26 +71,6 @@ func (w *walk) probeThen(ref model.ProbeRef, then func()) {
 	})
 }
 
-// search shows what a registry has answered so far, and gets the next page if one is wanted.
-func (w *walk) search(pager *registry.Pager) {
-	w.graph.Apply(model.Searched{Endpoint: pager.Ref.URL, Search: &pager.Search})
-	for _, page := range pager.Pages {
-		w.crawl.FromStranger(page, page.Content)
-	}
-	if !pager.Pending {
-		return
-	}
-	w.pending++
-	s, at := w.site, w.standIn.Endpoint(pager.Ref)
-	s.pages.Do(pager, func(ctx context.Context) registry.Pager { return s.nextPage(ctx, at, *pager) },
-		func(next registry.Pager) {
-			w.pending--
-			s.pages.Forget(pager)
-			s.searched[next.Ref.URL] = &next
-			w.search(&next)
-		})
-}
-
 // asEndpoint names the probe of the target itself.
 func (s *site) asEndpoint() model.ProbeRef {
 	return model.ProbeRef{Ref: s.options.typed(s.target.URL), Protocol: model.MCP, Either: true}
@@ -120,17 +86,6 @@ func (s *site) probe(ctx context.Context, ref model.ProbeRef) *model.Probe {
 	result := probe.Prober{Line: line, Streams: s.streams}.Run(ctx, ref)
 	result.Asked = s.ring.Destination(ref.URL)
 	return result
-}
-
-func (s *site) nextPage(ctx context.Context, at model.Ref, pager registry.Pager) registry.Pager {
-	client := s.tapes.Conversation(at, record.Search)(s.web.Exchange(web.Terms{Endpoint: at})).Client()
-	return pager.Next(ctx, client, at.URL, s.options.Secrets)
-}
-
-// newPager returns a search that a person has asked for.
-func newPager(ref model.Ref, query string) *registry.Pager {
-	const size = 20
-	return &registry.Pager{Ref: ref, PageSize: size, Referrals: true, Search: model.Search{Query: query, Pending: true}}
 }
 
 // Handshake asks the MCP server at an endpoint that the user named who it is and which tools it has.
