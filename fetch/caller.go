@@ -41,7 +41,7 @@ const (
 	Agents
 )
 
-// NewCaller asks nothing yet.
+// NewCaller sends nothing yet.
 func NewCaller(ctx context.Context, t Target, o Options) *Caller {
 	o = o.Entrusted(t)
 	client := web.New(o.Settings)
@@ -74,8 +74,8 @@ func (c *Caller) targetAsPeer(ctx context.Context, sorts []doc.Sort) (_ *peer.Pe
 	}
 	p := c.peers.At(c.site.asEndpoint())
 	_, outcome := p.Offers(ctx, sorts...)
-	if record := (model.Probe{Steps: outcome.Steps}); outcome.Ending == call.Succeeded || record.FoundMCP() ||
-		slices.ContainsFunc(outcome.Steps, isList) {
+	record := model.Probe{Steps: outcome.Steps}
+	if outcome.Ending == call.Succeeded || record.FoundMCP() || slices.ContainsFunc(outcome.Steps, isList) {
 		return p, ""
 	}
 	return nil, outcome.Problem
@@ -151,15 +151,18 @@ func (c *Caller) own(kinds Kinds) (all []*peer.Peer, err error) {
 		if problem != nil {
 			err = cmp.Or(err, problem)
 		} else if key := [2]string{p.URL, p.Ref.Tenant}; !seen[key] {
-			all, seen[key] = append(all, p), true
+			seen[key] = true
+			all = append(all, p)
 		}
 	}
 	if all != nil {
 		return all, nil
 	}
+	if err != nil {
+		return nil, err
+	}
 	noun := map[Kinds]string{Servers: "MCP server", Agents: "A2A agent", Servers | Agents: "server or agent"}[kinds]
-	return nil,
-		cmp.Or(err, fmt.Errorf("%s lists no %s of its own; --entry names another publisher's", c.report.Target, noun))
+	return nil, fmt.Errorf("%s lists no %s of its own; --entry names another publisher's", c.report.Target, noun)
 }
 
 // SignOut removes the sign-ins of the peer that a name fits, or else all of the target's, and returns them.

@@ -38,7 +38,8 @@ func CheckAll(ctx context.Context, targets []Target, o Options, finished func())
 		defer cancel()
 		client := web.New(o.Settings) // one for all, so that a host that several targets share is paced once
 		defer client.Close()
-		reports, queue := make([]chan *model.Report, len(targets)), make(chan int, len(targets))
+		reports := make([]chan *model.Report, len(targets))
+		queue := make(chan int, len(targets))
 		sharers := map[string]int{}
 		for i, t := range targets {
 			sharers[t.Origin()]++

@@ -46,8 +46,11 @@ func TestASiteDiffersFromItselfInNothing(t *testing.T) {
 
 func TestChangesOfAParameter(t *testing.T) {
 	with := func(parameter string) *model.Report {
-		card := `{"serverInfo": {"name": "a", "version": "1"}, "protocolVersion": "2025-06-18", "tools": [{"name": "pick", "inputSchema": {"type": "object",
-			"$defs": {"tree": {"type": "object", "properties": {"fork": {"$ref": "#/$defs/tree"}}}, "word": {"type": "string"}}, "properties": {"p": ` + parameter + `}}}]}`
+		card := `{"serverInfo": {"name": "a", "version": "1"}, "protocolVersion": "2025-06-18",
+			"tools": [{"name": "pick", "inputSchema": {"type": "object",
+			"$defs": {"tree": {"type": "object", "properties": {"fork": {"$ref": "#/$defs/tree"}}},
+				"word": {"type": "string"}},
+			"properties": {"p": ` + parameter + `}}}]}`
 		text := `{"specVersion": "1.0", "entries": [{"identifier": "urn:air:orchard.example:a", "type": "` + mcpType +
 			`", "data": ` + card + `}]}`
 		return fetch.Read(t.Context(), fetch.TextTarget("-", strings.NewReader(text)), unplugged(t))

@@ -57,11 +57,14 @@ func Gather(ctx context.Context, t Target, o Options) []Gathered {
 	return all
 }
 
+func mayDescribe(name string) bool {
+	return slices.Contains(describingExtensions, path.Ext(name)) || slices.Contains(describingNames, path.Base(name))
+}
+
 func (s *site) pathsToGather() (paths []string) {
 	if s.target.Form == model.Folder {
 		for _, name := range s.folder().Files() {
-			if slices.Contains(describingExtensions, path.Ext(name)) ||
-				slices.Contains(describingNames, path.Base(name)) {
+			if mayDescribe(name) {
 				paths = append(paths, strings.TrimPrefix(folder.URL(name), folder.Base))
 			}
 		}

@@ -97,7 +97,8 @@ func (o Options) Entrusted(targets ...Target) Options {
 
 // peers returns those that can be called from a target. They must be closed, before the client is.
 func (o Options) peers(t Target, client *web.Client) *peer.Peers {
-	site, o := t.URL, o.forTarget(t)
+	o = o.forTarget(t)
+	site := t.URL
 	if t.Path != "" {
 		site, _ = filepath.Abs(t.Path)
 	}

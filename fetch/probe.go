@@ -33,8 +33,8 @@ func (w *walk) probeEarly(listedIn, in *model.Document, card *doc.Content) {
 // probeRest starts the probes for which it takes the whole tree to know that they are due.
 func (w *walk) probeRest() {
 	for _, n := range tree.Resolve(&w.graph, tree.Verified{}).Visible {
-		if !n.External && tree.HasEndpoints(n) && (n.Kind == doc.KindEndpoint || !w.probedCards[n.Content]) &&
-			n.Probed() == nil {
+		started := n.Kind != doc.KindEndpoint && w.probedCards[n.Content]
+		if !started && !n.External && tree.HasEndpoints(n) && n.Probed() == nil {
 			w.probedCards[n.Content] = true
 			for _, ref := range n.ProbeRefs() {
 				w.probe(ref)

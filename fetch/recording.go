@@ -21,8 +21,7 @@ func readRecording(given, path string, from io.Reader) Target {
 	}
 	t := Target{
 		Given: rec.Target, Form: model.Form(slices.Index(record.Forms, rec.Form)), URL: rec.URL,
-		Path: rec.Path, File: given,
-		webRoot: rec.WebRoot, server: rec.Server, standIn: rec.StandIn, recording: rec,
+		Path: rec.Path, File: given, webRoot: rec.WebRoot, server: rec.Server, standIn: rec.StandIn, recording: rec,
 	}
 	if rec.Text {
 		t.data = []byte{}
@@ -36,7 +35,8 @@ func (o Options) forTarget(t Target) Options {
 	if rec == nil {
 		return o
 	}
-	o.Origin, o.AllowPrivate, o.Offline, o.Probe = rec.Origin, rec.AllowPrivate, rec.Offline, o.Probe || rec.Probe
+	o.Origin, o.AllowPrivate, o.Offline = rec.Origin, rec.AllowPrivate, rec.Offline
+	o.Probe = o.Probe || rec.Probe
 	o.Header, o.SignIns, o.Remaps, o.Distrust = nil, nil, nil, false
 	for _, r := range rec.Remaps {
 		o.Remaps = append(o.Remaps, web.Remap(r))
@@ -62,18 +62,18 @@ func (o Options) tapes(t Target) (all record.Tapes) {
 func (s *site) restoreRequests(rec *record.Recording) {
 	s.memory = rec.Folder()
 	for _, p := range rec.Probed {
-		s.probed[model.ProbeRef{
-			Ref: model.Ref{URL: p.URL, Private: p.Private}, Protocol: p.Protocol, Either: p.Either, Legacy: p.Legacy,
-			Tenant: p.Tenant,
-		}] = true
+		at := model.Ref{URL: p.URL, Private: p.Private}
+		ref := model.ProbeRef{Ref: at, Protocol: p.Protocol, Either: p.Either, Legacy: p.Legacy, Tenant: p.Tenant}
+		s.probed[ref] = true
 	}
 	for _, made := range rec.Searched {
 		pager := newPager(model.Ref{URL: made.URL, Private: made.Private}, made.Query)
-		pager.Least, s.searched[made.URL] = made.Pages, pager
+		pager.Least = made.Pages
+		s.searched[made.URL] = pager
 	}
 }
 
-// tellRecorder tells the recorder, if there is one, how far a walk has come.
+// tellRecorder says how far a walk has come.
 func (s *site) tellRecorder(about model.Site, end model.Ended) {
 	t, o := s.target, s.options
 	if o.Recorder == nil {

@@ -28,13 +28,14 @@ func Search(ctx context.Context, t Target, query string, limit int, o Options) m
 	t, w := s.target, newWalk(s)
 	w.onlyDocuments = true
 	limit = min(limit, limits.SearchResults)
-	ask := func(refs ...model.Ref) model.Matches { return w.searchAll(ctx, refs, query, limit) }
+	search := func(refs ...model.Ref) model.Matches { return w.searchAll(ctx, refs, query, limit) }
 
 	mayBeRegistry := t.Origin() != "" && !model.LooksLikeDocument(t.URL)
-	itself, hasPath := o.typed(model.SearchEndpoint(t.URL)), address.Path(t.URL) != "/"
+	hasPath := address.Path(t.URL) != "/"
+	itself := o.typed(model.SearchEndpoint(t.URL))
 	var direct model.Matches
 	if mayBeRegistry && hasPath {
-		direct = ask(itself)
+		direct = search(itself)
 		if direct.Problems == nil || direct.Results != nil {
 			return direct
 		}
@@ -42,20 +43,13 @@ func Search(ctx context.Context, t Target, query string, limit int, o Options) m
 	w.crawl.OnlyCatalogs = true // a registry need not wait for the cards
 	w.run(ctx)
 	report := w.report()
-	var registries []model.Ref
-	for _, n := range report.Nodes {
-		if ref := n.SearchRef(); n.Kind == doc.KindRegistry && !n.External && !slices.Contains(registries, ref) &&
-			len(registries) < maxRegistries {
-			registries = append(registries, ref)
-		}
-	}
-	switch {
+	switch registries := ownRegistries(report); {
 	case registries != nil:
-		return ask(registries...)
+		return search(registries...)
 	case len(report.Nodes) > 0:
 		return rank.Search(walkDocuments(ctx, s).report(), query, limit)
 	case mayBeRegistry && !hasPath && !report.Unreachable:
-		direct = ask(itself)
+		direct = search(itself)
 		if direct.Problems == nil || direct.Results != nil {
 			return direct
 		}
@@ -64,6 +58,16 @@ func Search(ctx context.Context, t Target, query string, limit int, o Options) m
 		direct.Problems = append(direct.Problems, f.Message)
 	}
 	return direct
+}
+
+func ownRegistries(report *model.Report) (refs []model.Ref) {
+	for _, n := range report.Nodes {
+		own := n.Kind == doc.KindRegistry && !n.External
+		if own && len(refs) < maxRegistries && !slices.Contains(refs, n.SearchRef()) {
+			refs = append(refs, n.SearchRef())
+		}
+	}
+	return refs
 }
 
 func (w *walk) searchAll(ctx context.Context, refs []model.Ref, query string, limit int) (matches model.Matches) {
@@ -106,13 +110,13 @@ func (w *walk) search(pager *registry.Pager) {
 	}
 	w.pending++
 	s, at := w.site, w.standIn.Endpoint(pager.Ref)
-	s.pages.Do(pager, func(ctx context.Context) registry.Pager { return s.nextPage(ctx, at, *pager) },
-		func(next registry.Pager) {
-			w.pending--
-			s.pages.Forget(pager)
-			s.searched[next.Ref.URL] = &next
-			w.search(&next)
-		})
+	getPage := func(ctx context.Context) registry.Pager { return s.nextPage(ctx, at, *pager) }
+	s.pages.Do(pager, getPage, func(next registry.Pager) {
+		w.pending--
+		s.pages.Forget(pager)
+		s.searched[next.Ref.URL] = &next
+		w.search(&next)
+	})
 }
 
 func (s *site) nextPage(ctx context.Context, at model.Ref, pager registry.Pager) registry.Pager {

@@ -78,7 +78,8 @@ func (s *Session) Options() Options { return s.options }
 
 func (s *Session) run() {
 	defer close(s.Updates)
-	update, terms := Update{Watching: s.polls()}, siteTerms{keep: body.Bodies, ring: s.peers.Ring}
+	update := Update{Watching: s.polls()}
+	terms := siteTerms{keep: body.Bodies, ring: s.peers.Ring}
 	var saved <-chan struct{}
 	if s.target.IsOnDisk() {
 		watcher, err := folder.NewWatcher()
@@ -86,7 +87,8 @@ func (s *Session) run() {
 			update.Trouble = "Files cannot be watched: " + err.Error()
 		} else {
 			defer watcher.Close()
-			terms.watcher, saved, update.Watching = watcher, watcher.Changed, true
+			terms.watcher, saved = watcher, watcher.Changed
+			update.Watching = true
 		}
 	}
 	defer s.client.Close()

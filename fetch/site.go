@@ -40,7 +40,7 @@ type site struct {
 	searched map[string]*registry.Pager
 }
 
-// siteTerms are what a session needs beyond a check.
+// siteTerms are what sessions, calls and fixes need beyond a check.
 type siteTerms struct {
 	keep    body.Keep
 	watcher *folder.Watcher
@@ -60,12 +60,13 @@ func openAlone(ctx context.Context, t Target, o Options, terms siteTerms) *site 
 func openSite(ctx context.Context, t Target, o Options, client *web.Client, terms siteTerms) *site {
 	t, o = o.shown(t), o.forTarget(t)
 	s := &site{
-		target: t, options: o, client: client, tapes: o.tapes(t), probed: map[model.ProbeRef]bool{},
-		searched: map[string]*registry.Pager{},
+		target: t, options: o, client: client, tapes: o.tapes(t),
+		probed: map[model.ProbeRef]bool{}, searched: map[string]*registry.Pager{},
 	}
 	ctx, s.cancel = context.WithCancel(ctx)
 	credentials := o.credentials(t)
-	s.web, s.ring = client.Source(credentials), cmp.Or(terms.ring, o.ring(t, client))
+	s.web = client.Source(credentials)
+	s.ring = cmp.Or(terms.ring, o.ring(t, client))
 	if t.recording != nil {
 		s.restoreRequests(t.recording)
 		credentials.Origin = t.recording.HeaderOrigin

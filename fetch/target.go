@@ -115,7 +115,8 @@ func localTarget(given, name string, info os.FileInfo) Target {
 		below = min(len(parts), 4) - i
 	}
 	if !info.IsDir() {
-		t.Form, t.standIn, below = model.File, below > 0, max(below, 1)
+		t.Form, t.standIn = model.File, below > 0
+		below = max(below, 1)
 		t.URL = folder.URL(path.Join(parts[len(parts)-below:]...))
 	}
 	t.webRoot = filepath.Join(t.Path, strings.Repeat("../", below))

@@ -29,7 +29,7 @@ type walk struct {
 	pending       int // probes and searches under way
 	probedCards   map[*doc.Content]bool
 	onlyDocuments bool // the target is not tried as an endpoint
-	resumed       bool // those that a person has asked for
+	resumed       bool // the probes and searches that a person has asked for
 }
 
 func newWalk(s *site) *walk {
@@ -50,7 +50,8 @@ func newWalk(s *site) *walk {
 	}, s.loader, &w.graph)
 	w.crawl = crawl.New(w.standIn.Load, &w.graph)
 	if o.Probe {
-		w.probedCards, w.crawl.OnCard = map[*doc.Content]bool{}, w.probeEarly
+		w.probedCards = map[*doc.Content]bool{}
+		w.crawl.OnCard = w.probeEarly
 	}
 	return w
 }

@@ -67,7 +67,8 @@ func (i Interface) do(ctx context.Context, l *wire.Line, stage model.Stage, op o
 	}
 	// Strings, numbers and switches always encode.
 	if i.Binding == model.A2AJSONRPC {
-		step.Method, step.Call, asked.URL, p.Tenant = http.MethodPost, op.current, i.URL, i.Tenant
+		step.Method, step.Call = http.MethodPost, op.current
+		asked.URL, p.Tenant = i.URL, i.Tenant
 		if i.Legacy {
 			step.Call, p.Tenant = op.legacy, ""
 		}
@@ -97,8 +98,8 @@ func (i Interface) GetTask(ctx context.Context, l *wire.Line, id string) *model.
 	wire.Reply(step, body, 1)
 	// An error page may well repeat the path that was asked for.
 	said := strings.ReplaceAll(string(body.Raw()), "/tasks/", "")
-	if isRPC := body.Has("jsonrpc"); isRPC == (i.Binding == model.A2AJSONRPC) && !step.Challenged() &&
-		(step.Reply.Code == taskNotFound || noSuchTask.MatchString(said)) {
+	inBinding := body.Has("jsonrpc") == (i.Binding == model.A2AJSONRPC)
+	if inBinding && !step.Challenged() && (step.Reply.Code == taskNotFound || noSuchTask.MatchString(said)) {
 		step.Reply.Form = model.Succeeded
 	}
 	return step

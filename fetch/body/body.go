@@ -115,7 +115,7 @@ func (r *Reader) Read(ctx context.Context, from io.Reader, length int64, want mo
 // readStart reads the part of a body that is kept.
 func (r *Reader) readStart(ctx context.Context, from io.Reader, length int64, want model.Want) (b Body, err error) {
 	if length > limits.DocumentBytes && length > want.Bytes && !want.Text {
-		// its length has settled that it is too large
+		// Its length has settled that it is too large.
 		start := make([]byte, startBytes)
 		n, _ := from.Read(start)
 		return Body{raw: start[:n], cut: true}, nil

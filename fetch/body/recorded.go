@@ -10,7 +10,7 @@ import (
 	"github.com/cardwalk/cardwalk/model/trust"
 )
 
-// forRecording returns a body as a recording may hold it. shown is its decoded text, without secrets; nil for an archive.
+// forRecording returns a body without secrets. shown is its decoded and blanked text; nil for an archive.
 func (r *Reader) forRecording(b Body, shown []byte) *model.Body {
 	kept := &model.Body{Bytes: b.raw, Stream: b.stream}
 	if !r.secrets.Any() {

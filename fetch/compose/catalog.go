@@ -55,7 +55,8 @@ func soundOnes(
 			written.Remarks = append(written.Remarks, remarks.kept...)
 			break
 		}
-		resources, written.Remarks = sound, append(written.Remarks, remarks.dropped...)
+		resources = sound
+		written.Remarks = append(written.Remarks, remarks.dropped...)
 	}
 	return resources, ctx.Err()
 }
@@ -94,8 +95,7 @@ func review(
 	for _, f := range report.Findings {
 		switch {
 		case f.Severity < rules.Warning:
-		case f.Node == nil || f.Node.Entry == nil || f.Rule == rules.InsecureURL &&
-			strings.HasPrefix(o.Origin, "http:") || f.Rule == rules.PrivateAddress && f.In == f.Node.ListedIn:
+		case comesOfOrigin(f, o.Origin):
 			return nil, remarks, &author.FieldError{Fields: []string{"origin"}, Problem: f.Message + " " + f.Hint}
 		case f.Severity == rules.Error:
 			broken[f.Node.URL] = true
@@ -104,6 +104,13 @@ func review(
 			remarks.kept = append(remarks.kept, "Listed "+f.Node.URL+", which has a fault of its own: "+f.Message)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(resources),
-		func(r author.Resource) bool { return broken[r.URL] }), remarks, nil
+	sound = slices.DeleteFunc(slices.Clone(resources), func(r author.Resource) bool { return broken[r.URL] })
+	return sound, remarks, nil
+}
+
+// comesOfOrigin reports whether a finding is the fault of the catalog's origin, and not of a resource.
+func comesOfOrigin(f *model.Finding, origin string) bool {
+	return f.Node == nil || f.Node.Entry == nil ||
+		f.Rule == rules.InsecureURL && strings.HasPrefix(origin, "http:") ||
+		f.Rule == rules.PrivateAddress && f.In == f.Node.ListedIn
 }

@@ -43,8 +43,8 @@ func Update(ctx context.Context, t fetch.Target, o fetch.Options) (u Updated, er
 			return nil
 		}
 		for _, f := range r.Findings {
-			if f.Fix != nil &&
-				(f.Rule == rules.CardDrift || f.Rule == rules.DigestMismatch && !stale[f.Fingerprint()]) {
+			outdated := f.Rule == rules.CardDrift || f.Rule == rules.DigestMismatch && !stale[f.Fingerprint()]
+			if outdated && f.Fix != nil {
 				chosen = append(chosen, f)
 			}
 		}

@@ -175,7 +175,6 @@ func (d *Discovery) startPointers() {
 	}
 }
 
-// endLookup ends a look-up.
 func (d *Discovery) endLookup(looked model.Looked) {
 	looked.Leads = looked.Leads[:min(len(looked.Leads), limits.Pointers)]
 	d.graph.Apply(looked)

@@ -53,7 +53,8 @@ func inPage(in *model.Document, page pointers.Page) []model.Lead {
 		return nil
 	}
 	response, entries := *in.Response, *in
-	response.Content, response.Cut, entries.Response = content, false, &response
+	response.Content, response.Cut = content, false
+	entries.Response = &response
 	return []model.Lead{{Ref: model.Ref{URL: in.Asked}, Expect: doc.KindCatalog, InPage: &entries}}
 }
 

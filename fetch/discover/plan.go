@@ -34,8 +34,8 @@ func NewPlan(t Target) *Plan {
 	p := &Plan{Target: t}
 	root := address.Origin(t.URL) + "/"
 	if t.Form == model.File || t.URL != root {
-		p.addPath(model.Given, t.URL, cmp.Or(t.Expect, doc.KindAt(address.Path(t.URL)),
-			doc.KindNamed(address.Path(t.URL)), doc.KindCatalog), false)
+		path := address.Path(t.URL)
+		p.addPath(model.Given, t.URL, cmp.Or(t.Expect, doc.KindAt(path), doc.KindNamed(path), doc.KindCatalog), false)
 	}
 	if t.Form == model.File {
 		return p

@@ -35,8 +35,8 @@ func Write(path string, content []byte, terms Terms) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	draft, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".cardwalk-"+rand.Text()),
-		os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	beside := filepath.Join(filepath.Dir(path), ".cardwalk-"+rand.Text())
+	draft, err := os.OpenFile(beside, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}

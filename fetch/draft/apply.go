@@ -117,8 +117,8 @@ func (s *Set) leaders(report *model.Report) map[*File]*File {
 				twin.Sums.Of(trust.SHA256) != root.Document.Sums.Of(trust.SHA256) {
 				continue
 			}
-			if leader, follower := s.open(root.Document), s.open(twin); leader != nil && follower != nil &&
-				leader != follower {
+			leader, follower := s.open(root.Document), s.open(twin)
+			if leader != nil && follower != nil && leader != follower {
 				leaders[follower] = leader
 			}
 		}
@@ -167,9 +167,10 @@ func (s *Set) copy(f *model.Finding) bool {
 // and reports whether there are any.
 func (s *Set) KeepUnreadable(report *model.Report) (found bool) {
 	for _, n := range report.Nodes {
-		if d := n.Document; d != nil && s.Holds(d.URL) && d.OK() && d.Content.Format == doc.JSON &&
-			d.Content.Syntax() != nil {
-			s.served[d.URL].file.Problem, found = errors.New("it would still be no valid JSON"), true
+		d := n.Document
+		if d != nil && s.Holds(d.URL) && d.OK() && d.Content.Format == doc.JSON && d.Content.Syntax() != nil {
+			s.served[d.URL].file.Problem = errors.New("it would still be no valid JSON")
+			found = true
 		}
 	}
 	return found

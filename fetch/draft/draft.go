@@ -69,7 +69,8 @@ func (s *Set) keep(f *File) *File {
 	if s.byKey == nil {
 		s.byKey, s.served = map[string]*File{}, map[string]served{}
 	}
-	s.Files, s.byKey[key(f.Name, f.Local)] = append(s.Files, f), f
+	s.Files = append(s.Files, f)
+	s.byKey[key(f.Name, f.Local)] = f
 	return f
 }
 
@@ -106,9 +107,8 @@ func (f *File) read(d *model.Document) {
 	switch {
 	case !f.Local || err == nil && !info.Mode().IsRegular():
 		f.Local, f.Before = false, d.Text
-		if slices.ContainsFunc(d.Content.Spelling(), func(fault rules.Fault) bool {
-			return fault.Rule == rules.ByteOrderMark
-		}) {
+		isMark := func(fault rules.Fault) bool { return fault.Rule == rules.ByteOrderMark }
+		if slices.ContainsFunc(d.Content.Spelling(), isMark) {
 			f.Before = append([]byte(byteOrderMark), d.Text...)
 		}
 	case err != nil:

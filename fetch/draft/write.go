@@ -40,7 +40,7 @@ func (s *Set) Undo() (err error) {
 	return err
 }
 
-// replaceFile makes a file that is as old is as fresh is. Either is nil for no file.
+// replaceFile gives a file that holds old the content fresh. Either is nil for no file.
 func replaceFile(path string, old, fresh []byte) error {
 	if old != nil {
 		now, err := os.ReadFile(path)

@@ -19,8 +19,8 @@ var promising = regexp.MustCompile(`(?i)card|agent|mcp|skill|catalog|ard`)
 
 // Strays returns the cards, skills and catalogs among the folder's files that a walk has not read.
 func (f *Folder) Strays(g *model.Graph) []model.Stray {
-	return recall(f.Memory, func(s *Searches) *[]model.Stray { return &s.Strays },
-		func() []model.Stray { return f.findStrays(g) })
+	place := func(s *Searches) *[]model.Stray { return &s.Strays }
+	return recall(f.Memory, place, func() []model.Stray { return f.findStrays(g) })
 }
 
 func (f *Folder) findStrays(g *model.Graph) (strays []model.Stray) {

@@ -36,8 +36,8 @@ func NewWatcher() (*Watcher, error) {
 		return nil, err
 	}
 	w := &Watcher{
-		Changed: make(chan struct{}, 1), notify: notify, urls: map[string][]string{}, folders: map[string]bool{},
-		changed: map[string]bool{},
+		Changed: make(chan struct{}, 1), notify: notify,
+		urls: map[string][]string{}, folders: map[string]bool{}, changed: map[string]bool{},
 	}
 	w.settle = time.AfterFunc(time.Hour, func() {
 		select {
@@ -118,7 +118,8 @@ func (w *Watcher) track(path, url string) {
 		w.urls[path] = append(w.urls[path], url)
 	}
 	for folder := filepath.Dir(path); !w.folders[folder]; folder = filepath.Dir(folder) {
-		w.folders[folder], unwatched = true, append(unwatched, folder)
+		w.folders[folder] = true
+		unwatched = append(unwatched, folder)
 	}
 	w.mu.Unlock()
 	for _, folder := range slices.Backward(unwatched) {

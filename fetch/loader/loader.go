@@ -103,7 +103,8 @@ func (l *Loader) get(key source.Key, w waiter) {
 	flight := f.flight
 	flight.waiters = append(flight.waiters, w)
 	if !flight.sent {
-		flight.Want, flight.Urgent = flight.Want.With(want), flight.Urgent || w.chain.urgent
+		flight.Want = flight.Want.With(want)
+		flight.Urgent = flight.Urgent || w.chain.urgent
 	}
 	if flight.retrying {
 		l.graph.Apply(model.Retried{URL: w.chain.document.Asked})
@@ -141,7 +142,8 @@ func (l *Loader) Send() {
 	for _, f := range l.starting {
 		f.flight.sent = true
 		request := &f.flight.Request
-		request.Reader, request.Retrying = l.reader, func() { l.post(func() { l.retry(f) }) }
+		request.Reader = l.reader
+		request.Retrying = func() { l.post(func() { l.retry(f) }) }
 		if request.Stale != nil && !request.Stale.Satisfies(request.Want) {
 			request.Stale = nil
 		}

@@ -83,7 +83,8 @@ func (s *Session) Subscribe(ctx context.Context) (parts []func(*wire.Line)) {
 	return parts
 }
 
-// openSideStream opens the stream on which some servers send their logs and questions. They drop what comes before it is open.
+// openSideStream opens the stream on which some servers send their logs and questions.
+// They drop what comes before it is open.
 func (s *Session) openSideStream() {
 	const moment = 150 * time.Millisecond // its headers may be held back until there is something to say
 	opened := make(chan struct{})

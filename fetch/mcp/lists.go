@@ -57,8 +57,8 @@ func (s *Session) list(
 			return true
 		}
 		size += step.Size
-		if !room || slices.Contains(cursors, cursor) || len(cursors)+1 == limits.ToolPages ||
-			size > limits.DocumentBytes {
+		overLimit := len(cursors)+1 == limits.ToolPages || size > limits.DocumentBytes
+		if !room || overLimit || slices.Contains(cursors, cursor) {
 			step.Reply.Form = model.Unending
 			return false
 		}

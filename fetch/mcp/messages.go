@@ -95,10 +95,10 @@ func mirrorHeaders(name string, schema, arguments []byte) http.Header {
 		for member := range value.Members() {
 			property := schema.Get("properties").Get(member.Name())
 			field := "Mcp-Param-" + property.Get("x-mcp-header").Text()
+			marked := property.Has("x-mcp-header") && httpguts.ValidHeaderFieldName(field)
 			if member.Is(jsondoc.Object) {
 				visit(property, member)
-			} else if property.Has("x-mcp-header") && httpguts.ValidHeaderFieldName(field) && member.Exists() &&
-				!member.Is(jsondoc.Array) {
+			} else if marked && member.Exists() && !member.Is(jsondoc.Array) {
 				header.Set(field, headerValue(member.Scalar()))
 			}
 		}

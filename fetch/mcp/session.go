@@ -186,8 +186,8 @@ func (s *Session) resume(ctx context.Context, l *wire.Line, closed *wire.Answer)
 // getStream opens a stream of the session, or returns nil.
 func (s *Session) getStream(ctx context.Context, l *wire.Line, header http.Header) *wire.Answer {
 	header.Set("Accept", "text/event-stream")
-	a := l.Send(ctx, &model.Step{Stage: model.Open, Over: s.over, Method: http.MethodGet, InSession: s.id != ""},
-		wire.Request{URL: s.url, Header: header})
+	step := &model.Step{Stage: model.Open, Over: s.over, Method: http.MethodGet, InSession: s.id != ""}
+	a := l.Send(ctx, step, wire.Request{URL: s.url, Header: header})
 	if !a.IsStream() {
 		a.Close()
 		return nil
@@ -226,7 +226,7 @@ func (s *Session) Close(ctx context.Context, l *wire.Line) {
 	if s.id != "" {
 		ctx, cancel := context.WithTimeout(ctx, wire.CloseTimeout)
 		defer cancel()
-		l.Send(ctx, &model.Step{Stage: model.Close, Over: s.over, Method: http.MethodDelete, InSession: true},
-			wire.Request{URL: s.url, Header: s.header()}).Close()
+		step := &model.Step{Stage: model.Close, Over: s.over, Method: http.MethodDelete, InSession: true}
+		l.Send(ctx, step, wire.Request{URL: s.url, Header: s.header()}).Close()
 	}
 }

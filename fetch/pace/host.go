@@ -56,7 +56,9 @@ func (h *Host) Connected(multiplexed bool) {
 	if h.connected && h.multiplexed == multiplexed {
 		return
 	}
-	h.connected, h.multiplexed, h.window, h.heardAt = true, multiplexed, newWindow(multiplexed), time.Now()
+	h.connected, h.multiplexed = true, multiplexed
+	h.window = newWindow(multiplexed)
+	h.heardAt = time.Now()
 	h.dispatch()
 }
 

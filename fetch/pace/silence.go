@@ -8,7 +8,7 @@ import (
 // kibibyte is how much of a body buys a second. It counts only if it came within one.
 const kibibyte = 1024
 
-// deadline is until when those who wait have reason to go on waiting.
+// deadline is until when there is reason to go on waiting.
 type deadline struct{ until time.Time }
 
 func (l *deadline) extend(by, timeout time.Duration) {

@@ -76,7 +76,7 @@ func (t *Ticket) join() {
 	t.queued = true
 	switch {
 	case time.Now().Before(h.record.closedUntil):
-		deny([]*Ticket{t}, h.leftAlone())
+		deny([]*Ticket{t}, h.rateLimited())
 		return
 	case t.urgent:
 		h.urgent = append(h.urgent, t)

@@ -154,27 +154,26 @@ func (h *Host) strike(t *Ticket, r Result) {
 func (h *Host) notAsked(r Result) *model.Failure {
 	switch {
 	case r.Outcome == Throttled:
-		return h.leftAlone()
+		return h.rateLimited()
 	case r.Failure != nil:
-		return &model.Failure{
-			Cause: model.NotAsked, Detail: fmt.Sprintf("%s fails on one link after another (%s), so it is left alone",
-				h.name, r.Failure.Detail),
-		}
+		return h.leftAlone(model.NotAsked, "fails on one link after another ("+r.Failure.Detail+")")
 	}
-	return &model.Failure{
-		Cause: model.NotAsked, Detail: fmt.Sprintf("%s keeps answering %d, so it is left alone", h.name, r.Status),
-	}
+	return h.leftAlone(model.NotAsked, fmt.Sprint("keeps answering ", r.Status))
 }
 
-func (h *Host) leftAlone() *model.Failure {
-	return &model.Failure{Cause: model.RateLimited, Detail: h.name + " keeps answering 429, so it is left alone"}
+func (h *Host) rateLimited() *model.Failure {
+	return h.leftAlone(model.RateLimited, "keeps answering 429")
+}
+
+func (h *Host) leftAlone(cause model.Cause, why string) *model.Failure {
+	return &model.Failure{Cause: cause, Detail: h.name + " " + why + ", so it is left alone"}
 }
 
 // putOff leaves a host alone that wants a longer wait than a walk has, unless only a few of its URLs do.
 func (h *Host) putOff(wait time.Duration) {
 	if h.backoff.refusals >= strainRun {
 		h.record.closedUntil = time.Now().Add(min(wait, maxClosed))
-		h.turnAway(h.leftAlone())
+		h.turnAway(h.rateLimited())
 	}
 }
 

@@ -16,11 +16,10 @@ func (p *Peer) agent() a2a.Interface {
 }
 
 func (p *Peer) message(r *run, request call.Request) {
-	l, task := p.lines(r.alive), cmp.Or(request.Task, &call.Task{}).Next()
-	turn := a2a.Turn{
-		Interface: p.agent(), Streams: p.card.Tree().Get("capabilities").Get("streaming").True(), Once: &l.once,
-		Again: &l.again, Task: task,
-	}
+	l := p.lines(r.alive)
+	task := cmp.Or(request.Task, &call.Task{}).Next()
+	streams := p.card.Tree().Get("capabilities").Get("streaming").True()
+	turn := a2a.Turn{Interface: p.agent(), Streams: streams, Once: &l.once, Again: &l.again, Task: task}
 	turn.Read = func(result jsondoc.Value) (event call.Event) {
 		r.change(func(o *call.Outcome) { event = o.ReadEvent(task, result) })
 		return event

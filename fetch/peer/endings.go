@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 
@@ -54,11 +53,19 @@ func (r *run) challenged(p *Peer, pass *signin.Pass, step *model.Step) {
 		problem += ", and " + trouble.Error()
 	case step.Status == http.StatusForbidden && step.NamedScope() != "":
 		problem += " with the scope " + text.Quote(step.NamedScope())
-	case step.Credentials || step.Exchange != nil &&
-		slices.Contains(slices.Concat(slices.Collect(maps.Values(step.Exchange.Sent))...), web.Hidden):
+	case step.Credentials || step.Exchange != nil && hasHidden(step.Exchange.Sent):
 		problem += ", and refuses what was sent"
 	}
 	r.change(func(o *call.Outcome) { o.Ending, o.Problem, o.Challenge = ending, problem, step })
+}
+
+func hasHidden(header http.Header) bool {
+	for _, values := range header {
+		if slices.Contains(values, web.Hidden) {
+			return true
+		}
+	}
+	return false
 }
 
 // fail ends a run whose deciding step brought no result. mayHave says what may have happened all the same.
@@ -73,10 +80,10 @@ func (r *run) fail(p *Peer, pass *signin.Pass, step *model.Step, mayHave string)
 	case step.Reply.Form == model.Erred && (first || step.Call == "tasks/result") &&
 		step.Status != http.StatusTooManyRequests && !model.MayBeLoad(step.Status):
 		said := cmp.Or(doc.ParseRaw(step.Text).Get("error"), doc.ParseRaw(step.Text))
+		message := text.Clip(cmp.Or(said.Get("message").Text(), step.Reply.Said), 2000)
 		r.change(func(o *call.Outcome) {
 			o.Ending, o.Results = call.Failed, append(o.Results, said.Raw())
-			o.Problem = fmt.Sprintf("%s answers with the error %d: %s", r.host, step.Reply.Code,
-				text.Clip(cmp.Or(said.Get("message").Text(), step.Reply.Said), 2000))
+			o.Problem = fmt.Sprintf("%s answers with the error %d: %s", r.host, step.Reply.Code, message)
 		})
 	case first && (step.Failure != nil && len(step.Hops()) == 0 && !step.Exchange.Written || step.Status/100 == 4):
 		r.end(call.NotRun, "nothing was run at "+r.host+": "+answers)

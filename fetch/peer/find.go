@@ -86,15 +86,14 @@ func Find(ctx context.Context, servers []*Peer, name string, sorts ...doc.Sort) 
 			}
 		}
 		if len(holders) > 1 {
-			return nil, offer, Several(fmt.Sprintf("%d servers have the %s %s", len(holders), noun, text.Quote(name)),
-				holders, "with --entry")
+			lead := fmt.Sprintf("%d servers have the %s %s", len(holders), noun, text.Quote(name))
+			return nil, offer, Several(lead, holders, "with --entry")
 		} else if holders != nil {
 			return holders[0], offer, failure
 		}
 	}
-	if len(all) == 1 && all[0].Outcome.Ending == call.Succeeded && sorts[0] == doc.Resource &&
-		strings.Contains(name, ":") {
-		// a server need not list every resource
+	isURI := sorts[0] == doc.Resource && strings.Contains(name, ":")
+	if isURI && len(all) == 1 && all[0].Outcome.Ending == call.Succeeded { // a server need not list every resource
 		return all[0].Peer, call.Offer{Sort: doc.Resource, Name: name, URI: name}, nil
 	}
 	return nil, call.Offer{}, notFound(all, noun, name, sorts)
@@ -109,8 +108,8 @@ func notFound(all []Listing, noun, name string, sorts []doc.Sort) error {
 				known = append(known, item.Name)
 			}
 		}
-		if ending := listing.Outcome.Ending; ending != call.Succeeded &&
-			(unlisted == nil || ending == call.NeedsSignIn) {
+		ending := listing.Outcome.Ending
+		if ending != call.Succeeded && (unlisted == nil || ending == call.NeedsSignIn) {
 			unlisted = &Unlisted{listing}
 		}
 	}

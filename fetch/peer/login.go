@@ -79,8 +79,8 @@ func FindLogin(ctx context.Context, peers []*Peer) (*Peer, *signin.Login, error)
 	case len(willing) == 1:
 		return willing[0], login, nil
 	case willing != nil:
-		return nil, nil, Several(fmt.Sprint(len(willing), " endpoints take a sign-in"), willing,
-			"by its name, after the target")
+		lead := fmt.Sprint(len(willing), " endpoints take a sign-in")
+		return nil, nil, Several(lead, willing, "by its name, after the target")
 	case broken >= 0 || len(peers) == 1:
 		return nil, nil, errs[max(0, broken)]
 	}

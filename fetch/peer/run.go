@@ -124,8 +124,8 @@ func (r *run) hear(served []byte) {
 			o.Progress.Done, _ = strconv.ParseFloat(params.Get("progress").Scalar(), 64)
 			o.Progress.Total, _ = strconv.ParseFloat(params.Get("total").Scalar(), 64)
 		case "notifications/message":
-			o.AddNote(params.Get("level").Text(),
-				cmp.Or(params.Get("data").Text(), string(params.Get("data").Raw())), false)
+			data := params.Get("data")
+			o.AddNote(params.Get("level").Text(), cmp.Or(data.Text(), string(data.Raw())), false)
 		}
 	})
 }

@@ -53,7 +53,7 @@ func (q Question) LookUp(ctx context.Context, network web.Network) (answer Answe
 	} else if err != nil && (!ok || !lookup.IsNotFound) {
 		answer.Problem, answer.Unanswered = "the DNS server gave no answer", true
 	}
-	// servers shuffle their records
+	// Servers shuffle their records.
 	slices.SortFunc(answer.Pointers, func(a, b Pointer) int { return strings.Compare(a.URL, b.URL) })
 	return answer
 }
@@ -65,8 +65,8 @@ func (q Question) lookUp(ctx context.Context, network web.Network) (found []Poin
 	case model.DNSSRV:
 		_, records, err := network.Resolver().LookupSRV(ctx, "", "", name)
 		for _, r := range records {
-			found = appendOrigin(found, r.Target, r.Port,
-				fmt.Sprint(name, " SRV ", r.Priority, " ", r.Weight, " ", r.Port, " ", r.Target))
+			written := fmt.Sprint(name, " SRV ", r.Priority, " ", r.Weight, " ", r.Port, " ", r.Target)
+			found = appendOrigin(found, r.Target, r.Port, written)
 		}
 		return found, err
 	default:

@@ -41,8 +41,8 @@ func InHeader(page string, values []string) (found []Pointer) {
 			named, rest = readParameters(parameters)
 			about, err := address.Resolve(page, named["anchor"])
 			if err == nil && (about == page || about == address.Origin(page)+"/") {
-				found = append(found, byRel(url, named["rel"],
-					"Link: <"+strings.TrimRight(strings.TrimSuffix(link, rest), ", "), jsondoc.Position{})...)
+				written := "Link: <" + strings.TrimRight(strings.TrimSuffix(link, rest), ", ")
+				found = append(found, byRel(url, named["rel"], written, jsondoc.Position{})...)
 			}
 		}
 	}

@@ -38,16 +38,16 @@ func InPage(text []byte) (page Page) {
 		switch name, _ := tokens.TagName(); atom.Lookup(name) {
 		case atom.Link:
 			if a := attributes(tokens); a["href"] != "" {
-				page.Links = append(page.Links,
-					byRel(a["href"], a["rel"], string(text[start:offset]), source.Position(start))...)
+				tag := string(text[start:offset])
+				page.Links = append(page.Links, byRel(a["href"], a["rel"], tag, source.Position(start))...)
 			}
 		case atom.Base:
 			if page.Base == "" {
 				page.Base = attributes(tokens)["href"]
 			}
 		case atom.Script:
-			inData = strings.HasPrefix(strings.ToLower(strings.TrimSpace(attributes(tokens)["type"])),
-				"application/ld+json")
+			mediaType := strings.ToLower(strings.TrimSpace(attributes(tokens)["type"]))
+			inData = strings.HasPrefix(mediaType, "application/ld+json")
 		}
 	}
 }

@@ -89,8 +89,8 @@ func preflight(ctx context.Context, l *wire.Line, url string) {
 		"Origin": {model.BrowserOrigin}, "Access-Control-Request-Method": {http.MethodPost},
 		"Access-Control-Request-Headers": {"content-type,mcp-method,mcp-protocol-version,mcp-session-id"},
 	}
-	l.Send(ctx, &model.Step{Stage: model.Preflight, Over: model.MCP, Method: http.MethodOptions},
-		wire.Request{URL: url, Header: header}).Close()
+	step := &model.Step{Stage: model.Preflight, Over: model.MCP, Method: http.MethodOptions}
+	l.Send(ctx, step, wire.Request{URL: url, Header: header}).Close()
 }
 
 // agent asks for a task that does not exist, which only an agent answers in the protocol's terms.

@@ -92,7 +92,7 @@ func (s *stream) reply(t *turn, is asked) {
 		return
 	}
 	for _, message := range append(slices.Clip(t.notes), t.reply) {
-		// nobody may be listening any more
+		// It may be that nobody listens any more.
 		_, _ = s.Write(wire.Event{Name: "message", Data: readdress(message, t.asked, is)}.Bytes())
 	}
 }

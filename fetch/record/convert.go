@@ -88,9 +88,8 @@ func (e *entry) response() *model.Response {
 	own, received := e.Own, e.Response.header()
 	r := &model.Response{
 		URL: e.Request.URL, Path: own.Path, Status: e.Response.Status, Failure: own.Failure.restored(),
-		Headers: model.ReadHeaders(received),
-		Private: own.Private, Credentials: own.Credentials, RefusesOrigin: own.RefusesOrigin,
-		HostRecovered: own.HostRecovered,
+		Headers: model.ReadHeaders(received), Private: own.Private, Credentials: own.Credentials,
+		RefusesOrigin: own.RefusesOrigin, HostRecovered: own.HostRecovered,
 		Exchange: &model.Exchange{
 			Protocol: e.Response.HTTPVersion, Sent: e.Request.header(), Received: received, Tries: own.Tries,
 			Written: own.Written, Timing: e.timing(),

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"os"
 	"regexp"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -153,10 +152,7 @@ func index(own *ownLog, all []*entry) (*Recording, error) {
 		Walk: own.Walk, own: own, documents: map[source.Key]*entry{}, turns: map[turnKey][]*turn{},
 		inboxes: map[string]string{},
 	}
-	local := rec.Form == Forms[model.Folder] || rec.Form == Forms[model.File]
-	if !local && address.Origin(rec.URL) == "" || !slices.Contains(Forms, rec.Form) || rec.Started.IsZero() ||
-		local != folder.Holds(rec.URL) || local != (rec.Path != "") ||
-		rec.Form == Forms[model.Folder] && rec.WebRoot == "" {
+	if !rec.namesTarget() || rec.Started.IsZero() {
 		return nil, errors.New("it is a damaged recording: it does not say what was walked, and when")
 	}
 	var talk []*entry
@@ -170,15 +166,25 @@ func index(own *ownLog, all []*entry) (*Recording, error) {
 			return nil, fmt.Errorf("it is a damaged recording: request %d has no answer", i+1)
 		}
 		if e.Own.Purpose == document {
-			rec.documents[source.Key{
-				URL: e.Request.URL, Unguarded: e.Own.MayBePrivate, Credentials: e.Own.MayHaveHeaders,
-			}] = e
+			key := source.Key{URL: e.Request.URL, Unguarded: e.Own.MayBePrivate, Credentials: e.Own.MayHaveHeaders}
+			rec.documents[key] = e
 		} else {
-			talk, rec.SignedIn = append(talk, e), rec.SignedIn || e.Own.Credentials
+			talk = append(talk, e)
+			rec.SignedIn = rec.SignedIn || e.Own.Credentials
 		}
 	}
 	rec.indexTurns(talk)
 	return rec, nil
+}
+
+func (w Walk) namesTarget() bool {
+	switch w.Form {
+	case Forms[model.Remote], Forms[model.DevServer]:
+		return address.Origin(w.URL) != "" && !folder.Holds(w.URL) && w.Path == ""
+	case Forms[model.Folder], Forms[model.File]:
+		return folder.Holds(w.URL) && w.Path != "" && (w.WebRoot != "" || w.Form == Forms[model.File])
+	}
+	return false
 }
 
 // Folder returns the answers to the searches of the folder that was walked.

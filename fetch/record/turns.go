@@ -43,9 +43,8 @@ var secretName = regexp.MustCompile(
 // secretArguments returns what a person has given a call, or a server that asked, under a name that tells of a secret.
 func secretArguments(message jsondoc.Value) (all []jsondoc.Value) {
 	params := message.Get("params")
-	for _, given := range []jsondoc.Value{
-		params.Get("arguments"), params.Get("inputResponses"), message.Get("result"),
-	} {
+	places := []jsondoc.Value{params.Get("arguments"), params.Get("inputResponses"), message.Get("result")}
+	for _, given := range places {
 		for v := range given.All() {
 			if v.Is(jsondoc.String) && secretName.MatchString(v.Name()) {
 				all = append(all, v)
@@ -59,10 +58,9 @@ func readAsked(body []byte) asked {
 	root := doc.ParseRaw(body)
 	params := root.Get("params")
 	passing := []jsondoc.Value{
-		root.Get("id"), params.Get("_meta"), params.Get("clientInfo"), params.Get("capabilities"),
-		params.Get("requestId"),
-		params.Get("message").Get("messageId"), root.Get("message").Get("messageId"), root.Get("pageSize"),
-		root.Get("federation"),
+		root.Get("id"), root.Get("pageSize"), root.Get("federation"), root.Get("message").Get("messageId"),
+		params.Get("_meta"), params.Get("clientInfo"), params.Get("capabilities"), params.Get("requestId"),
+		params.Get("message").Get("messageId"),
 	}
 	passing = append(passing, secretArguments(root)...)
 	lasting, err := root.Canonical(func(v jsondoc.Value) bool { return slices.Contains(passing, v) })
@@ -108,7 +106,8 @@ func (rec *Recording) indexTurns(talk []*entry) {
 					s.replies[id], s.notes[id], notes = event.Data, notes, nil
 				}
 			}
-			streams[inbox], rec.inboxes[inbox], t.asked.opens = s, e.Request.URL, true
+			streams[inbox], rec.inboxes[inbox] = s, e.Request.URL
+			t.asked.opens = true
 		}
 		key := rec.keyOf(e.Request.Method, e.Request.URL, e.Own.MayBePrivate, e.Request.header(), t.asked)
 		if s := streams[e.Request.URL]; key.inbox {

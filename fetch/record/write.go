@@ -174,7 +174,8 @@ func (rec *Recorder) entry(method string, r *model.Response) *entry {
 }
 
 // secretHeader matches the headers whose values may let someone in. A challenge only says how.
-var secretHeader = regexp.MustCompile(`(?i)^((proxy-)?authorization|(set-)?cookie)$|session|token|secret|api-?key|password`)
+var secretHeader = regexp.MustCompile(
+	`(?i)^((proxy-)?authorization|(set-)?cookie)$|session|token|secret|api-?key|password`)
 
 func (rec *Recorder) message(protocol string, header http.Header) message {
 	m := message{HTTPVersion: protocol, HeadersSize: -1, BodySize: -1}

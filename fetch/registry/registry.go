@@ -58,7 +58,8 @@ func (p Pager) Next(ctx context.Context, client *http.Client, url string, secret
 			return bytes.Equal(earlier.JSON, r.JSON)
 		})
 		if !repeated && len(p.Results) < limits.SearchResults {
-			p.Results, catalog.Entries = append(p.Results, r), append(catalog.Entries, r.Entry)
+			p.Results = append(p.Results, r)
+			catalog.Entries = append(catalog.Entries, r.Entry)
 		}
 		if len(p.Results) == limits.SearchResults {
 			break
@@ -68,7 +69,8 @@ func (p Pager) Next(ctx context.Context, client *http.Client, url string, secret
 	p.Pages = append(slices.Clip(p.Pages), page)
 	more := token != "" && !slices.Contains(p.tokens, token)
 	p.Cut = more && (len(p.Results) == limits.SearchResults || len(p.Pages) == limits.SearchPages)
-	p.More, p.tokens = more && !p.Cut, append(slices.Clip(p.tokens), token)
+	p.More = more && !p.Cut
+	p.tokens = append(slices.Clip(p.tokens), token)
 	p.Pending = p.More && len(p.Pages) < p.Least
 	return p
 }

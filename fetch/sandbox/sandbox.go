@@ -69,7 +69,8 @@ func Start(ctx context.Context, config Config) (network web.Network, stopped fun
 	if config.Tune != nil {
 		config.Tune(secure)
 	}
-	wires, listeners := cmp.Or(config.Wires, Wires(loopback{})), map[*http.Server]net.Listener{}
+	wires := cmp.Or(config.Wires, Wires(loopback{}))
+	listeners := map[*http.Server]net.Listener{}
 	for _, server := range []*http.Server{plain, secure} {
 		listener, err := wires.Listen()
 		if err != nil {

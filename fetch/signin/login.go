@@ -110,8 +110,8 @@ func (in *Login) Run(ctx context.Context, site string, terms Terms) error {
 	l, scope := *in.line, cmp.Or(terms.Scope, in.scope)
 	l.Keep = false
 	g := Grant{
-		Endpoint: in.ring.Destination(in.endpoint), Site: site, Resource: in.resource, Issuer: in.Issuer,
-		ClientID:      terms.ClientID,
+		Endpoint: in.ring.Destination(in.endpoint), Site: site,
+		Resource: in.resource, Issuer: in.Issuer, ClientID: terms.ClientID,
 		TokenEndpoint: in.secure(in.server.TokenEndpoint), RevocationEndpoint: in.secure(in.server.RevocationEndpoint),
 	}
 	if g.ClientID == "" {
@@ -150,16 +150,15 @@ func (in *Login) register(ctx context.Context, l *wire.Line, g *Grant, callback,
 	}
 	g.AuthMethod = "none"
 	if offered := in.server.AuthMethods; !slices.Contains(offered, "none") {
-		if i := slices.IndexFunc(offered, func(method string) bool {
-			return method == "client_secret_post" || method == "client_secret_basic"
-		}); i >= 0 {
+		bySecret := func(m string) bool { return m == "client_secret_post" || m == "client_secret_basic" }
+		if i := slices.IndexFunc(offered, bySecret); i >= 0 {
 			g.AuthMethod = offered[i]
 		}
 	}
 	asked, err := json.Marshal(oauthex.ClientRegistrationMetadata{
-		ClientName: "cardwalk", ApplicationType: "native", RedirectURIs: []string{callback}, Scope: scope,
-		TokenEndpointAuthMethod: g.AuthMethod,
-		GrantTypes:              []string{"authorization_code", "refresh_token"}, ResponseTypes: []string{"code"},
+		ClientName: "cardwalk", ApplicationType: "native", Scope: scope,
+		RedirectURIs: []string{callback}, TokenEndpointAuthMethod: g.AuthMethod,
+		GrantTypes: []string{"authorization_code", "refresh_token"}, ResponseTypes: []string{"code"},
 	})
 	if err != nil {
 		return err

@@ -50,7 +50,8 @@ func (r *Ring) RequireHTTPS(endpoint string) error {
 func (r *Ring) Give(endpoint string, keys []Typed) {
 	for _, k := range keys {
 		if !k.Public {
-			r.Settings.Secrets.Add(append(secret.InHeader(http.Header{"Authorization": {k.Value(k.Text)}}), k.Text)...)
+			sent := http.Header{"Authorization": {k.Value(k.Text)}}
+			r.Settings.Secrets.Add(append(secret.InHeader(sent), k.Text)...)
 		}
 	}
 	r.mu.Lock()

@@ -37,7 +37,7 @@ type failure struct {
 	err error
 }
 
-// useRefreshToken uses a grant's refresh token. The store is locked.
+// useRefreshToken is called with the store locked.
 func (r *Ring) useRefreshToken(ctx context.Context, g *Grant) error {
 	token := g.RefreshToken
 	if token == "" {
@@ -82,7 +82,7 @@ func postForm(ctx context.Context, l *wire.Line, g *Grant, to string, form url.V
 	return step, l.Send(ctx, step, wire.Request{URL: to, Header: header, Body: []byte(form.Encode())}).Read()
 }
 
-// getTokens gets a grant new tokens.
+// getTokens posts a form to the token endpoint, and puts what it answers into g.
 func (r *Ring) getTokens(ctx context.Context, l *wire.Line, g *Grant, form url.Values) error {
 	form.Set("resource", g.Resource)
 	step, body := postForm(ctx, l, g, g.TokenEndpoint, form)
@@ -147,9 +147,8 @@ func (r *Ring) Forget(ctx context.Context, fits func(Grant) bool) (gone []Grant,
 	for i, g := range gone {
 		if g.RevocationEndpoint != "" {
 			l := r.line(&g, g.RevocationEndpoint, false)
-			step, _ := postForm(ctx, l, &g, g.RevocationEndpoint, url.Values{
-				"token": {cmp.Or(g.RefreshToken, g.AccessToken)},
-			})
+			form := url.Values{"token": {cmp.Or(g.RefreshToken, g.AccessToken)}}
+			step, _ := postForm(ctx, l, &g, g.RevocationEndpoint, form)
 			if !step.OK() {
 				gone[i].Unrevoked = ladder.Answers(step)
 			}

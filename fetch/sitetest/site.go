@@ -64,9 +64,9 @@ func (s *Site) Handle(url string, h http.HandlerFunc) {
 
 // Reply answers with open CORS and the given headers, each "Name: value". An empty value removes one.
 func Reply(status int, mediaType, body string, headers ...string) http.HandlerFunc {
+	lines := append([]string{"Content-Type: " + mediaType, "Access-Control-Allow-Origin: *"}, headers...)
 	return func(w http.ResponseWriter, _ *http.Request) {
-		for _, line := range append([]string{"Content-Type: " + mediaType, "Access-Control-Allow-Origin: *"},
-			headers...) {
+		for _, line := range lines {
 			if name, value, _ := strings.Cut(line, ":"); value == "" {
 				w.Header().Del(name)
 			} else {

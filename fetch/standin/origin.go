@@ -18,8 +18,8 @@ const (
 
 // Decide works out the public origin from the first root catalog, and calls then once it has.
 func (s *StandIn) Decide(root model.Find, then func()) {
-	if prefix, _, found := strings.Cut(root.Ref.URL, "/.well-known/"); found &&
-		strings.HasPrefix(root.Ref.URL, s.local) {
+	prefix, _, found := strings.Cut(root.Ref.URL, "/.well-known/")
+	if found && strings.HasPrefix(root.Ref.URL, s.local) {
 		s.local = prefix + "/"
 	}
 	decide := func(origin, from string) {

@@ -81,7 +81,8 @@ func (c *conversation) roundTrip(original *http.Request, call *call) (*http.Resp
 	request.URL, request.Host = url, ""
 	isEndpoint := address.Origin(url.String()) == address.Origin(c.Endpoint.URL)
 	// What an answer names, such as its metadata, may be private only if that answer was.
-	mayBePrivate, atHome := c.Endpoint.Private && isEndpoint || c.isPrivate.Load(), true
+	mayBePrivate := c.Endpoint.Private && isEndpoint || c.isPrivate.Load()
+	atHome := true
 	if via := request.Response; via != nil {
 		mayBePrivate, atHome = CameFromPrivate(via), callOf(via.Request).atHome
 	}

@@ -80,8 +80,8 @@ func (c *Client) classify(ctx context.Context, host string, err error) *model.Fa
 func untrustedIssuer(err error) (clause string, untrusted bool) {
 	failed, ok := errors.AsType[*tls.CertificateVerificationError](err)
 	_, unknown := errors.AsType[x509.UnknownAuthorityError](err)
+	// These are the words of macOS, and of a machine without roots.
 	if !ok || !unknown && !mentions(err, "not trusted", "no roots provided") {
-		// the words of macOS, and of a machine without roots
 		return "", false
 	}
 	chain := failed.UnverifiedCertificates
@@ -101,8 +101,9 @@ func tlsFault(host string, err error) string {
 		return "its TLS certificate expired on " + invalid.Cert.NotAfter.Format(time.DateOnly)
 	}
 	if wrong, ok := errors.AsType[x509.HostnameError](err); ok {
-		return fmt.Sprintf("its TLS certificate is for another name (%s), not %s",
-			strings.Join(wrong.Certificate.DNSNames[:min(3, len(wrong.Certificate.DNSNames))], ", "), host)
+		names := wrong.Certificate.DNSNames
+		listed := strings.Join(names[:min(3, len(names))], ", ")
+		return fmt.Sprintf("its TLS certificate is for another name (%s), not %s", listed, host)
 	}
 	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
 		return "it does not speak TLS on that port"

@@ -175,8 +175,8 @@ func (l *link) checkTunnel(_ context.Context, _ *url.URL, request *http.Request,
 		return proxyRefusal(response.StatusCode)
 	}
 	host, _, _ := net.SplitHostPort(request.Host)
-	return failuref(model.Unreachable, "the proxy cannot reach %s (%d)", l.client.Secrets.Text(host, ""),
-		response.StatusCode)
+	host = l.client.Secrets.Text(host, "")
+	return failuref(model.Unreachable, "the proxy cannot reach %s (%d)", host, response.StatusCode)
 }
 
 func proxyRefusal(status int) *model.Failure {

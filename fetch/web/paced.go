@@ -32,10 +32,11 @@ func (c *Client) paced(request *http.Request) (*http.Response, error) {
 	call := callOf(request)
 	if call.ticket == nil {
 		call.Queued = time.Now()
-		call.link, call.ticket = c.enter(request.Context(), address.Origin(request.URL.String()),
-			call.reach, call.urgent)
+		origin := address.Origin(request.URL.String())
+		call.link, call.ticket = c.enter(request.Context(), origin, call.reach, call.urgent)
 	}
-	call.again, call.denied = false, call.ticket.Wait()
+	call.again = false
+	call.denied = call.ticket.Wait()
 	if call.denied != nil {
 		return nil, call.denied
 	}

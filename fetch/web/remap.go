@@ -31,8 +31,8 @@ func (all Remaps) swap(link string, ends func(Remap) (from, to string)) (swapped
 		if !fits || len(from) <= longest || climbs(rest) {
 			continue
 		}
-		switch below := strings.HasSuffix(to, "/"); {
-		case below:
+		switch {
+		case strings.HasSuffix(to, "/"):
 			rest = strings.TrimPrefix(rest, "/")
 		case strings.HasSuffix(from, "/") && rest != "":
 			rest = "/" + rest
@@ -46,8 +46,8 @@ func (all Remaps) swap(link string, ends func(Remap) (from, to string)) (swapped
 func climbs(rest string) bool {
 	path, _, _ := strings.Cut(rest, "?")
 	path, err := url.PathUnescape(path)
-	return err != nil ||
-		slices.Contains(strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(`/\;`, r) }), "..")
+	isSeparator := func(r rune) bool { return strings.ContainsRune(`/\;`, r) }
+	return err != nil || slices.Contains(strings.FieldsFunc(path, isSeparator), "..")
 }
 
 // route returns the URL that goes on the wire, and its reach.
@@ -75,7 +75,8 @@ func (c *Client) remap(next http.RoundTripper) http.RoundTripper {
 		if err != nil {
 			return nil, source.Malformed
 		}
-		moved.Host, call.reach, call.remappedFrom = "", named, address.Origin(public)
+		moved.Host = ""
+		call.reach, call.remappedFrom = named, address.Origin(public)
 		response, err := next.RoundTrip(moved)
 		if failure, ok := errors.AsType[*model.Failure](err); ok && failure.Cause != model.Unfinished {
 			return nil, failuref(failure.Cause, "it is remapped to %s, and %s", local, failure.Detail)

@@ -109,15 +109,13 @@ func (s *Source) describe(c *call, url string, header http.Header, response *htt
 	if c.sent != nil {
 		header = c.sent
 	}
-	x := &model.Exchange{
-		Sent: s.credentials.hide(s.client.Secrets.Header(header, url)), Tries: c.tries, Written: c.written,
-		Timing: c.Timing,
-	}
+	shown := func(h http.Header) http.Header { return s.credentials.hide(s.client.Secrets.Header(h, url)) }
+	x := &model.Exchange{Sent: shown(header), Tries: c.tries, Written: c.written, Timing: c.Timing}
 	if x.Started.IsZero() {
 		x.Started, x.Ended = x.Queued, time.Now()
 	}
 	if response != nil {
-		x.Protocol, x.Received = response.Proto, s.credentials.hide(s.client.Secrets.Header(response.Header, url))
+		x.Protocol, x.Received = response.Proto, shown(response.Header)
 		if wait := resultOf(response).RetryAfter; wait > 0 {
 			x.NotBefore = time.Now().Add(wait)
 		}

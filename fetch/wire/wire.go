@@ -67,13 +67,13 @@ func (l *Line) Send(ctx context.Context, step *model.Step, request Request) *Ans
 		}
 		if !step.Redirects() || step.Stage >= model.Invoke && !step.RedirectsSafely() {
 			a.Header, a.body = response.Header, watchedBody{response.Body, l.Alive}
-			step.Authenticate = l.Secrets.Text(strings.Join(response.Header.Values("WWW-Authenticate"), ", "), url)
-			step.AllowHeaders = l.Secrets.Text(
-				strings.Join(response.Header.Values("Access-Control-Allow-Headers"), ", "), url)
+			shown := func(name string) string { return l.Secrets.Text(strings.Join(a.Header.Values(name), ", "), url) }
+			step.Authenticate, step.AllowHeaders = shown("WWW-Authenticate"), shown("Access-Control-Allow-Headers")
 			return a
 		}
 		_ = response.Body.Close()
-		step.Detour.Edit().Hops, via = append(step.Hops(), step.Response), response
+		via = response
+		step.Detour.Edit().Hops = append(step.Hops(), step.Response)
 		url, step.Response = source.Follow(step.Hops())
 		if step.Response != nil {
 			return a
