@@ -41,7 +41,7 @@ const (
 	Agents
 )
 
-// NewCaller asks nothing yet.
+// NewCaller sends nothing yet.
 func NewCaller(ctx context.Context, t Target, o Options) *Caller {
 	o = o.Entrusted(t)
 	client := web.New(o.Settings)
@@ -58,9 +58,7 @@ func (c *Caller) Close() {
 
 func (c *Caller) read(ctx context.Context) (*model.Report, error) {
 	if c.report == nil {
-		w := newWalk(c.site)
-		w.onlyDocuments = true
-		w.run(ctx)
+		w := walkDocuments(ctx, c.site)
 		c.report, c.standIn = w.report(), w.standIn
 	}
 	if c.report.Interrupted {
@@ -69,15 +67,15 @@ func (c *Caller) read(ctx context.Context) (*model.Report, error) {
 	return c.report, nil
 }
 
-// itself returns the target as an endpoint, if it answers as one does.
-func (c *Caller) itself(ctx context.Context, sorts []doc.Sort) (_ *peer.Peer, why string) {
+// targetAsPeer returns the target as an endpoint, if it answers as one does.
+func (c *Caller) targetAsPeer(ctx context.Context, sorts []doc.Sort) (_ *peer.Peer, why string) {
 	if t := c.site.target; t.Origin() == "" || model.LooksLikeDocument(t.URL) {
 		return nil, ""
 	}
 	p := c.peers.At(c.site.asEndpoint())
 	_, outcome := p.Offers(ctx, sorts...)
-	if record := (model.Probe{Steps: outcome.Steps}); outcome.Ending == call.Succeeded || record.FoundMCP() ||
-		slices.ContainsFunc(outcome.Steps, isList) {
+	record := model.Probe{Steps: outcome.Steps}
+	if outcome.Ending == call.Succeeded || record.FoundMCP() || slices.ContainsFunc(outcome.Steps, isList) {
 		return p, ""
 	}
 	return nil, outcome.Problem
@@ -92,7 +90,7 @@ func (c *Caller) Peers(ctx context.Context, name string, kinds Kinds, sorts ...d
 	servers := kinds&Servers != 0
 	hasPath := address.Path(c.site.target.URL) != "/"
 	if servers && hasPath && name == "" {
-		p, why = c.itself(ctx, sorts)
+		p, why = c.targetAsPeer(ctx, sorts)
 		if p != nil {
 			return []*peer.Peer{p}, nil
 		}
@@ -102,7 +100,7 @@ func (c *Caller) Peers(ctx context.Context, name string, kinds Kinds, sorts ...d
 		return nil, err
 	}
 	if len(r.Nodes) == 0 && servers && (!hasPath || name != "") {
-		p, _ = c.itself(ctx, sorts)
+		p, _ = c.targetAsPeer(ctx, sorts)
 		if p != nil {
 			return []*peer.Peer{p}, nil
 		}
@@ -153,15 +151,18 @@ func (c *Caller) own(kinds Kinds) (all []*peer.Peer, err error) {
 		if problem != nil {
 			err = cmp.Or(err, problem)
 		} else if key := [2]string{p.URL, p.Ref.Tenant}; !seen[key] {
-			all, seen[key] = append(all, p), true
+			seen[key] = true
+			all = append(all, p)
 		}
 	}
 	if all != nil {
 		return all, nil
 	}
+	if err != nil {
+		return nil, err
+	}
 	noun := map[Kinds]string{Servers: "MCP server", Agents: "A2A agent", Servers | Agents: "server or agent"}[kinds]
-	return nil,
-		cmp.Or(err, fmt.Errorf("%s lists no %s of its own; --entry names another publisher's", c.report.Target, noun))
+	return nil, fmt.Errorf("%s lists no %s of its own; --entry names another publisher's", c.report.Target, noun)
 }
 
 // SignOut removes the sign-ins of the peer that a name fits, or else all of the target's, and returns them.
@@ -185,7 +186,7 @@ func (c *Caller) SignOut(ctx context.Context, name string) ([]signin.Grant, erro
 	for _, p := range listed {
 		endpoints[p.URL] = true
 	}
-	target := ring.Asked(c.site.target.URL)
+	target := ring.Destination(c.site.target.URL)
 	return ring.Forget(ctx, func(g signin.Grant) bool {
 		return endpoints[g.Endpoint] || name == "" && (g.Site == c.peers.Site || ladder.IsResource(target, g.Endpoint))
 	})

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/cardwalk/cardwalk/fetch/folder"
-	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/limits"
@@ -30,10 +29,7 @@ type Gathered struct {
 
 // Gather reads whatever a catalog might list: a folder's files, or a site's well-known paths.
 func Gather(ctx context.Context, t Target, o Options) []Gathered {
-	o = o.Entrusted(t)
-	client := web.New(o.Settings)
-	defer client.Close()
-	s := openSite(ctx, t, o, client, siteTerms{})
+	s := openAlone(ctx, t, o, siteTerms{})
 	defer s.close()
 	s.loader.Begin(&model.Graph{})
 	var all []Gathered
@@ -61,11 +57,14 @@ func Gather(ctx context.Context, t Target, o Options) []Gathered {
 	return all
 }
 
+func mayDescribe(name string) bool {
+	return slices.Contains(describingExtensions, path.Ext(name)) || slices.Contains(describingNames, path.Base(name))
+}
+
 func (s *site) pathsToGather() (paths []string) {
 	if s.target.Form == model.Folder {
 		for _, name := range s.folder().Files() {
-			if slices.Contains(describingExtensions, path.Ext(name)) ||
-				slices.Contains(describingNames, path.Base(name)) {
+			if mayDescribe(name) {
 				paths = append(paths, strings.TrimPrefix(folder.URL(name), folder.Base))
 			}
 		}

@@ -3,7 +3,6 @@ package fetch
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"net/http"
 	"path/filepath"
@@ -98,7 +97,8 @@ func (o Options) Entrusted(targets ...Target) Options {
 
 // peers returns those that can be called from a target. They must be closed, before the client is.
 func (o Options) peers(t Target, client *web.Client) *peer.Peers {
-	site, o := t.URL, o.forTarget(t)
+	o = o.forTarget(t)
+	site := t.URL
 	if t.Path != "" {
 		site, _ = filepath.Abs(t.Path)
 	}
@@ -129,7 +129,7 @@ func (o Options) resolve(ctx context.Context, q pointers.Question) pointers.Answ
 	if o.Resolve != nil {
 		return o.Resolve(ctx, q)
 	}
-	answer := q.Ask(ctx, o.Network)
+	answer := q.LookUp(ctx, o.Network)
 	for i, p := range answer.Pointers {
 		answer.Pointers[i].URL, answer.Pointers[i].Written = o.Secrets.Text(p.URL, ""), o.Secrets.Text(p.Written, "")
 	}
@@ -139,17 +139,4 @@ func (o Options) resolve(ctx context.Context, q pointers.Question) pointers.Answ
 func (o Options) isRemapped(url string) bool {
 	_, remapped := o.Remaps.Apply(url)
 	return remapped
-}
-
-// ParseRemap reads PUBLIC=LOCAL. Either side may leave out its scheme, as a target may.
-func ParseRemap(typed string) (web.Remap, error) {
-	public, local, found := strings.Cut(typed, "=")
-	from, to := ParseSite(public), ParseSite(local)
-	switch {
-	case !found || from.problem != nil || to.problem != nil:
-		return web.Remap{}, errors.New("it must be two URLs, as in https://api.example.com=http://localhost:3000")
-	case from.user != nil || to.user != nil || strings.ContainsAny(typed, "?#"):
-		return web.Remap{}, errors.New("a prefix can have no password, query or fragment")
-	}
-	return web.Remap{Public: from.URL, Local: to.URL}, nil
 }

@@ -30,6 +30,7 @@ type site struct {
 	memory  *folder.Memory // nil unless the site is recorded or replayed
 	loader  *loader.Loader
 	cancel  context.CancelFunc
+	alone   bool // the client is its own, and is closed with it
 
 	probes  *loader.Tasks[model.ProbeRef, *model.Probe]
 	streams chan struct{}
@@ -39,7 +40,7 @@ type site struct {
 	searched map[string]*registry.Pager
 }
 
-// siteTerms are what a session needs beyond a check.
+// siteTerms are what sessions, calls and fixes need beyond a check.
 type siteTerms struct {
 	keep    body.Keep
 	watcher *folder.Watcher
@@ -47,18 +48,27 @@ type siteTerms struct {
 	ring    *signin.Ring // that its calls use too; may be nil
 }
 
+// openAlone is openSite for a target that shares its client with nothing.
+func openAlone(ctx context.Context, t Target, o Options, terms siteTerms) *site {
+	o = o.Entrusted(t)
+	s := openSite(ctx, t, o, web.New(o.Settings), terms)
+	s.alone = true
+	return s
+}
+
 // openSite connects a target to its sources. The site must be closed.
 func openSite(ctx context.Context, t Target, o Options, client *web.Client, terms siteTerms) *site {
 	t, o = o.shown(t), o.forTarget(t)
 	s := &site{
-		target: t, options: o, client: client, tapes: o.tapes(t), probed: map[model.ProbeRef]bool{},
-		searched: map[string]*registry.Pager{},
+		target: t, options: o, client: client, tapes: o.tapes(t),
+		probed: map[model.ProbeRef]bool{}, searched: map[string]*registry.Pager{},
 	}
 	ctx, s.cancel = context.WithCancel(ctx)
 	credentials := o.credentials(t)
-	s.web, s.ring = client.Source(credentials), cmp.Or(terms.ring, o.ring(t, client))
+	s.web = client.Source(credentials)
+	s.ring = cmp.Or(terms.ring, o.ring(t, client))
 	if t.recording != nil {
-		s.recall(t.recording)
+		s.restoreRequests(t.recording)
 		credentials.Origin = t.recording.HeaderOrigin
 	} else if o.Recorder != nil {
 		s.memory = &folder.Memory{}
@@ -81,7 +91,7 @@ func openSite(ctx context.Context, t Target, o Options, client *web.Client, term
 	s.probes = loader.NewTasks[model.ProbeRef, *model.Probe](s.loader, limits.Probes)
 	s.streams = make(chan struct{}, limits.Streams)
 	s.pages = loader.NewTasks[*registry.Pager, registry.Pager](s.loader, 0)
-	s.note(s.about(), model.Ended{})
+	s.tellRecorder(s.about(), model.Ended{})
 	return s
 }
 
@@ -120,6 +130,9 @@ func (s *site) end(interrupted bool) model.Ended {
 // close ends the requests in flight, and lets go of the responses.
 func (s *site) close() {
 	s.cancel()
-	s.ring.Settle()
+	s.ring.AwaitRefresh()
 	s.loader.Release()
+	if s.alone {
+		s.client.Close()
+	}
 }

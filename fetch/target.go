@@ -15,6 +15,7 @@ import (
 
 	"github.com/cardwalk/cardwalk/fetch/folder"
 	"github.com/cardwalk/cardwalk/fetch/record"
+	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
@@ -114,7 +115,8 @@ func localTarget(given, name string, info os.FileInfo) Target {
 		below = min(len(parts), 4) - i
 	}
 	if !info.IsDir() {
-		t.Form, t.standIn, below = model.File, below > 0, max(below, 1)
+		t.Form, t.standIn = model.File, below > 0
+		below = max(below, 1)
 		t.URL = folder.URL(path.Join(parts[len(parts)-below:]...))
 	}
 	t.webRoot = filepath.Join(t.Path, strings.Repeat("../", below))
@@ -189,7 +191,11 @@ func (t Target) Prefix() string {
 	} else if slices.Contains([]string{".html", ".htm", ".json", ".txt", ".md", ".xml", ".php"}, path.Ext(dir)) {
 		dir = path.Dir(dir)
 	}
-	return address.Origin(t.URL) + strings.TrimSuffix(dir, "/") + "/"
+	return folderURL(t.URL, dir)
+}
+
+func folderURL(origin, dir string) string {
+	return address.Origin(origin) + strings.TrimSuffix(dir, "/") + "/"
 }
 
 // ParseOrigin reads the public origin, with a path if need be, that a local target stands in for.
@@ -198,5 +204,18 @@ func ParseOrigin(typed string) (string, error) {
 	if t.problem != nil {
 		return "", fmt.Errorf("%q is not an origin such as https://example.com", t.Given)
 	}
-	return address.Origin(t.URL) + strings.TrimSuffix(address.Path(t.URL), "/") + "/", nil
+	return folderURL(t.URL, address.Path(t.URL)), nil
+}
+
+// ParseRemap reads PUBLIC=LOCAL. Either side may leave out its scheme, as a target may.
+func ParseRemap(typed string) (web.Remap, error) {
+	public, local, found := strings.Cut(typed, "=")
+	from, to := ParseSite(public), ParseSite(local)
+	switch {
+	case !found || from.problem != nil || to.problem != nil:
+		return web.Remap{}, errors.New("it must be two URLs, as in https://api.example.com=http://localhost:3000")
+	case from.user != nil || to.user != nil || strings.ContainsAny(typed, "?#"):
+		return web.Remap{}, errors.New("a prefix can have no password, query or fragment")
+	}
+	return web.Remap{Public: from.URL, Local: to.URL}, nil
 }

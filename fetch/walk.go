@@ -26,10 +26,10 @@ type walk struct {
 	standIn       *standin.StandIn
 	discovery     *discover.Discovery
 	crawl         *crawl.Crawl
-	calls         int // probes and searches under way
+	pending       int // probes and searches under way
 	probedCards   map[*doc.Content]bool
 	onlyDocuments bool // the target is not tried as an endpoint
-	resumed       bool // those that a person has asked for
+	resumed       bool // the probes and searches that a person has asked for
 }
 
 func newWalk(s *site) *walk {
@@ -39,7 +39,7 @@ func newWalk(s *site) *walk {
 		Ref: o.typed(t.URL), Form: t.Form, Prefix: t.Prefix(), Expect: t.expect, Folder: webRoot, NoDNS: o.Offline,
 	})
 	about := s.about()
-	s.note(about, model.Ended{Interrupted: true})
+	s.tellRecorder(about, model.Ended{Interrupted: true})
 	if t.Form == model.Folder {
 		about.WebRoots = webRoot.WebRoots()
 	}
@@ -50,8 +50,17 @@ func newWalk(s *site) *walk {
 	}, s.loader, &w.graph)
 	w.crawl = crawl.New(w.standIn.Load, &w.graph)
 	if o.Probe {
-		w.probedCards, w.crawl.OnCard = map[*doc.Content]bool{}, w.probeEarly
+		w.probedCards = map[*doc.Content]bool{}
+		w.crawl.OnCard = w.probeEarly
 	}
+	return w
+}
+
+// walkDocuments makes a whole walk that does not try the target as an endpoint.
+func walkDocuments(ctx context.Context, s *site) *walk {
+	w := newWalk(s)
+	w.onlyDocuments = true
+	w.run(ctx)
 	return w
 }
 
@@ -70,7 +79,7 @@ func (w *walk) run(ctx context.Context) {
 		w.serve(ctx)
 	}
 	w.graph.Apply(w.site.end(ctx.Err() != nil))
-	w.site.note(w.graph.Site, w.graph.Ended)
+	w.site.tellRecorder(w.graph.Site, w.graph.Ended)
 }
 
 func (w *walk) report() *model.Report { return w.judge.Report(&w.graph) }
@@ -88,7 +97,7 @@ func (w *walk) serve(ctx context.Context) {
 			w.resume()
 		}
 		l.Send()
-		if w.discovery.Done() && w.crawl.Done() && w.calls == 0 {
+		if w.discovery.Done() && w.crawl.Done() && w.pending == 0 {
 			return
 		}
 		if w.progress != nil && w.graph.Events > reported && due == nil {
@@ -105,5 +114,18 @@ func (w *walk) serve(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		}
+	}
+}
+
+// resume takes up the probes and searches that a person has asked for.
+func (w *walk) resume() {
+	w.resumed = true
+	for ref := range w.site.probed {
+		if ref != w.site.asEndpoint() { // every walk tries that one
+			w.probe(ref)
+		}
+	}
+	for _, pager := range w.site.searched {
+		w.search(pager)
 	}
 }

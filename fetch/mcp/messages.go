@@ -87,18 +87,18 @@ func encode[T message | response | call.Answer](v T) []byte {
 	return body
 }
 
-// mirror returns the headers in which a call repeats its name, and the arguments that its schema marks.
-func mirror(name string, schema, arguments []byte) http.Header {
+// mirrorHeaders returns the headers in which a call repeats its name, and the arguments that its schema marks.
+func mirrorHeaders(name string, schema, arguments []byte) http.Header {
 	header := http.Header{"Mcp-Name": {headerValue(name)}}
 	var visit func(schema, value jsondoc.Value)
 	visit = func(schema, value jsondoc.Value) {
 		for member := range value.Members() {
 			property := schema.Get("properties").Get(member.Name())
 			field := "Mcp-Param-" + property.Get("x-mcp-header").Text()
+			marked := property.Has("x-mcp-header") && httpguts.ValidHeaderFieldName(field)
 			if member.Is(jsondoc.Object) {
 				visit(property, member)
-			} else if property.Has("x-mcp-header") && httpguts.ValidHeaderFieldName(field) && member.Exists() &&
-				!member.Is(jsondoc.Array) {
+			} else if marked && member.Exists() && !member.Is(jsondoc.Array) {
 				header.Set(field, headerValue(member.Scalar()))
 			}
 		}

@@ -3,6 +3,7 @@ package pace
 import (
 	"time"
 
+	"github.com/cardwalk/cardwalk/fetch/source"
 	"github.com/cardwalk/cardwalk/model"
 )
 
@@ -20,10 +21,10 @@ type Host struct {
 	// fromBack changes with each failure of a calm try. Broken links lie together, so this samples the others too.
 	fromBack bool
 
-	window  window
-	backoff backoff
-	record  record
-	life    life
+	window   window
+	backoff  backoff
+	record   record
+	deadline deadline
 
 	active, starts   int
 	lone             *Ticket // a second try that is meant to stay alone
@@ -55,7 +56,9 @@ func (h *Host) Connected(multiplexed bool) {
 	if h.connected && h.multiplexed == multiplexed {
 		return
 	}
-	h.connected, h.multiplexed, h.window, h.heardAt = true, multiplexed, newWindow(multiplexed), time.Now()
+	h.connected, h.multiplexed = true, multiplexed
+	h.window = newWindow(multiplexed)
+	h.heardAt = time.Now()
 	h.dispatch()
 }
 
@@ -63,12 +66,9 @@ func (h *Host) Connected(multiplexed bool) {
 func (h *Host) Close() {
 	h.pacer.mu.Lock()
 	defer h.pacer.mu.Unlock()
-	h.turnAway(Unfinished)
+	h.turnAway(source.Unfinished)
 	h.dispatch()
 }
-
-// Unfinished is the failure of a request that was called off.
-var Unfinished = &model.Failure{Cause: model.Unfinished, Detail: "it did not finish"}
 
 func (h *Host) turnAway(why *model.Failure) {
 	for _, q := range []*queue{&h.bounced, &h.urgent, &h.first, &h.again} {
@@ -115,7 +115,7 @@ func (h *Host) dispatch() {
 		q.drop(fromBack)
 		h.start(t)
 	}
-	deny(calledOff, Unfinished)
+	deny(calledOff, source.Unfinished)
 	switch {
 	case h.active > 0:
 		h.wakeAt(h.heardAt.Add(stall))

@@ -16,30 +16,29 @@ func (p *Peer) agent() a2a.Interface {
 }
 
 func (p *Peer) message(r *run, request call.Request) {
-	l, task := p.lines(r.alive), cmp.Or(request.Task, &call.Task{}).Next()
-	turn := a2a.Turn{
-		Interface: p.agent(), Streams: p.card.Tree().Get("capabilities").Get("streaming").True(), Once: &l.once,
-		Again: &l.again, Task: task,
-	}
+	l := p.lines(r.alive)
+	task := cmp.Or(request.Task, &call.Task{}).Next()
+	streams := p.card.Tree().Get("capabilities").Get("streaming").True()
+	turn := a2a.Turn{Interface: p.agent(), Streams: streams, Once: &l.once, Again: &l.again, Task: task}
 	turn.Read = func(result jsondoc.Value) (event call.Event) {
 		r.change(func(o *call.Outcome) { event = o.ReadEvent(task, result) })
 		return event
 	}
-	if r.interrupted(p.Host(), "") {
+	if r.interrupted("") {
 		return
 	}
-	r.send(p.all.Silence)
+	r.markSent(p.all.Silence)
 	failed := turn.Send(r.ctx, request.Text)
 	r.keep(slices.Concat(l.once.Steps, l.again.Steps))
 	switch {
 	case failed == nil:
 		r.change(func(o *call.Outcome) { o.Conclude(task) })
 	case task.State == "canceled":
-		r.blame(p, l.pass, failed, "the agent says that the task is cancelled")
+		r.fail(p, l.pass, failed, "the agent says that the task is cancelled")
 	case task.ID != "":
-		r.blame(p, l.pass, failed, "the task "+text.Quote(task.ID)+" may have gone on")
+		r.fail(p, l.pass, failed, "the task "+text.Quote(task.ID)+" may have gone on")
 	default:
-		r.blame(p, l.pass, failed, "the agent may have acted on the message")
+		r.fail(p, l.pass, failed, "the agent may have acted on the message")
 	}
 }
 
@@ -52,20 +51,19 @@ func (p *Peer) Examples() (examples []string) {
 }
 
 // Knock asks an agent for a task that does not exist, to learn before a message is written whether it wants a sign-in.
-func (p *Peer) Knock(ctx context.Context) call.Outcome {
-	ctx, done := p.all.begin(ctx)
-	defer done()
-	r := p.newRun(ctx, Person{})
+func (p *Peer) Knock(ctx context.Context) call.Outcome { return p.run(ctx, Person{}, p.knock) }
+
+func (p *Peer) knock(r *run) {
 	l := p.lines(nil)
-	switch step := p.agent().GetTask(r.ctx, &l.again, a2a.NoTask); {
+	step := p.agent().GetTask(r.ctx, &l.again, a2a.NoTask)
+	switch {
 	case step.Challenged():
 		r.challenged(p, l.pass, step)
-	case r.interrupted(p.Host(), ""):
+	case r.interrupted(""):
 	case step.Failure != nil:
 		r.end(call.NotRun, p.URL+" cannot be reached: "+step.Failure.Detail)
 	default:
 		r.end(call.Succeeded, "")
 	}
 	r.keep(l.again.Steps)
-	return r.finish()
 }

@@ -1,7 +1,6 @@
 package peer
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -21,8 +20,8 @@ type Listing struct {
 	Outcome call.Outcome
 }
 
-// list asks servers what they offer.
-func list(ctx context.Context, servers []*Peer, sorts []doc.Sort) []Listing {
+// listAll asks servers what they offer.
+func listAll(ctx context.Context, servers []*Peer, sorts []doc.Sort) []Listing {
 	listings := make([]Listing, len(servers))
 	sideBySide(len(servers), func(i int) {
 		items, outcome := servers[i].Offers(ctx, sorts...)
@@ -42,14 +41,6 @@ func sideBySide(count int, work func(int)) {
 		})
 	}
 	all.Wait()
-}
-
-// Name is what --entry takes for the peer.
-func (p *Peer) Name() string {
-	if p.Node == nil {
-		return p.URL
-	}
-	return cmp.Or(p.Node.Identifier(), p.Node.Name)
 }
 
 // Several is the error for a choice that the user has to make.
@@ -86,7 +77,7 @@ func Find(ctx context.Context, servers []*Peer, name string, sorts ...doc.Sort) 
 		var holders []*Peer
 		var offer call.Offer
 		var failure error
-		for _, listing := range list(ctx, round, sorts) {
+		for _, listing := range listAll(ctx, round, sorts) {
 			all = append(all, listing)
 			if found, has := call.Find(listing.Items, name, sorts...); has {
 				holders, offer = append(holders, listing.Peer), found
@@ -95,15 +86,14 @@ func Find(ctx context.Context, servers []*Peer, name string, sorts ...doc.Sort) 
 			}
 		}
 		if len(holders) > 1 {
-			return nil, offer, Several(fmt.Sprintf("%d servers have the %s %s", len(holders), noun, text.Quote(name)),
-				holders, "with --entry")
+			lead := fmt.Sprintf("%d servers have the %s %s", len(holders), noun, text.Quote(name))
+			return nil, offer, Several(lead, holders, "with --entry")
 		} else if holders != nil {
 			return holders[0], offer, failure
 		}
 	}
-	if len(all) == 1 && all[0].Outcome.Ending == call.Succeeded && sorts[0] == doc.Resource &&
-		strings.Contains(name, ":") {
-		// a server need not list every resource
+	isURI := sorts[0] == doc.Resource && strings.Contains(name, ":")
+	if isURI && len(all) == 1 && all[0].Outcome.Ending == call.Succeeded { // a server need not list every resource
 		return all[0].Peer, call.Offer{Sort: doc.Resource, Name: name, URI: name}, nil
 	}
 	return nil, call.Offer{}, notFound(all, noun, name, sorts)
@@ -118,8 +108,8 @@ func notFound(all []Listing, noun, name string, sorts []doc.Sort) error {
 				known = append(known, item.Name)
 			}
 		}
-		if ending := listing.Outcome.Ending; ending != call.Succeeded &&
-			(unlisted == nil || ending == call.NeedsSignIn) {
+		ending := listing.Outcome.Ending
+		if ending != call.Succeeded && (unlisted == nil || ending == call.NeedsSignIn) {
 			unlisted = &Unlisted{listing}
 		}
 	}

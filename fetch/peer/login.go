@@ -20,14 +20,13 @@ var errRecording = errors.New("a recording cannot be signed in to")
 
 // Login finds out how to sign in, and does nothing of it. challenge is the answer that a call got, or nil.
 func (p *Peer) Login(ctx context.Context, challenge *model.Step) (*signin.Login, error) {
-	const timeouts = 4
 	if p.all.Replays {
 		return nil, errRecording
 	}
 	ring := p.all.Ring
 	l := &wire.Line{
-		Exchange: ring.Web.Exchange(web.Caller{Endpoint: p.Ref.Ref}), Secrets: ring.Settings.Secrets,
-		Patience: timeouts * ring.Settings.Timeout,
+		Exchange: ring.Web.Exchange(web.Terms{Endpoint: p.Ref.Ref}), Secrets: ring.Settings.Secrets,
+		Patience: wire.Patience(ring.Settings.Timeout),
 	}
 	if p.IsAgent() {
 		p.agent().GetTask(ctx, l, a2a.NoTask)
@@ -58,7 +57,7 @@ func (p *Peer) TakesKeys() error {
 	if p.all.Replays {
 		return errRecording
 	}
-	return p.all.Ring.Guarded(p.Ref.URL)
+	return p.all.Ring.RequireHTTPS(p.Ref.URL)
 }
 
 // Give keeps keys for the peer, in memory.
@@ -80,8 +79,8 @@ func FindLogin(ctx context.Context, peers []*Peer) (*Peer, *signin.Login, error)
 	case len(willing) == 1:
 		return willing[0], login, nil
 	case willing != nil:
-		return nil, nil, Several(fmt.Sprint(len(willing), " endpoints take a sign-in"), willing,
-			"by its name, after the target")
+		lead := fmt.Sprint(len(willing), " endpoints take a sign-in")
+		return nil, nil, Several(lead, willing, "by its name, after the target")
 	case broken >= 0 || len(peers) == 1:
 		return nil, nil, errs[max(0, broken)]
 	}

@@ -4,20 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"maps"
-	"net/http"
 	"slices"
 	"strconv"
 	"sync"
 	"time"
 
-	"github.com/cardwalk/cardwalk/fetch/signin"
-	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/call"
 	"github.com/cardwalk/cardwalk/model/doc"
-	"github.com/cardwalk/cardwalk/model/ladder"
 	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/secret"
 	"github.com/cardwalk/cardwalk/model/text"
@@ -37,6 +31,7 @@ type run struct {
 	Person
 	ctx     context.Context // also ends after too long a silence
 	cancel  context.CancelCauseFunc
+	host    string
 	secrets *secret.Set
 	started time.Time
 	asking  sync.Mutex // one question at a time
@@ -51,15 +46,20 @@ type run struct {
 
 var errSilent = errors.New("silent for too long")
 
-func (p *Peer) newRun(ctx context.Context, person Person) *run {
+// run does the work of one call, and returns what has come of it.
+func (p *Peer) run(ctx context.Context, person Person, work func(*run)) call.Outcome {
+	ctx, done := p.all.begin(ctx)
+	defer done()
 	settings := p.all.Ring.Settings
 	// Until something is sent, a connection that fails has the time to say why.
 	r := &run{
-		Person: person, secrets: settings.Secrets, started: time.Now(), patience: settings.Timeout + settings.Timeout/2,
+		Person: person, host: p.Host(), secrets: settings.Secrets, started: time.Now(),
+		patience: settings.Timeout + settings.Timeout/2,
 	}
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
 	r.watchdog = time.AfterFunc(r.patience, func() { r.cancel(errSilent) })
-	return r
+	work(r)
+	return r.finish()
 }
 
 // change changes the outcome, which is a sign of life.
@@ -81,8 +81,8 @@ func (r *run) change(edit func(*call.Outcome)) {
 
 func (r *run) alive() { r.change(func(*call.Outcome) {}) }
 
-// send marks the point from which the call may have run.
-func (r *run) send(silence time.Duration) {
+// markSent marks the point from which the call may have run.
+func (r *run) markSent(silence time.Duration) {
 	r.change(func(o *call.Outcome) { o.Sent, r.patience, r.started = true, silence, time.Now() })
 }
 
@@ -124,8 +124,8 @@ func (r *run) hear(served []byte) {
 			o.Progress.Done, _ = strconv.ParseFloat(params.Get("progress").Scalar(), 64)
 			o.Progress.Total, _ = strconv.ParseFloat(params.Get("total").Scalar(), 64)
 		case "notifications/message":
-			o.AddNote(params.Get("level").Text(),
-				cmp.Or(params.Get("data").Text(), string(params.Get("data").Raw())), false)
+			data := params.Get("data")
+			o.AddNote(params.Get("level").Text(), cmp.Or(data.Text(), string(data.Raw())), false)
 		}
 	})
 }
@@ -153,72 +153,4 @@ func (r *run) finish() call.Outcome {
 	r.watchdog.Stop()
 	r.cancel(nil)
 	return r.outcome
-}
-
-// interrupted ends a run that was cancelled or has met silence, and reports whether it was.
-func (r *run) interrupted(host, mayHave string) bool {
-	if r.ctx.Err() == nil {
-		return false
-	}
-	r.change(func(o *call.Outcome) {
-		switch silent := errors.Is(context.Cause(r.ctx), errSilent); {
-		case silent && o.Sent:
-			o.Ending = call.Lost
-			o.Problem = fmt.Sprintf("%s was silent for %v, and was told to cancel; %s", host, r.patience, mayHave)
-		case silent:
-			o.Ending, o.Problem = call.NotRun, fmt.Sprintf("%s was silent for %v", host, r.patience)
-		case o.Sent:
-			o.Ending, o.Problem = call.Cancelled, host+" was told to cancel; "+mayHave
-		default:
-			o.Ending, o.Problem = call.Cancelled, "it was cancelled before anything was sent"
-		}
-	})
-	return true
-}
-
-// challenged ends a run whose step was asked for credentials.
-func (r *run) challenged(p *Peer, pass *signin.Pass, step *model.Step) {
-	ending, problem := call.NeedsSignIn, p.Host()+" asks for a sign-in"
-	switch trouble := pass.Trouble(); {
-	case step.Stage == model.Invoke && step.Status == http.StatusUnauthorized && pass.Renewed():
-		ending = call.NotRun
-		problem = "the token had lapsed, so nothing was run; it has been renewed, and the call can be sent again"
-	case step.Hops() != nil && !ladder.IsResource(p.Ref.URL, step.URL):
-		ending = call.NotRun
-		problem = p.URL + " redirects to " + step.URL + ", which asks for a sign-in of its own; make that the target"
-	case trouble != nil:
-		problem += ", and " + trouble.Error()
-	case step.Status == http.StatusForbidden && step.NamedScope() != "":
-		problem += " with the scope " + text.Quote(step.NamedScope())
-	case step.Credentials || step.Exchange != nil &&
-		slices.Contains(slices.Concat(slices.Collect(maps.Values(step.Exchange.Sent))...), web.Hidden):
-		problem += ", and refuses what was sent"
-	}
-	r.change(func(o *call.Outcome) { o.Ending, o.Problem, o.Challenge = ending, problem, step })
-}
-
-// blame ends a run whose deciding step brought no result. mayHave says what may have happened all the same.
-func (r *run) blame(p *Peer, pass *signin.Pass, step *model.Step, mayHave string) {
-	first, answers := step.Stage == model.Invoke, ladder.Answers(step)
-	switch {
-	case r.interrupted(p.Host(), mayHave):
-	case first && step.Challenged():
-		r.challenged(p, pass, step)
-	case first && step.InSession && step.Status == http.StatusNotFound:
-		r.end(call.NotRun, p.Host()+" has forgotten the session, so nothing was run; the next call starts a new one")
-	case step.Reply.Form == model.Erred && (first || step.Call == "tasks/result") &&
-		step.Status != http.StatusTooManyRequests && !model.MayBeLoad(step.Status):
-		said := cmp.Or(doc.ParseRaw(step.Text).Get("error"), doc.ParseRaw(step.Text))
-		r.change(func(o *call.Outcome) {
-			o.Ending, o.Results = call.Failed, append(o.Results, said.Raw())
-			o.Problem = fmt.Sprintf("%s answers with the error %d: %s", p.Host(), step.Reply.Code,
-				text.Clip(cmp.Or(said.Get("message").Text(), step.Reply.Said), 2000))
-		})
-	case first && (step.Failure != nil && len(step.Hops()) == 0 && !step.Exchange.Written || step.Status/100 == 4):
-		r.end(call.NotRun, "nothing was run at "+p.Host()+": "+answers)
-	case step.Size >= limits.DocumentBytes:
-		r.end(call.Lost, "the answer is over the limit of "+text.Size(limits.DocumentBytes)+"; "+mayHave)
-	default:
-		r.end(call.Lost, "the answer was lost: "+answers+"; "+mayHave)
-	}
 }

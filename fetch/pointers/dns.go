@@ -42,10 +42,10 @@ func Questions(domain string) []Question {
 	}
 }
 
-// Ask looks the question up.
-func (q Question) Ask(ctx context.Context, network web.Network) (answer Answer) {
+// LookUp returns what the network's DNS server answers.
+func (q Question) LookUp(ctx context.Context, network web.Network) (answer Answer) {
 	err := descriptors.WaitOut(ctx, func() (err error) {
-		answer.Pointers, err = q.ask(ctx, network)
+		answer.Pointers, err = q.lookUp(ctx, network)
 		return err
 	})
 	if lookup, ok := errors.AsType[*net.DNSError](err); errors.Is(err, errNoServer) {
@@ -53,28 +53,28 @@ func (q Question) Ask(ctx context.Context, network web.Network) (answer Answer) 
 	} else if err != nil && (!ok || !lookup.IsNotFound) {
 		answer.Problem, answer.Unanswered = "the DNS server gave no answer", true
 	}
-	// servers shuffle their records
+	// Servers shuffle their records.
 	slices.SortFunc(answer.Pointers, func(a, b Pointer) int { return strings.Compare(a.URL, b.URL) })
 	return answer
 }
 
-func (q Question) ask(ctx context.Context, network web.Network) (found []Pointer, err error) {
+func (q Question) lookUp(ctx context.Context, network web.Network) (found []Pointer, err error) {
 	switch name := q.Name + "."; q.Route {
 	case model.DNSTXT:
-		return askTXT(ctx, network.Resolver(), name)
+		return lookUpTXT(ctx, network.Resolver(), name)
 	case model.DNSSRV:
 		_, records, err := network.Resolver().LookupSRV(ctx, "", "", name)
 		for _, r := range records {
-			found = appendOrigin(found, r.Target, r.Port,
-				fmt.Sprint(name, " SRV ", r.Priority, " ", r.Weight, " ", r.Port, " ", r.Target))
+			written := fmt.Sprint(name, " SRV ", r.Priority, " ", r.Weight, " ", r.Port, " ", r.Target)
+			found = appendOrigin(found, r.Target, r.Port, written)
 		}
 		return found, err
 	default:
-		return askSVCB(ctx, network.DNSServer, name)
+		return lookUpSVCB(ctx, network.DNSServer, name)
 	}
 }
 
-func askTXT(ctx context.Context, resolver *net.Resolver, name string) (found []Pointer, err error) {
+func lookUpTXT(ctx context.Context, resolver *net.Resolver, name string) (found []Pointer, err error) {
 	records, err := resolver.LookupTXT(ctx, name)
 	for _, record := range records {
 		for field := range strings.FieldsSeq(record) {
@@ -96,8 +96,8 @@ func appendOrigin(found []Pointer, target string, port uint16, written string) [
 
 var errNoServer = errors.New("not asked: name a DNS server with --dns-server")
 
-// askSVCB goes past the standard resolver, which cannot ask for this type.
-func askSVCB(ctx context.Context, server, name string) (found []Pointer, err error) {
+// lookUpSVCB goes past the standard resolver, which cannot ask for this type.
+func lookUpSVCB(ctx context.Context, server, name string) (found []Pointer, err error) {
 	if server == "" {
 		config, err := dns.ClientConfigFromFile("/etc/resolv.conf")
 		if descriptors.Short(err) {

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"os"
 	"regexp"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -82,7 +81,7 @@ func Read(from io.Reader) (*Recording, error) {
 	}
 	err = json.Unmarshal(raw, &file, jsontext.AllowInvalidUTF8(true))
 	if err != nil || file.Log.Own == nil || file.Log.Own.Version != version {
-		return nil, cmp.Or(unfit(raw), fmt.Errorf("it is a damaged recording: %w", plain(err)))
+		return nil, cmp.Or(whyUnfit(raw), fmt.Errorf("it is a damaged recording: %w", plainError(err)))
 	}
 	return index(file.Log.Own, file.Log.Entries)
 }
@@ -108,8 +107,8 @@ func (all *entries) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	return err
 }
 
-// unfit says why a file is not for this release to read, or returns nil.
-func unfit(raw []byte) error {
+// whyUnfit says why a file is not for this release to read, or returns nil.
+func whyUnfit(raw []byte) error {
 	var file struct {
 		Log *struct {
 			Creator creator `json:"creator"`
@@ -134,8 +133,8 @@ func unfit(raw []byte) error {
 	return nil
 }
 
-// plain says where a file went wrong, without the names of types.
-func plain(err error) error {
+// plainError says where a file went wrong, without the names of types.
+func plainError(err error) error {
 	if e, ok := errors.AsType[*json.SemanticError](err); ok {
 		return cmp.Or(e.Err, fmt.Errorf("%s has the wrong type", cmp.Or(string(e.JSONPointer), "its top")))
 	}
@@ -153,10 +152,7 @@ func index(own *ownLog, all []*entry) (*Recording, error) {
 		Walk: own.Walk, own: own, documents: map[source.Key]*entry{}, turns: map[turnKey][]*turn{},
 		inboxes: map[string]string{},
 	}
-	local := rec.Form == Forms[model.Folder] || rec.Form == Forms[model.File]
-	if !local && address.Origin(rec.URL) == "" || !slices.Contains(Forms, rec.Form) || rec.Started.IsZero() ||
-		local != folder.Holds(rec.URL) || local != (rec.Path != "") ||
-		rec.Form == Forms[model.Folder] && rec.WebRoot == "" {
+	if !rec.namesTarget() || rec.Started.IsZero() {
 		return nil, errors.New("it is a damaged recording: it does not say what was walked, and when")
 	}
 	var talk []*entry
@@ -170,15 +166,25 @@ func index(own *ownLog, all []*entry) (*Recording, error) {
 			return nil, fmt.Errorf("it is a damaged recording: request %d has no answer", i+1)
 		}
 		if e.Own.Purpose == document {
-			rec.documents[source.Key{
-				URL: e.Request.URL, Unguarded: e.Own.MayBePrivate, Credentials: e.Own.MayHaveHeaders,
-			}] = e
+			key := source.Key{URL: e.Request.URL, Unguarded: e.Own.MayBePrivate, Credentials: e.Own.MayHaveHeaders}
+			rec.documents[key] = e
 		} else {
-			talk, rec.SignedIn = append(talk, e), rec.SignedIn || e.Own.Credentials
+			talk = append(talk, e)
+			rec.SignedIn = rec.SignedIn || e.Own.Credentials
 		}
 	}
 	rec.indexTurns(talk)
 	return rec, nil
+}
+
+func (w Walk) namesTarget() bool {
+	switch w.Form {
+	case Forms[model.Remote], Forms[model.DevServer]:
+		return address.Origin(w.URL) != "" && !folder.Holds(w.URL) && w.Path == ""
+	case Forms[model.Folder], Forms[model.File]:
+		return folder.Holds(w.URL) && w.Path != "" && (w.WebRoot != "" || w.Form == Forms[model.File])
+	}
+	return false
 }
 
 // Folder returns the answers to the searches of the folder that was walked.

@@ -45,7 +45,7 @@ type request struct {
 // Next returns the pager after one more page, which it asks for at url. The receiver is left as it was.
 func (p Pager) Next(ctx context.Context, client *http.Client, url string, secrets *secret.Set) Pager {
 	p.Pending, p.More = false, false
-	page, root, err := p.ask(ctx, client, url, secrets)
+	page, root, err := p.getPage(ctx, client, url, secrets)
 	if err != nil {
 		p.Problem = err.Error()
 		return p
@@ -58,7 +58,8 @@ func (p Pager) Next(ctx context.Context, client *http.Client, url string, secret
 			return bytes.Equal(earlier.JSON, r.JSON)
 		})
 		if !repeated && len(p.Results) < limits.SearchResults {
-			p.Results, catalog.Entries = append(p.Results, r), append(catalog.Entries, r.Entry)
+			p.Results = append(p.Results, r)
+			catalog.Entries = append(catalog.Entries, r.Entry)
 		}
 		if len(p.Results) == limits.SearchResults {
 			break
@@ -68,12 +69,13 @@ func (p Pager) Next(ctx context.Context, client *http.Client, url string, secret
 	p.Pages = append(slices.Clip(p.Pages), page)
 	more := token != "" && !slices.Contains(p.tokens, token)
 	p.Cut = more && (len(p.Results) == limits.SearchResults || len(p.Pages) == limits.SearchPages)
-	p.More, p.tokens = more && !p.Cut, append(slices.Clip(p.tokens), token)
+	p.More = more && !p.Cut
+	p.tokens = append(slices.Clip(p.tokens), token)
 	p.Pending = p.More && len(p.Pages) < p.Least
 	return p
 }
 
-func (p Pager) ask(
+func (p Pager) getPage(
 	ctx context.Context, client *http.Client, url string, secrets *secret.Set,
 ) (*model.Document, jsondoc.Value, error) {
 	body := request{PageSize: p.PageSize}

@@ -18,8 +18,8 @@ const (
 
 // Decide works out the public origin from the first root catalog, and calls then once it has.
 func (s *StandIn) Decide(root model.Find, then func()) {
-	if prefix, _, found := strings.Cut(root.Ref.URL, "/.well-known/"); found &&
-		strings.HasPrefix(root.Ref.URL, s.local) {
+	prefix, _, found := strings.Cut(root.Ref.URL, "/.well-known/")
+	if found && strings.HasPrefix(root.Ref.URL, s.local) {
 		s.local = prefix + "/"
 	}
 	decide := func(origin, from string) {
@@ -47,7 +47,7 @@ func (s *StandIn) countHits(catalog *doc.Catalog, then func(hits map[string]int)
 	for _, e := range sample(catalog, nil) {
 		for _, prefix := range prefixesOf(e.URL) {
 			waiting++
-			s.loader.LoadFirst(s.Typed(s.local+e.URL[len(prefix):]), model.WantEntry(e), func(d *model.Document) {
+			s.loader.LoadFirst(s.typed(s.local+e.URL[len(prefix):]), model.WantEntry(e), func(d *model.Document) {
 				// Every site has a catalog at the same path, so finding our own there proves nothing.
 				if d.OK() && d.Content.Kind != doc.KindHTML && d.Content.Catalog != catalog &&
 					!strings.HasSuffix(d.URL, model.ARDPath) {

@@ -12,7 +12,6 @@ import (
 	"github.com/cardwalk/cardwalk/fetch/source"
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
-	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/limits"
 )
 
@@ -70,7 +69,7 @@ func reachOf(asked *source.Request) reach {
 func (s *Source) get(ctx context.Context, asked *source.Request, c *call, header http.Header) *model.Response {
 	request, err := http.NewRequestWithContext(c.in(ctx), http.MethodGet, asked.URL, nil)
 	if err != nil {
-		return source.Failed(asked.URL, model.Unreachable, "its URL is malformed")
+		return &model.Response{URL: asked.URL, Failure: source.Malformed}
 	}
 	request.Header = header
 	r := &model.Response{URL: asked.URL, Want: asked.Want, Private: asked.Unguarded}
@@ -93,7 +92,7 @@ func (s *Source) get(ctx context.Context, asked *source.Request, c *call, header
 	}
 	r.Credentials = asked.Credentials && c.atHome
 	if asked.Reader.KeepsBodies() {
-		r.Exchange = s.exchange(c, asked.URL, header, response)
+		r.Exchange = s.describe(c, asked.URL, header, response)
 	}
 	r.HostRecovered = c.link != nil && c.link.host.Recovered()
 	if err != nil {
@@ -105,20 +104,18 @@ func (s *Source) get(ctx context.Context, asked *source.Request, c *call, header
 	return r
 }
 
-// exchange returns the course of a call. response may be nil.
-func (s *Source) exchange(c *call, url string, header http.Header, response *http.Response) *model.Exchange {
+// describe returns the course of a call. response may be nil.
+func (s *Source) describe(c *call, url string, header http.Header, response *http.Response) *model.Exchange {
 	if c.sent != nil {
 		header = c.sent
 	}
-	x := &model.Exchange{
-		Sent: s.credentials.hide(s.client.Secrets.Header(header, url)), Tries: c.tries, Written: c.written,
-		Timing: c.Timing,
-	}
+	shown := func(h http.Header) http.Header { return s.credentials.hide(s.client.Secrets.Header(h, url)) }
+	x := &model.Exchange{Sent: shown(header), Tries: c.tries, Written: c.written, Timing: c.Timing}
 	if x.Started.IsZero() {
 		x.Started, x.Ended = x.Queued, time.Now()
 	}
 	if response != nil {
-		x.Protocol, x.Received = response.Proto, s.credentials.hide(s.client.Secrets.Header(response.Header, url))
+		x.Protocol, x.Received = response.Proto, shown(response.Header)
 		if wait := resultOf(response).RetryAfter; wait > 0 {
 			x.NotBefore = time.Now().Add(wait)
 		}
@@ -143,37 +140,4 @@ func (s *Source) read(
 		}
 	}
 	return read, err
-}
-
-func (s *Source) headerFor(asked *source.Request) http.Header {
-	known, _ := s.headers.Load(asked.Want.Type)
-	header, _ := known.(http.Header)
-	if header == nil {
-		header = headerOfType(asked.Want.Type)
-		s.headers.Store(asked.Want.Type, header)
-	}
-	if asked.Stale != nil {
-		header = header.Clone()
-		header.Set("If-None-Match", asked.Stale.Exchange.ETag())
-	}
-	return header
-}
-
-func headerOfType(t doc.MediaType) http.Header {
-	header := http.Header{"Accept": {accept(t)}, "Origin": {model.BrowserOrigin}, "User-Agent": {UserAgent()}}
-	if t.Kind() == doc.KindAgentCard {
-		header.Set("A2A-Version", "1.0")
-	}
-	return header
-}
-
-func accept(t doc.MediaType) string {
-	switch essence := t.Essence(); {
-	case essence == "application/json" || !t.Valid():
-		return "application/json, */*;q=0.8"
-	case essence == "text/html":
-		return "text/html, */*;q=0.8"
-	default:
-		return essence + ", application/json;q=0.9, */*;q=0.8"
-	}
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/cardwalk/cardwalk/fetch/body"
 	"github.com/cardwalk/cardwalk/fetch/probe"
 	"github.com/cardwalk/cardwalk/fetch/record"
-	"github.com/cardwalk/cardwalk/fetch/registry"
 	"github.com/cardwalk/cardwalk/fetch/web"
 	"github.com/cardwalk/cardwalk/fetch/wire"
 	"github.com/cardwalk/cardwalk/model"
@@ -16,19 +15,6 @@ import (
 	"github.com/cardwalk/cardwalk/model/ladder"
 	"github.com/cardwalk/cardwalk/model/tree"
 )
-
-// resume takes up the probes and searches that a person has asked for.
-func (w *walk) resume() {
-	w.resumed = true
-	for ref := range w.site.probed {
-		if ref != w.site.asEndpoint() { // every walk tries that one
-			w.probe(ref)
-		}
-	}
-	for _, pager := range w.site.searched {
-		w.search(pager)
-	}
-}
 
 // probeEarly starts a card's probes as it arrives, if it is certain that no stranger lists it.
 func (w *walk) probeEarly(listedIn, in *model.Document, card *doc.Content) {
@@ -47,8 +33,8 @@ func (w *walk) probeEarly(listedIn, in *model.Document, card *doc.Content) {
 // probeRest starts the probes for which it takes the whole tree to know that they are due.
 func (w *walk) probeRest() {
 	for _, n := range tree.Resolve(&w.graph, tree.Verified{}).Visible {
-		if !n.External && tree.HasEndpoints(n) && (n.Kind == doc.KindEndpoint || !w.probedCards[n.Content]) &&
-			n.Probed() == nil {
+		started := n.Kind != doc.KindEndpoint && w.probedCards[n.Content]
+		if !started && !n.External && tree.HasEndpoints(n) && n.Probed() == nil {
 			w.probedCards[n.Content] = true
 			for _, ref := range n.ProbeRefs() {
 				w.probe(ref)
@@ -75,34 +61,14 @@ func (w *walk) probe(ref model.ProbeRef) {
 
 func (w *walk) probeThen(ref model.ProbeRef, then func()) {
 	w.graph.Apply(model.Probed{Ref: ref, Probe: &model.Probe{}})
-	w.calls++
+	w.pending++
 	s, at := w.site, ref
 	at.Ref = w.standIn.Endpoint(ref.Ref)
 	s.probes.Do(ref, func(ctx context.Context) *model.Probe { return s.probe(ctx, at) }, func(result *model.Probe) {
-		w.calls--
+		w.pending--
 		w.graph.Apply(model.Probed{Ref: ref, Probe: result})
 		then()
 	})
-}
-
-// search shows what a registry has answered so far, and gets the next page if one is wanted.
-func (w *walk) search(pager *registry.Pager) {
-	w.graph.Apply(model.Searched{Endpoint: pager.Ref.URL, Search: &pager.Search})
-	for _, page := range pager.Pages {
-		w.crawl.FromStranger(page, page.Content)
-	}
-	if !pager.Pending {
-		return
-	}
-	w.calls++
-	s, at := w.site, w.standIn.Endpoint(pager.Ref)
-	s.pages.Do(pager, func(ctx context.Context) registry.Pager { return s.nextPage(ctx, at, *pager) },
-		func(next registry.Pager) {
-			w.calls--
-			s.pages.Forget(pager)
-			s.searched[next.Ref.URL] = &next
-			w.search(&next)
-		})
 }
 
 // asEndpoint names the probe of the target itself.
@@ -111,28 +77,15 @@ func (s *site) asEndpoint() model.ProbeRef {
 }
 
 func (s *site) probe(ctx context.Context, ref model.ProbeRef) *model.Probe {
-	// A stream that goes on without its reply is not silent, so it gets a few timeouts and no more.
-	const timeouts = 4
-	exchange := s.web.Exchange(web.Caller{Endpoint: ref.Ref, ReadOnly: true})
+	exchange := s.web.Exchange(web.Terms{Endpoint: ref.Ref, ReadOnly: true})
 	taped := s.tapes.Conversation(ref.Ref, record.Probe)
 	line := &wire.Line{
 		Exchange: taped(exchange), Signed: taped(s.ring.Pass(ref.URL).Sign(exchange, true)),
-		Secrets: s.options.Secrets, Keep: s.loader.Keep == body.Bodies, Patience: timeouts * s.options.Timeout,
+		Secrets: s.options.Secrets, Keep: s.loader.Keep == body.Bodies, Patience: wire.Patience(s.options.Timeout),
 	}
 	result := probe.Prober{Line: line, Streams: s.streams}.Run(ctx, ref)
-	result.Asked = s.ring.Asked(ref.URL)
+	result.Asked = s.ring.Destination(ref.URL)
 	return result
-}
-
-func (s *site) nextPage(ctx context.Context, at model.Ref, pager registry.Pager) registry.Pager {
-	client := s.tapes.Conversation(at, record.Search)(s.web.Exchange(web.Caller{Endpoint: at})).Client()
-	return pager.Next(ctx, client, at.URL, s.options.Secrets)
-}
-
-// newPager returns a search that a person has asked for.
-func newPager(ref model.Ref, query string) *registry.Pager {
-	const size = 20
-	return &registry.Pager{Ref: ref, PageSize: size, Referrals: true, Search: model.Search{Query: query, Pending: true}}
 }
 
 // Handshake asks the MCP server at an endpoint that the user named who it is and which tools it has.
@@ -140,10 +93,7 @@ func Handshake(ctx context.Context, t Target, o Options) (*model.Probe, *model.D
 	if t.Origin() == "" {
 		return nil, &model.Diagnosis{Liveness: model.NoAnswer, Detail: "it is not a URL"}
 	}
-	o = o.Entrusted(t)
-	client := web.New(o.Settings)
-	defer client.Close()
-	s := openSite(ctx, t, o, client, siteTerms{})
+	s := openAlone(ctx, t, o, siteTerms{})
 	defer s.close()
 	ref := s.asEndpoint()
 	result := s.probe(ctx, ref)
