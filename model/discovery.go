@@ -52,6 +52,9 @@ var routeWords = map[Route]struct{ pointer, about string }{
 	DNSSVCB: {"the DNS SVCB record", "SVCB records that name the host of the entries, or a registry."},
 }
 
+// IsFixed reports whether the route leads to a URL that is known without a pointer.
+func (r Route) IsFixed() bool { return r == Given || r == WellKnown }
+
 // Pointer names what was followed on the route.
 func (r Route) Pointer() string { return routeWords[r].pointer }
 

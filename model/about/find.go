@@ -45,8 +45,9 @@ func Server(r *model.Report, name string) (*model.Node, error) {
 		if n.Kind == doc.KindEndpoint && n.Entry == nil {
 			return n, nil
 		}
-		if (n.Kind == doc.KindServerCard || n.Kind == doc.KindEndpoint) && !seen[samenessOf(s)] {
-			servers, seen[samenessOf(s)] = append(servers, s), true
+		if n.Kind.IsServer() && !seen[samenessOf(s)] {
+			seen[samenessOf(s)] = true
+			servers = append(servers, s)
 		}
 	}
 	switch len(servers) {
@@ -63,14 +64,12 @@ func lastPart(identifier string) string { return identifier[strings.LastIndexAny
 // names returns what a spot may be called, the most exact first.
 func names(s model.Spot) []string {
 	n := s.Node
+	full, short := cmp.Or(n.Identifier(), n.URL, n.Name), lastPart(n.Identifier())
 	if !s.IsItem {
-		return []string{cmp.Or(n.Identifier(), n.URL, n.Name), lastPart(n.Identifier()), n.Name, n.URL}
+		return []string{full, short, n.Name, n.URL}
 	}
-	item := n.Item(s.Index).Name
-	return []string{
-		cmp.Or(n.Identifier(), n.URL, n.Name) + "/" + item, item, lastPart(n.Identifier()) + "/" + item,
-		n.Name + "/" + item, n.Item(s.Index).ID,
-	}
+	item := n.Item(s.Index)
+	return []string{full + "/" + item.Name, item.Name, short + "/" + item.Name, n.Name + "/" + item.Name, item.ID}
 }
 
 // sameness is equal for spots that stand for one thing, as do entries that share a card.
@@ -121,13 +120,16 @@ func Find(r *model.Report, name string) (model.Spot, error) {
 		return model.Spot{}, several(text.Quote(name)+" fits", exact)
 	case found && near != "":
 		return model.Spot{}, fmt.Errorf("nothing is named %s; did you mean %s?", text.Quote(name), text.Quote(near))
-	case slices.ContainsFunc(r.Nodes, func(n *model.Node) bool {
-		return n.Kind == doc.KindServerCard && n.Probed() == nil && n.ProbeRefs() != nil
-	}):
+	case slices.ContainsFunc(r.Nodes, awaitsProbe):
 		return model.Spot{}, fmt.Errorf("nothing is named %s; a tool that no card lists is found by a probe",
 			text.Quote(name))
 	}
 	return model.Spot{}, fmt.Errorf("nothing is named %s", text.Quote(name))
+}
+
+// awaitsProbe reports whether a node is a server card whose server could be asked, and was not.
+func awaitsProbe(n *model.Node) bool {
+	return n.Kind == doc.KindServerCard && n.Probed() == nil && n.ProbeRefs() != nil
 }
 
 func several(lead string, spots []model.Spot) error {

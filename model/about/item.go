@@ -80,7 +80,7 @@ func (d *Describer) Item(n *model.Node, index int) Thing {
 		use.add("takes", v.Get("inputModes").Strings()...)
 		use.add("gives", v.Get("outputModes").Strings()...)
 	default:
-		if title := cmp.Or(v.Get("title").Text(), v.Get("annotations").Get("title").Text()); title != t.Name {
+		if title := doc.ToolTitle(v); title != t.Name {
 			use.add("title", title)
 		}
 		if v.Get("annotations").Get("idempotentHint").True() && item.Effect != doc.ReadOnly {

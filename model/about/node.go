@@ -44,7 +44,7 @@ func (d *Describer) Node(n *model.Node) Thing {
 	if n.Kind.IsCard() {
 		t.Definition = asServed(content.Raw)
 	}
-	var use, details facts
+	var use facts
 	if content.Description != t.Description {
 		use.add("about", content.Description)
 	}
@@ -58,14 +58,14 @@ func (d *Describer) Node(n *model.Node) Thing {
 	use.add("sign-in", content.SignIn)
 	use.add("tags", n.Tags()...)
 	use.add("can", entry.Capabilities...)
-	if n.Kind == doc.KindServerCard && n.ItemCount() == 0 && n.Probed() == nil && n.ProbeRefs() != nil {
+	if n.ItemCount() == 0 && awaitsProbe(n) {
 		use.add("tools", "the card lists none; a probe asks the server")
 	}
 	t.Lists = d.Items(n)
 	if n.Kind == doc.KindServerCard {
 		t.Settings = settings(content)
 	}
-	details = publication(n)
+	details := publication(n)
 	if live := n.LiveServer(); live != nil {
 		t.Lists, t.Markdown = append(t.Lists, d.offers(live.Server)...), live.Server.Instructions
 		details.add("server has", live.Server.Capabilities...)

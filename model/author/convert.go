@@ -61,7 +61,7 @@ func Convert(root jsondoc.Value, domain string) string {
 		catalog.add("host", host.String())
 	}
 	catalog.add("entries", "["+strings.Join(c.entries, ",")+"]")
-	c.keepRest(&catalog, root)
+	c.keep(&catalog, c.rest(root))
 	return catalog.String()
 }
 
@@ -127,7 +127,11 @@ func (c *conversion) find(v jsondoc.Value, depth int) {
 
 // entry converts one item. key is its name in a map, or "".
 func (c *conversion) entry(v jsondoc.Value, key string) {
-	var e object
+	c.entries = append(c.entries, c.entryOf(v, key).String())
+	c.placed[v] = true
+}
+
+func (c *conversion) entryOf(v jsondoc.Value, key string) (e object) {
 	put := func(name, value string) {
 		if value != "" {
 			e.add(name, value)
@@ -148,8 +152,7 @@ func (c *conversion) entry(v jsondoc.Value, key string) {
 		put("type", `"application/json"`)
 		put("description", c.take(v, isText, "description", "summary"))
 		put("data", string(v.Raw()))
-		c.placed[v], c.entries = true, append(c.entries, e.String())
-		return
+		return e
 	}
 	put("type", c.take(v, func(v jsondoc.Value) bool { return doc.MediaType(v.Text()).Valid() }, typeNames...))
 	put("url", link)
@@ -165,14 +168,13 @@ func (c *conversion) entry(v jsondoc.Value, key string) {
 	if key != "" {
 		rest = "{" + jsondoc.Quote(key) + ":" + cmp.Or(rest, "{}") + "}"
 	}
-	if rest != "" {
-		put("extensions", "{"+jsondoc.Quote(c.key)+":"+rest+"}")
-	}
-	c.placed[v], c.entries = true, append(c.entries, e.String())
+	c.keep(&e, rest)
+	return e
 }
 
-func (c *conversion) keepRest(o *object, v jsondoc.Value) {
-	if rest := c.rest(v); rest != "" {
+// keep puts what has found no place, if anything, under the extension.
+func (c *conversion) keep(o *object, rest string) {
+	if rest != "" {
 		o.add("extensions", "{"+jsondoc.Quote(c.key)+":"+rest+"}")
 	}
 }

@@ -18,7 +18,7 @@ func contents(t *tree.Tree, out *Findings) {
 	for n := range t.Entries {
 		c := n.Content
 		switch {
-		case c == nil || n.Fit != model.Fits && n.Fit != model.TooDeep:
+		case c == nil || !isAsDeclared(n):
 		case model.Nests(n.Entry, c):
 			nested(out, n)
 		case c.Catalog == nil:
@@ -29,6 +29,8 @@ func contents(t *tree.Tree, out *Findings) {
 		}
 	}
 }
+
+func isAsDeclared(n *model.Node) bool { return n.Fit == model.Fits || n.Fit == model.TooDeep }
 
 // contentPart keeps apart the entries whose types hold one document to different standards.
 func contentPart(n *model.Node) part {

@@ -43,21 +43,14 @@ func siteName(t *tree.Tree) string { return cmp.Or(t.Path, t.URL) }
 func deadPointers(t *tree.Tree, out *Findings) (reported bool) {
 	var done []string
 	for _, f := range t.Finds {
-		route := f.Lookup.Route
-		sibling := func(other model.Find) bool { return other.Lookup == f.Lookup && other.Found() }
-		if !f.Meant || f.Found() || f.Document == nil || route == model.WellKnown || route == model.Given ||
-			slices.Contains(done, f.Ref.URL) ||
-			f.Guessed && (slices.ContainsFunc(t.Finds, sibling) || slices.Contains(done, f.Lookup.URL)) {
+		if !f.Meant || f.Found() || f.Document == nil || f.Lookup.Route.IsFixed() || slices.Contains(done, f.Ref.URL) {
+			continue
+		}
+		foundSibling := func(other model.Find) bool { return other.Lookup == f.Lookup && other.Found() }
+		if f.Guessed && (slices.ContainsFunc(t.Finds, foundSibling) || slices.Contains(done, f.Lookup.URL)) {
 			continue
 		}
 		done = append(done, f.Ref.URL, f.Lookup.URL)
-		var pointers []string
-		for _, other := range t.Finds {
-			if r := other.Lookup.Route; other.Ref.URL == f.Ref.URL && r != model.WellKnown && r != model.Given &&
-				!slices.Contains(pointers, r.Pointer()) {
-				pointers = append(pointers, r.Pointer())
-			}
-		}
 		m := t.Causes.Explain(f.Document, nil)
 		if m == nil {
 			m = cause.Dead("", "it is "+f.Document.Content.Phrase(),
@@ -69,13 +62,22 @@ func deadPointers(t *tree.Tree, out *Findings) (reported bool) {
 		fault := m.Fault(f.At, f.Ref.URL)
 		if m.State == model.Dead {
 			fault = rules.DeadPointer.At(f.At, "dead pointer").Fixf("%s", m.Hint).
-				Sayf("There is no catalog at %s, which is named by %s: %s.", f.Document.Asked,
-					text.List(pointers), m.Cause)
+				Sayf("There is no catalog at %s, which is named by %s: %s.",
+					f.Document.Asked, text.List(pointersTo(t, f.Ref.URL)), m.Cause)
 		}
 		out.record(&model.Finding{Fault: fault.In(f.Ref.URL), Document: f.Lookup.URL, In: f.In}, model.Terms{})
 		reported = reported || fault.Severity == rules.Error
 	}
 	return reported
+}
+
+func pointersTo(t *tree.Tree, url string) (pointers []string) {
+	for _, f := range t.Finds {
+		if r := f.Lookup.Route; f.Ref.URL == url && !r.IsFixed() && !slices.Contains(pointers, r.Pointer()) {
+			pointers = append(pointers, r.Pointer())
+		}
+	}
+	return pointers
 }
 
 func obstructed(t *tree.Tree, f model.Find, url string, m *cause.Miss) rules.Fault {
@@ -130,7 +132,7 @@ func noCatalog(t *tree.Tree) rules.Fault {
 // emptyPaths reports the catalog paths that are empty although the site has something to show.
 func emptyPaths(t *tree.Tree, out *Findings) {
 	paths := t.CatalogPaths()
-	for i, f := range paths {
+	for _, f := range paths {
 		d := f.Document
 		if f.Found() {
 			continue
@@ -146,7 +148,7 @@ func emptyPaths(t *tree.Tree, out *Findings) {
 			continue
 		}
 		served := slices.IndexFunc(paths, func(other model.Find) bool {
-			return other.Found() && other.Lookup.Route == model.WellKnown && other.Lookup.Below == paths[i].Lookup.Below
+			return other.Found() && other.Lookup.Route == model.WellKnown && other.Lookup.Below == f.Lookup.Below
 		})
 		if served >= 0 && t.Inconclusive(f) == nil && paths[served].Content.Catalog != nil {
 			in := paths[served].Document

@@ -190,26 +190,28 @@ func guardFixes(t *tree.Tree, all []Placed) {
 		}
 		holds := slices.ContainsFunc(s.pins[r], func(p pin) bool { return r.Sums.Of(p.digest.Algorithm()) == p.digest })
 		for _, f := range findings {
-			// A signature is over the JSON, however that is spelt.
-			respells := f.Rule == rules.InvalidJSON || f.Rule == rules.ByteOrderMark
+			signed := covers(s.signed[r], f.At.Pointer) ||
+				f.Rule == rules.NotACatalog && slices.Contains(r.Content.Members(), "signature")
 			switch {
-			case !respells && (covers(s.signed[r], f.At.Pointer) || f.Rule == rules.NotACatalog &&
-				slices.Contains(r.Content.Members(), "signature")):
+			case signed && !respells(f):
 				f.Fix = nil
-			case holds || !respells && covers(s.hashed[r], f.At.Pointer):
+			case holds || covers(s.hashed[r], f.At.Pointer) && !respells(f):
 				f.Fault = f.SafeIf(false)
 			}
 		}
 	}
 }
 
+// respells reports whether a fix changes only how the JSON is spelt, which its canonical form does not show.
+func respells(f *model.Finding) bool {
+	return f.Rule == rules.InvalidJSON || f.Rule == rules.ByteOrderMark
+}
+
 // keepRestoring keeps, of a signed document's fixes, only those that bring back the bytes that were signed:
 // one, or all that respell it.
 func keepRestoring(findings []*model.Finding, signed trust.Digest) {
 	const tries = 20
-	respelling := slices.DeleteFunc(slices.Clone(findings), func(f *model.Finding) bool {
-		return f.Rule != rules.InvalidJSON && f.Rule != rules.ByteOrderMark
-	})
+	respelling := slices.DeleteFunc(slices.Clone(findings), func(f *model.Finding) bool { return !respells(f) })
 	candidates := append(slices.Collect(slices.Chunk(findings[:min(len(findings), tries)], 1)), respelling)
 	kept := slices.IndexFunc(candidates, func(some []*model.Finding) bool { return restores(some, signed) })
 	if findings[0].In.Sums.Of(signed.Algorithm()) == signed {

@@ -19,14 +19,12 @@ func headers(t *tree.Tree, out *Findings) {
 		if d == nil || d.Path != "" || n.Content == nil || !d.OK() {
 			continue
 		}
-		fits := n.Fit == model.Fits || n.Fit == model.TooDeep
+		fits := isAsDeclared(n)
 		needsCORS := fits && n.Kind == doc.KindServerCard
 		s := serving(d, n.Kind, needsCORS)
-		var wrongType []rules.Fault
 		if fits && n.Entry.Type.Valid() && !isUndeclared(t, n) {
-			wrongType = servedType(n, &s)
+			out.inEntry(n, servedType(n, &s)...)
 		}
-		out.inEntry(n, wrongType...)
 		if cors := missingCORS(d, s, needsCORS); cors != nil {
 			out.once(n, inHeaders, func() { out.inBody(n, cors...) })
 		}

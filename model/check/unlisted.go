@@ -13,7 +13,11 @@ import (
 	"github.com/cardwalk/cardwalk/model/trust"
 )
 
-const listIt = "Add an entry for it to the catalog; `cardwalk new catalog` writes one."
+func notListed(kind doc.Kind, at string) rules.Fault {
+	return rules.UnlistedCard.Whole("not listed").
+		Sayf("There is %s at %s that no entry lists.", kind.Phrase(), at).
+		Fixf("Add an entry for it to the catalog; `cardwalk new catalog` writes one.")
+}
 
 // unlisted reports a document at a well-known path that no entry lists.
 func unlisted(t *tree.Tree, r *tree.Root) []rules.Fault {
@@ -21,8 +25,7 @@ func unlisted(t *tree.Tree, r *tree.Root) []rules.Fault {
 		return nil
 	}
 	at := address.Path(r.Ref.URL)
-	fault := rules.UnlistedCard.Whole("not listed").
-		Sayf("There is %s at %s that no entry lists.", r.Content.Kind.Phrase(), at).Fixf(listIt)
+	fault := notListed(r.Content.Kind, at)
 	if folder, older := strings.CutSuffix(at, "/agent.json"); older {
 		fault = fault.And("Since A2A 0.3, clients look for it at " + folder + "/agent-card.json.")
 	}
@@ -70,8 +73,7 @@ func strays(t *tree.Tree, out *Findings) {
 			return strings.HasSuffix(link, stray.URLPath)
 		})
 		if stray.Kind != doc.KindCatalog && !linked && !copies[stray.Sum] && !inline[identity{stray.Kind, stray.Name}] {
-			out.onSite(stray.Path, rules.UnlistedCard.Whole("not listed").In(stray.URLPath).
-				Sayf("There is %s at %s that no entry lists.", stray.Kind.Phrase(), stray.URLPath).Fixf(listIt))
+			out.onSite(stray.Path, notListed(stray.Kind, stray.URLPath).In(stray.URLPath))
 		}
 	}
 }

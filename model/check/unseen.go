@@ -46,8 +46,7 @@ func unseen(t *tree.Tree, out *Findings) {
 func unseenRoutes(t *tree.Tree) (unseen []*model.Document) {
 	for _, f := range t.Finds {
 		// What a pointer names is judged as a link is.
-		fixed := f.Lookup.Route == model.WellKnown || f.Lookup.Route == model.Given
-		if d := f.Document; fixed && f.Meant && d != nil &&
+		if d := f.Document; f.Lookup.Route.IsFixed() && f.Meant && d != nil &&
 			(d.Unanswered() || f.Expect == doc.KindCatalog && d.Status/100 == 5) {
 			unseen = append(unseen, d)
 		}

@@ -30,7 +30,7 @@ type held struct {
 
 // offerOf returns what the running server lists if live is set, and else what the document does.
 func offerOf(n *model.Node, live bool) offer {
-	o := offer{items: map[itemKey]held{}, complete: !isServer(n) || n.Content.ListsItems}
+	o := offer{items: map[itemKey]held{}, complete: !n.Kind.IsServer() || n.Content.ListsItems}
 	listed := n.Content.Items
 	if n.Kind == doc.KindOpenAPI {
 		o.complete = n.Content.Raw != nil
@@ -116,11 +116,8 @@ func (l links) item(n *notes, alike bool, old, fresh held) {
 	case bytes.Equal(old.Raw, fresh.Raw):
 		return
 	}
-	title := func(v jsondoc.Value) string {
-		return cmp.Or(v.Get("title").Text(), v.Get("annotations").Get("title").Text())
-	}
 	effects := []string{doc.Unstated: "not stated", doc.ReadOnly: "read-only", doc.Destructive: "destructive"}
-	n.value(Changed, "its title", title(before), title(after))
+	n.value(Changed, "its title", doc.ToolTitle(before), doc.ToolTitle(after))
 	n.value(Changed, "its effect", effects[old.Effect], effects[fresh.Effect])
 	parameters(n, doc.InputSchema(before), doc.InputSchema(after))
 	if output := []string{"outputSchema", "output_schema"}; before.Has(output...) && after.Has(output...) {
@@ -134,7 +131,7 @@ func (l links) item(n *notes, alike bool, old, fresh held) {
 	if before.Has("outputSchema") == after.Has("outputSchema") {
 		done = append(done, "outputSchema", "output_schema")
 	}
-	if old.Effect != fresh.Effect || title(before) != title(after) {
+	if old.Effect != fresh.Effect || doc.ToolTitle(before) != doc.ToolTitle(after) {
 		done = append(done, "annotations")
 	}
 	l.rest(n, before, after, done...)
@@ -144,7 +141,7 @@ func (l links) item(n *notes, alike bool, old, fresh held) {
 // linked compares the skill that an item of an index stands for.
 func linked(n *notes, before, after *model.Document) {
 	switch {
-	case before == nil || after == nil || before.OK() == after.OK() && !before.OK():
+	case before == nil || after == nil || !before.OK() && !after.OK():
 	case before.OK() && after.OK():
 		if was, is := before.Read(doc.KindSkill), after.Read(doc.KindSkill); was != nil && is != nil {
 			n.prose("its text", was.Markdown(), is.Markdown())

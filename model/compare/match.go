@@ -124,11 +124,7 @@ func (m *matching) place(n *model.Node, row *Row) {
 
 // isUnread reports whether it cannot be told what a node holds.
 func isUnread(n *model.Node) bool {
-	if n.State != model.OK || n.Content == nil {
-		return true
-	}
-	return n.Fit == model.TooLarge || n.Fit == model.TooDeep ||
-		n.Content.Syntax() != nil && n.Content.Format == doc.JSON
+	return n.State != model.OK || n.Content == nil || n.Content.Syntax() != nil && n.Content.Format == doc.JSON
 }
 
 // hiddenBy names what keeps it from being known whether the other side has a row's resource, or returns "".

@@ -15,12 +15,15 @@ import (
 
 func (l links) servers(n *notes, before, after jsondoc.Value) {
 	list := func(root jsondoc.Value) (all []string) {
+		add := func(url string) {
+			folder := strings.TrimSuffix(url, "/") + "/"
+			all = append(all, strings.TrimSuffix(l.plain(folder), "/"))
+		}
 		for server := range root.Get("servers").Elements() {
-			all = append(all, strings.TrimSuffix(l.plain(strings.TrimSuffix(server.Get("url").Text(), "/")+"/"), "/"))
+			add(server.Get("url").Text())
 		}
 		if root.Has("host", "basePath") {
-			all = append(all, strings.TrimSuffix(l.plain("https://"+root.Get("host").Text()+
-				strings.TrimSuffix(root.Get("basePath").Text(), "/")+"/"), "/"))
+			add("https://" + root.Get("host").Text() + root.Get("basePath").Text())
 		}
 		return all
 	}

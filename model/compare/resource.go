@@ -46,7 +46,7 @@ func (c *comparer) resource(n *notes, before, after *model.Node) {
 		return
 	}
 	was, is := before.Content, after.Content
-	servers := before.Kind != after.Kind && isServer(before) && isServer(after) &&
+	servers := before.Kind != after.Kind && before.Kind.IsServer() && after.Kind.IsServer() &&
 		(before.Parent == nil || after.Parent == nil)
 	if before.Kind != after.Kind && !servers {
 		n.add(Breaking, "its kind has changed", was.Phrase(), is.Phrase())
@@ -68,8 +68,6 @@ func (c *comparer) resource(n *notes, before, after *model.Node) {
 	}
 	n.changes = append(n.changes, c.done[key]...)
 }
-
-func isServer(n *model.Node) bool { return n.Kind == doc.KindServerCard || n.Kind == doc.KindEndpoint }
 
 func (c *comparer) entry(n *notes, before, after *model.Node) {
 	was, is := before.Entry, after.Entry
@@ -117,8 +115,6 @@ func obtained(n *notes, before, after *model.Node) bool {
 	case before.State == model.Dead && after.State == model.OK:
 		n.add(Added, "the resource is no longer dead", was, is)
 	case before.State != model.OK || before.Content == nil || after.Content == nil:
-	case (before.Fit == model.TooLarge) != (after.Fit == model.TooLarge):
-		n.add(Unknown, "it is too large to be read on one side", "", "")
 	default:
 		return true
 	}

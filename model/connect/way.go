@@ -46,7 +46,7 @@ var (
 const maxValues = 100
 
 func wayTo(n *model.Node) (*way, error) {
-	if n.Kind != doc.KindServerCard && n.Kind != doc.KindEndpoint {
+	if !n.Kind.IsServer() {
 		return nil, fmt.Errorf("%s is not an MCP server whose card could be read", text.Quote(n.Name))
 	}
 	w := &way{

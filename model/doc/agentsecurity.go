@@ -67,13 +67,13 @@ func (c *card) checkScheme(v jsondoc.Value, current bool) {
 	case wrapped >= 0:
 		scheme := securitySchemes[wrapped]
 		c.fault(c.otherScheme(v).Write(membersOf(v.Get(scheme.wrapper), scheme.name, "location", "in")))
-	case current:
-		c.wrongf(v, `Wrap it in one that it has, as in {"httpAuthSecurityScheme": {"scheme": "bearer"}}.`,
-			"%s has no security scheme like %s.", c.Dialect, text.Quote(v.Name()))
 	default:
-		c.wrongf(v, `Give it a "type" of apiKey, http, oauth2, openIdConnect or mutualTLS, as in {"type": "http", `+
-			`"scheme": "bearer"}.`,
-			"%s has no security scheme like %s.", c.Dialect, text.Quote(v.Name()))
+		fix := `Give it a "type" of apiKey, http, oauth2, openIdConnect or mutualTLS, ` +
+			`as in {"type": "http", "scheme": "bearer"}.`
+		if current {
+			fix = `Wrap it in one that it has, as in {"httpAuthSecurityScheme": {"scheme": "bearer"}}.`
+		}
+		c.wrongf(v, fix, "%s has no security scheme like %s.", c.Dialect, text.Quote(v.Name()))
 	}
 }
 

@@ -38,7 +38,7 @@ func (c *card) require(object jsondoc.Value, prefix string, names ...string) {
 	if !object.Is(jsondoc.Object) {
 		return
 	}
-	for _, name := range missing(object, "", names...) {
+	for _, name := range missing(object, names...) {
 		if c.misnamed(object, prefix, name, c.lacking) {
 			continue
 		}

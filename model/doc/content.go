@@ -195,16 +195,6 @@ func (c *Content) canBe(kind Kind, reading *Content) {
 	extras.readings[kind] = reading
 }
 
-// missing returns those of the named members that an object lacks, each behind prefix.
-func missing(object jsondoc.Value, prefix string, names ...string) (absent []string) {
-	for _, name := range names {
-		if member := object.Get(name); !member.Exists() || member.Is(jsondoc.String) && member.Empty() {
-			absent = append(absent, prefix+name)
-		}
-	}
-	return absent
-}
-
 func distinct(words []string) []string {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(words, func(word string) bool {

@@ -90,13 +90,13 @@ func (k Kind) MediaType() string {
 }
 
 // IsDocument reports whether the kind is one that cardwalk reads and judges.
-func (k Kind) IsDocument() bool {
-	d := byKind[k]
-	return d.limit > 0
-}
+func (k Kind) IsDocument() bool { return byKind[k].limit > 0 }
 
 // IsCard reports whether the kind is an MCP server card or an A2A agent card.
 func (k Kind) IsCard() bool { return k == KindServerCard || k == KindAgentCard }
+
+// IsServer reports whether the kind stands for an MCP server: its card, or the server itself.
+func (k Kind) IsServer() bool { return k == KindServerCard || k == KindEndpoint }
 
 // IsCore reports whether the kind is one that readers dispatch on: a card or a catalog.
 func (k Kind) IsCore() bool { return k.IsCard() || k == KindCatalog }

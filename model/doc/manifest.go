@@ -109,7 +109,7 @@ func checkSubstance(s shape, v jsondoc.Value, extended bool) {
 var signedExamples = map[string]string{"subject": subjectExample, "issuedAt": timeExample, "digest": `"sha256:…"`}
 
 func requireForSigning(s shape, object jsondoc.Value, names ...string) {
-	absent := missing(object, "", names...)
+	absent := missing(object, names...)
 	var examples []string
 	for _, name := range absent {
 		examples = append(examples, fmt.Sprintf("%q: %s", name, signedExamples[name]))

@@ -30,12 +30,14 @@ var errorMembers = []string{
 // readOther shows what it can of an unknown shape: its name, and the links in it.
 func readOther(v jsondoc.Value) *Content {
 	c := &Content{Kind: KindOther, Format: JSON}
-	c.extras.Edit().keys = trust.ReadKeys(v)
+	extras := c.extras.Edit()
+	extras.keys = trust.ReadKeys(v)
 	for member := range v.Members() {
-		if len(c.Members()) < maxFacts {
-			c.extras.Edit().members = append(c.Members(), text.Clip(member.Name(), limits.NameBytes))
+		if len(extras.members) < maxFacts {
+			extras.members = append(extras.members, text.Clip(member.Name(), limits.NameBytes))
 		}
 	}
+	extras.resembles = resemblance(v, extras.members)
 	c.Name, c.Description = v.First("name", "title", "displayName").Text(), v.Get("description").Text()
 	for value := range v.All() {
 		if link := value.Text(); address.IsWeb(link) && value.Name() != "$schema" && value.Name() != "@context" {
@@ -49,25 +51,29 @@ func readOther(v jsondoc.Value) *Content {
 			}
 		}
 	}
+	return c
+}
+
+// resemblance says what JSON is that is certainly no card, and returns "" for any other.
+func resemblance(v jsondoc.Value, members []string) string {
+	isContent := func(name string) bool { return !slices.Contains(errorMembers, name) }
 	switch {
 	case !v.Is(jsondoc.Object):
-		c.extras.Edit().resembles = string(v.Kind()) + ", not an object"
+		return string(v.Kind()) + ", not an object"
 	case v.Has("mcpServers"):
-		c.extras.Edit().resembles = `an MCP client's configuration, with "mcpServers"`
+		return `an MCP client's configuration, with "mcpServers"`
 	case v.Has("dependencies", "devDependencies", "scripts"):
-		c.extras.Edit().resembles = "a package.json"
+		return "a package.json"
 	case v.Has("start_url", "short_name"):
-		c.extras.Edit().resembles = "a web app's manifest"
+		return "a web app's manifest"
 	case v.Has("name_for_model"):
-		c.extras.Edit().resembles = "a ChatGPT plugin's manifest"
+		return "a ChatGPT plugin's manifest"
 	case !v.Has("name") && v.Has("servers", "serverCards"):
-		c.extras.Edit().resembles = "a list of MCP servers"
-	case len(c.Members()) > 0 && !slices.ContainsFunc(c.Members(), func(name string) bool {
-		return !slices.Contains(errorMembers, name)
-	}):
-		c.extras.Edit().resembles = ErrorBody
+		return "a list of MCP servers"
+	case len(members) > 0 && !slices.ContainsFunc(members, isContent):
+		return ErrorBody
 	}
-	return c
+	return ""
 }
 
 // resembling returns the content of a body that is certainly no card, and says what it is.

@@ -84,8 +84,7 @@ func serverDialect(v jsondoc.Value) string {
 	transport := v.Get("transport")
 	foreign := v.Has(addressMembers...) || v.Has("protocolVersion", "capabilities", "authentication", "transports") ||
 		transport.Exists() && !transport.Is(jsondoc.String)
-	plain := !transport.Exists() || transport.Text() == "stdio" || transport.Text() == "http" ||
-		transport.Text() == "both"
+	plain := !transport.Exists() || slices.Contains(CommunityTransports, transport.Text())
 	switch {
 	case foreign:
 		return DialectHomeMade
@@ -125,10 +124,16 @@ func readServerCard(v jsondoc.Value) *Content {
 	return c.finish()
 }
 
+// transport returns the one that the card names at its top, or "".
+func (c *card) transport() string {
+	v := c.root.Get("transport")
+	return cmp.Or(v.Get("type").Text(), v.Text())
+}
+
 func (c *card) readServerEndpoints() {
 	v := c.root
 	transport := v.Get("transport")
-	named := cmp.Or(transport.Get("type").Text(), transport.Text())
+	named := c.transport()
 	at := func(v jsondoc.Value) {
 		if v.Is(jsondoc.Object) {
 			c.addEndpoint(v.First("url", "endpoint"), cmp.Or(v.First("type", "transport").Text(), named), "")
@@ -178,14 +183,12 @@ func isHomePage(link string) bool {
 
 // isReachable reports whether the card says how to connect, or how to run the server oneself.
 func (c *card) isReachable() bool {
-	v := c.root
-	transport := cmp.Or(v.Get("transport").Get("type").Text(), v.Get("transport").Text())
-	return len(c.Endpoints) > 0 || !v.First("packages", "install", "command").Empty() || transport == "stdio" ||
-		transport == "both"
+	return len(c.Endpoints) > 0 || !c.root.First("packages", "install", "command").Empty() ||
+		c.transport() == "stdio" || c.transport() == "both"
 }
 
 func (c *card) checkReachable() {
-	if c.isReachable() || c.Dialect == DialectOlder || c.root.Has("remotes") && !c.root.Get("remotes").Empty() {
+	if c.isReachable() || c.Dialect == DialectOlder || !c.root.Get("remotes").Empty() {
 		return // what it has of a way is faulted already
 	}
 	if c.Dialect == DialectCurrent && c.misnamed(c.root, "", "remotes", rules.Warning) {
@@ -255,8 +258,8 @@ func (c *card) describeServer(info jsondoc.Value) {
 	c.note("protocol", v.Get("protocolVersion").Text())
 	c.note("offers", append(v.Get("capabilities").Names(), v.Get("capabilities").Strings()...)...)
 	for pkg := range v.Get("packages").Elements() {
-		c.note("package", strings.TrimSpace(pkg.Get("registryType").Text()+" "+pkg.Get("identifier").Text()+" "+
-			pkg.Get("version").Scalar()))
+		name := pkg.Get("registryType").Text() + " " + pkg.Get("identifier").Text()
+		c.note("package", strings.TrimSpace(name+" "+pkg.Get("version").Scalar()))
 	}
 	for installer := range v.Get("install").Members() {
 		c.note("install", installer.Text())

@@ -106,16 +106,26 @@ func (s shape) object(v jsondoc.Value, l *layout) {
 
 func isBlank(v jsondoc.Value) bool { return !v.Exists() || v.Is(jsondoc.String) && v.Empty() }
 
+// missing returns those of the named members that an object lacks.
+func missing(object jsondoc.Value, names ...string) (absent []string) {
+	for _, name := range names {
+		if isBlank(object.Get(name)) {
+			absent = append(absent, name)
+		}
+	}
+	return absent
+}
+
 func (s shape) value(v jsondoc.Value, m *member) {
 	if m.kind != "" && !v.Is(m.kind) {
 		fault := rules.WrongValue.On(v, "wrong "+m.name).Sayf("%q must be %s, and is %s.", m.name, m.kind, v.Kind())
 		s.report(m.retype(fault, v))
 		return
 	}
-	if m.of == "" && m.then != nil {
-		m.then(s, v)
-	}
 	if m.of == "" {
+		if m.then != nil {
+			m.then(s, v)
+		}
 		return
 	}
 	reported := false

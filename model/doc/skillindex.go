@@ -62,12 +62,13 @@ var skillTypes = map[string]MediaType{
 func readSkillIndex(v jsondoc.Value) *Content {
 	c := &Content{Kind: KindSkillIndex, Summary: Summary{Dialect: "Agent Skills discovery 0.2"}}
 	schema, skills := v.Get("$schema"), v.Get("skills")
-	older, linked := false, false
+	listsFiles, linked := false, false
 	for skill := range skills.Elements() {
-		older, linked = older || skill.Has("files"), linked || skill.Has("url", "digest")
+		listsFiles = listsFiles || skill.Has("files")
+		linked = linked || skill.Has("url", "digest")
 	}
-	c.Doubtful = !older && !linked && !schema.Exists()
-	older = !schema.Exists() && !linked
+	older := !schema.Exists() && !linked
+	c.Doubtful = older && !listsFiles
 	switch {
 	case older:
 		c.Dialect = "Agent Skills discovery 0.1"
@@ -116,12 +117,13 @@ func (c *Content) readSkillItem(skill jsondoc.Value) *Link {
 	fault := bare
 	var flaws, lacks []string
 	flaw := func(what string, advice rules.Fault) { flaws, fault = append(flaws, what), fault.Also(advice) }
-	for _, name := range missing(skill, "", "name", "description") {
+	for _, name := range missing(skill, "name", "description") {
 		flaw(fmt.Sprintf("no %q", name), bare.Fixf("Copy %q from the skill's front matter.", name))
 		lacks = append(lacks, name)
 	}
-	_, unusable := address.Parse(link.Text())
-	if link.Text() == "" || unusable != nil {
+	_, err := address.Parse(link.Text())
+	unusable := link.Text() == "" || err != nil
+	if unusable {
 		advice := bare.Fixf(`Give it the "url" of its SKILL.md or archive.`)
 		if stray := skill.First("path", "href", "uri", "link"); stray.Is(aString) && link.Raw() == nil {
 			advice = bare.Rename(stray.Name(), "url")
@@ -150,7 +152,7 @@ func (c *Content) readSkillItem(skill jsondoc.Value) *Link {
 		}
 		c.add(fault.Sayf("The index's item %s has %s.", text.Quote(name), text.List(flaws)))
 	}
-	if link.Text() == "" || unusable != nil || mediaType == "" && kind.Exists() {
+	if unusable || mediaType == "" && kind.Exists() {
 		return nil
 	}
 	return &Link{

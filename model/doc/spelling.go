@@ -23,20 +23,20 @@ func syntaxFault(e *jsondoc.SyntaxError) rules.Fault {
 
 // addSpelling adds the faults that lie in how the JSON was written down.
 func (c *Content) addSpelling(tree *jsondoc.Tree, marked bool) {
+	add := func(f rules.Fault) { c.extras.Edit().spelling = append(c.Spelling(), f) }
 	for _, slip := range tree.Slips {
 		mend := jsondoc.Edit{Op: jsondoc.Mend, At: slip.At, Name: string(slip.Slip)}
-		c.extras.Edit().spelling = append(c.Spelling(),
-			syntaxFault(slip).Editing(mend).SafeIf(slip.Slip != jsondoc.Comment))
+		add(syntaxFault(slip).Editing(mend).SafeIf(slip.Slip != jsondoc.Comment))
 		c.extras.Edit().keys = nil // no client gets a key out of it
 	}
 	if marked {
-		c.extras.Edit().spelling = append(c.Spelling(), rules.ByteOrderMark.At(jsondoc.Start, "byte-order mark").
+		add(rules.ByteOrderMark.At(jsondoc.Start, "byte-order mark").
 			Sayf("The file starts with a byte-order mark, which many JSON parsers refuse.").
 			Fixf("Save it as UTF-8 without a BOM.").
 			Splicing(jsondoc.Span{}).Safely()) // the decoded text is right as it is
 	}
 	if e := tree.BadEncoding(); e != nil {
-		c.extras.Edit().spelling = append(c.Spelling(), syntaxFault(e).Of("encoding"))
+		add(syntaxFault(e).Of("encoding"))
 	}
 	for _, repeat := range tree.Duplicates {
 		name := text.Quote(repeat.Name())
@@ -48,7 +48,7 @@ func (c *Content) addSpelling(tree *jsondoc.Tree, marked bool) {
 		if entry := c.Catalog.entryAround(fault.At.Offset); entry != nil {
 			entry.add(fault)
 		} else {
-			c.extras.Edit().spelling = append(c.Spelling(), fault)
+			add(fault)
 		}
 	}
 }

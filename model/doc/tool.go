@@ -27,6 +27,11 @@ func ReadTool(tool jsondoc.Value) Item {
 	return item
 }
 
+// ToolTitle returns a tool's name for people, or "".
+func ToolTitle(tool jsondoc.Value) string {
+	return cmp.Or(tool.Get("title").Text(), tool.Get("annotations").Get("title").Text())
+}
+
 // InputSchema returns what says which parameters a tool takes, under any name that cards give it.
 func InputSchema(tool jsondoc.Value) jsondoc.Value {
 	return tool.First("inputSchema", "input_schema", "parameters", "arguments", "params", "args", "input", "inputs")

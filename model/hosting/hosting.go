@@ -80,10 +80,7 @@ func Advice(d *model.Document, s Serving) string {
 	case d.Platform == model.S3:
 		return s3(decoded, s)
 	case d.Platform == model.Vercel:
-		headers := strings.TrimSuffix(lines(changes, `  {"key": "%s", "value": "%s"},`), ",")
-		source := jsondoc.Quote(vercelSigns.ReplaceAllString(escaped, `\$0`))
-		return fmt.Sprintf("On Vercel, add this once to \"headers\" in vercel.json:\n"+
-			"{\"source\": %s, \"headers\": [%s\n]}", source, headers)
+		return "On Vercel, add this once to \"headers\" in vercel.json:\n" + sourceRule(escaped, changes, "")
 	case strings.Contains(escaped, ":"): // which _headers takes for a placeholder
 	case d.Platform == model.Netlify:
 		return "On Netlify, add this once to _headers. That does not reach functions, which set their own.\n" +
@@ -102,6 +99,13 @@ func CORSAdvice(d *model.Document, s Serving) string {
 		return "The fix for served-type on this path does this too. It sends:" + lines(s.CORS, "%s: %s")
 	}
 	return Advice(d, s)
+}
+
+// sourceRule is one path's headers, in the form that Vercel and Next.js share.
+func sourceRule(escaped string, headers []Header, indent string) string {
+	source := jsondoc.Quote(vercelSigns.ReplaceAllString(escaped, `\$0`))
+	list := strings.TrimSuffix(lines(headers, indent+`  {"key": "%s", "value": "%s"},`), ",")
+	return indent + `{"source": ` + source + `, "headers": [` + list + "\n" + indent + "]}"
 }
 
 // nginx says all that the path needs, since it gets nothing more from the location that serves it today.

@@ -142,13 +142,9 @@ func forHeadersFile(paths []Path) string {
 	return each(paths, "\n", func(p Path) string { return p.Escaped + lines(p.Headers, "  %s: %s") })
 }
 
-// sourceList is the list that Vercel and Next.js share.
 func sourceList(paths []Path) string {
-	return "[\n" + each(paths, ",\n", func(p Path) string {
-		headers := strings.TrimSuffix(lines(p.Headers, `      {"key": "%s", "value": "%s"},`), ",")
-		return `    {"source": ` + jsondoc.Quote(vercelSigns.ReplaceAllString(p.Escaped, `\$0`)) + `, "headers": [` +
-			headers + "\n    ]}"
-	}) + "\n  ]"
+	rules := each(paths, ",\n", func(p Path) string { return sourceRule(p.Escaped, p.Headers, "    ") })
+	return "[\n" + rules + "\n  ]"
 }
 
 func forVercel(paths []Path) string { return "{\n  \"headers\": " + sourceList(paths) + "\n}" }

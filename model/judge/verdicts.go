@@ -20,9 +20,12 @@ type reader struct {
 	finds       func(model.Find) bool
 }
 
-func atAICatalogPath(f model.Find) bool {
-	return f.Lookup.Route == model.WellKnown && !f.Lookup.Below && strings.HasSuffix(f.Ref.URL, model.AICatalogPath)
+// atOrigin reports whether a find is at one of the origin's own well-known paths.
+func atOrigin(f model.Find, path string) bool {
+	return f.Lookup.Route == model.WellKnown && !f.Lookup.Below && strings.HasSuffix(f.Ref.URL, path)
 }
+
+func atAICatalogPath(f model.Find) bool { return atOrigin(f, model.AICatalogPath) }
 
 var readers = []reader{
 	{"ai-catalog", "a client of the AI Catalog specification", rules.AICatalog,
@@ -109,9 +112,8 @@ func (r reader) verdict(t *tree.Tree) (best model.Result, reasons []string) {
 
 // mustRead reports whether a root is the one at which the reader stops: ARD need not look past ard.json.
 func (r reader) mustRead(root *tree.Root) bool {
-	return r.bit == rules.ARD && slices.ContainsFunc(root.Routes, func(f model.Find) bool {
-		return f.Lookup.Route == model.WellKnown && !f.Lookup.Below && strings.HasSuffix(f.Ref.URL, model.ARDPath)
-	})
+	atARDPath := func(f model.Find) bool { return atOrigin(f, model.ARDPath) }
+	return r.bit == rules.ARD && slices.ContainsFunc(root.Routes, atARDPath)
 }
 
 // accepts judges a root that the reader would find.

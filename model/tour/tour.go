@@ -63,11 +63,19 @@ func theCall(n *model.Node) Step {
 			" in plain words. The other answers, asks back, or starts a task."
 	}
 	s.Text += " You can do the same in the console, where nothing is sent until you send it."
-	if n.ItemCount() > 0 && n.Item(0).Raw != nil {
-		s.Example = new(new(about.Describer).Item(n, 0))
-	}
+	s.Example = firstItem(n)
 	return s
 }
+
+// firstItem describes a node's first item, or returns nil if it has no definition to show.
+func firstItem(n *model.Node) *about.Thing {
+	if n.ItemCount() == 0 || n.Item(0).Raw == nil {
+		return nil
+	}
+	return new(new(about.Describer).Item(n, 0))
+}
+
+func someItems(n *model.Node) []about.List { return (&about.Describer{Most: 8}).Items(n) }
 
 func start(r *model.Report) Step {
 	s := Step{Title: "A name, and nothing else"}
@@ -127,7 +135,7 @@ func catalog(root *model.Node) Step {
 }
 
 func nested(n *model.Node) Step {
-	s := Step{Title: "A catalog in the catalog", Node: n, Things: (&about.Describer{Most: 8}).Items(n)}
+	s := Step{Title: "A catalog in the catalog", Node: n, Things: someItems(n)}
 	s.Text = "The entry " + text.Quote(n.Name) +
 		" is itself a catalog, so the agent reads on. That lets each team, or each partner, keep a list of its own."
 	return s
@@ -174,13 +182,8 @@ func resource(n *model.Node) (steps []Step) {
 	if n.Kind != doc.KindEndpoint {
 		steps = append(steps, card)
 	}
-	items := Step{
-		Title: "Its " + strings.TrimPrefix(text.Count(2, n.Kind.ItemNoun()), "2 "), Node: n,
-		Things: (&about.Describer{Most: 8}).Items(n),
-	}
-	if n.ItemCount() > 0 && n.Item(0).Raw != nil {
-		items.Example = new(new(about.Describer).Item(n, 0))
-	}
+	plural := strings.TrimPrefix(text.Count(2, n.Kind.ItemNoun()), "2 ")
+	items := Step{Title: "Its " + plural, Node: n, Things: someItems(n), Example: firstItem(n)}
 	switch {
 	case n.LiveServer() != nil:
 		items.Text = "The agent connects, and the running server lists its tools. " +

@@ -75,9 +75,7 @@ func (t *Tree) claim(n *model.Node, expanded map[string]*model.Node) bool {
 }
 
 // IsWellKnownCatalog reports whether a path is one at which a catalog is looked for.
-func IsWellKnownCatalog(path string) bool {
-	return strings.HasSuffix(path, model.AICatalogPath) || strings.HasSuffix(path, model.ARDPath)
-}
+func IsWellKnownCatalog(path string) bool { return doc.KindAt(path) == doc.KindCatalog }
 
 // IsStrangers reports whether a document is of another registrable domain, before and after its redirects.
 func (t *Tree) IsStrangers(d *model.Document) bool {
@@ -200,7 +198,7 @@ func (t *Tree) unasked(ref model.Ref) (model.State, string) {
 	case t.Ended.Interrupted:
 		return model.Skipped, "interrupted"
 	}
-	return model.Skipped, "over the limit"
+	return model.Skipped, overTheLimit
 }
 
 // addUnlistedCards gives a node to each card that discovery found and no entry lists.
