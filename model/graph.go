@@ -143,17 +143,6 @@ func (e Tried) Card() Ref {
 	}
 }
 
-// Search is what a registry has answered to a query so far.
-type Search struct {
-	Query   string
-	Pages   []*Document // each with its results as a catalog
-	Results []doc.Result
-	More    bool // there is another page
-	Cut     bool // there is, but it is past the limit
-	Pending bool
-	Problem string
-}
-
 // Searched is the start or the end of a search.
 type Searched struct {
 	Endpoint string

@@ -131,13 +131,6 @@ func (s *Step) FollowedByClients() bool {
 	return !slices.ContainsFunc(s.Hops(), func(hop *Response) bool { return !hop.RedirectsSafely() })
 }
 
-// RedirectsSafely reports whether a redirect keeps both the method and the origin.
-func (r *Response) RedirectsSafely() bool {
-	next, _ := address.Resolve(r.URL, r.Location())
-	keepsMethod := r.Status == http.StatusTemporaryRedirect || r.Status == http.StatusPermanentRedirect
-	return keepsMethod && address.Origin(next) == address.Origin(r.URL)
-}
-
 var scope = regexp.MustCompile(`(?i)(?:^|[\s,])scope\s*=\s*(?:"([^"]+)"|([^\s,"]+))`)
 
 // NamedScope returns the scope that a challenge asks for, or "".

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
 )
 
@@ -78,26 +77,4 @@ func (q Query) Matcher() func(Haystack) bool {
 		}
 		return true
 	}
-}
-
-// Matches is the answer to a search.
-type Matches struct {
-	Results  []doc.Result
-	Why      []string // what matched, by result, if the site's own entries were searched
-	Asked    []string // the registries; none if the site's own entries were searched
-	Cut      bool     // there are more than the limit
-	Problems []string
-}
-
-// SearchEndpoint returns the URL at which the registry with the given base is searched.
-func SearchEndpoint(base string) string {
-	path, query, hasQuery := strings.Cut(base, "?")
-	path = strings.TrimRight(path, "/")
-	if !strings.HasSuffix(address.Path(path), "/search") {
-		path += "/search"
-	}
-	if hasQuery {
-		path += "?" + query
-	}
-	return path
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
-	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/trust"
 )
 
@@ -75,6 +74,13 @@ func (r *Response) Redirects() bool {
 	return r.Failure == nil && r.Status/100 == 3 && r.Location() != ""
 }
 
+// RedirectsSafely reports whether a redirect keeps both the method and the origin.
+func (r *Response) RedirectsSafely() bool {
+	next, _ := address.Resolve(r.URL, r.Location())
+	keepsMethod := r.Status == http.StatusTemporaryRedirect || r.Status == http.StatusPermanentRedirect
+	return keepsMethod && address.Origin(next) == address.Origin(r.URL)
+}
+
 // Absent reports whether the server, or the folder, says that there is no such document.
 func (r *Response) Absent() bool {
 	return r.Failure == nil && (r.Status == http.StatusNotFound || r.Status == http.StatusGone)
@@ -113,15 +119,6 @@ func (r *Response) Unanswered() bool {
 		r.Failed(RateLimited) || r.Failed(NotAsked) || r.Failed(OurNetwork)
 }
 
-// Satisfies reports whether enough of the body was read for a want.
-func (r *Response) Satisfies(w Want) bool {
-	if !r.OK() {
-		return true
-	}
-	return (!r.Cut || r.Want.Bytes >= w.Bytes) && w.Hashes&^(r.Want.Hashes|r.Sums.Algorithms()) == 0 &&
-		(!w.Text || r.Want.Text)
-}
-
 // Cause is why a request has no answer.
 type Cause uint8
 
@@ -157,43 +154,3 @@ type Failure struct {
 }
 
 func (f *Failure) Error() string { return f.Detail }
-
-// Want says how to ask for a document and how much of it to read.
-type Want struct {
-	Type   doc.MediaType
-	Bytes  int64
-	Hashes trust.Algorithms
-	Text   bool // keep the text, for discovery to search
-}
-
-// WantType returns what reading a document of the given type takes.
-func WantType(t doc.MediaType) Want {
-	if t == "" {
-		return Want{Bytes: doc.KindCatalog.Limit()}
-	}
-	return Want{Type: t, Bytes: doc.MediaType(t.Meant()).Kind().Limit()}
-}
-
-// WantEntry returns what checking an entry's document takes.
-func WantEntry(e *doc.Entry) Want {
-	w := WantType(e.Type)
-	w.Hashes, w.Bytes = e.Hashes(), max(w.Bytes, doc.KindNamed(address.Path(e.URL)).Limit())
-	return w
-}
-
-// WantSkill returns what checking a skill in an index takes.
-func WantSkill(link *doc.Link) Want {
-	return Want{Type: "text/markdown", Bytes: doc.KindSkill.Limit(), Hashes: link.Digest.Algorithm()}
-}
-
-// WantKeys is what reading a DID document or a JWK Set takes.
-var WantKeys = Want{Type: "application/json", Bytes: limits.PageBytes}
-
-// With returns a want that serves both.
-func (w Want) With(other Want) Want {
-	if other.Bytes > w.Bytes {
-		w.Type, w.Bytes = other.Type, other.Bytes
-	}
-	w.Hashes, w.Text = w.Hashes|other.Hashes, w.Text || other.Text
-	return w
-}

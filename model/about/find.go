@@ -56,7 +56,7 @@ func Server(r *model.Report, name string) (*model.Node, error) {
 	case 1:
 		return servers[0].Node, nil
 	}
-	return nil, several("--client fits", servers)
+	return nil, ambiguous("--client fits", servers)
 }
 
 func lastPart(identifier string) string { return identifier[strings.LastIndexAny(identifier, ":/")+1:] }
@@ -117,7 +117,7 @@ func Find(r *model.Report, name string) (model.Spot, error) {
 	case len(exact) == 1:
 		return exact[0], nil
 	case exact != nil:
-		return model.Spot{}, several(text.Quote(name)+" fits", exact)
+		return model.Spot{}, ambiguous(text.Quote(name)+" fits", exact)
 	case found && near != "":
 		return model.Spot{}, fmt.Errorf("nothing is named %s; did you mean %s?", text.Quote(name), text.Quote(near))
 	case slices.ContainsFunc(r.Nodes, awaitsProbe):
@@ -132,7 +132,7 @@ func awaitsProbe(n *model.Node) bool {
 	return n.Kind == doc.KindServerCard && n.Probed() == nil && n.ProbeRefs() != nil
 }
 
-func several(lead string, spots []model.Spot) error {
+func ambiguous(lead string, spots []model.Spot) error {
 	var choices []string
 	for _, s := range spots[:min(len(spots), 10)] {
 		choices = append(choices, names(s)[0])

@@ -7,8 +7,6 @@ import (
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
-	"github.com/cardwalk/cardwalk/model/jsondoc"
-	"github.com/cardwalk/cardwalk/model/limits"
 	"github.com/cardwalk/cardwalk/model/rules"
 	"github.com/cardwalk/cardwalk/model/schema"
 )
@@ -51,7 +49,7 @@ func itemFindings(n *model.Node, index int) (found []*model.Finding) {
 func (d *Describer) Item(n *model.Node, index int) Thing {
 	item, t := n.Item(index), BriefItem(n, index)
 	if item.Sort != doc.Tool {
-		t = other(item.Item)
+		t = otherOffer(item.Item)
 		t.Of, t.Traits = n.Name, append([]string{t.Kind}, t.Traits...)
 		return t
 	}
@@ -96,8 +94,8 @@ func (d *Describer) Item(n *model.Node, index int) Thing {
 	return t
 }
 
-// other describes a prompt, a resource or a template.
-func other(item doc.Item) Thing {
+// otherOffer describes a prompt, a resource or a template.
+func otherOffer(item doc.Item) Thing {
 	v := doc.ParseRaw(item.Raw)
 	return Thing{
 		Name: item.Name, Kind: item.Sort.String(), Description: item.Description, Definition: asServed(item.Raw),
@@ -112,60 +110,4 @@ func linkedSkill(n *model.Node, index int) *doc.Content {
 		return d.Read(doc.KindSkill)
 	}
 	return nil
-}
-
-// operation adds an operation's parameters and answers, and returns it.
-func (d *Describer) operation(t *Thing, api *doc.Content) jsondoc.Value {
-	if d.parsed != api {
-		d.parsed, d.root = api, api.Tree()
-	}
-	method, route, _ := strings.Cut(t.Name, " ")
-	path, r := d.root.Get("paths").Get(route), schema.In(d.root)
-	operation := path.Get(strings.ToLower(method))
-	t.Definition = asServed(operation.Raw())
-	if more := operation.Get("description").Text(); more != t.Description {
-		t.Markdown = more
-	}
-	if operation.Get("deprecated").True() {
-		t.Traits = append(t.Traits, "deprecated")
-	}
-	// field reads a parameter, a body or an answer, each of which keeps its schema in a place of its own.
-	field := func(name string, v jsondoc.Value) schema.Field {
-		value, where := cmp.Or(v.Get("schema"), v), v.Get("in").Text()
-		for media := range v.Get("content").Members() {
-			value, where = media.Get("schema"), media.Name()
-			break
-		}
-		f := r.Field(name, value)
-		if value == v && !v.Has("type") {
-			f.Type = ""
-		}
-		f.Required, f.Description = v.Get("required").True(), cmp.Or(v.Get("description").Text(), f.Description)
-		if where != "" {
-			f.Limits = strings.TrimSuffix("in "+where+", "+f.Limits, ", ")
-		}
-		return f
-	}
-	for _, holder := range []jsondoc.Value{path, operation} {
-		for written := range holder.Get("parameters").Elements() {
-			v := r.Resolve(written)
-			f := field(cmp.Or(v.Get("name").Text(), written.Get("$ref").Text()), v)
-			if holder == operation { // its own takes the place of the path's
-				t.Parameters = slices.DeleteFunc(t.Parameters, func(shared schema.Field) bool {
-					return shared.Name == f.Name
-				})
-			}
-			if len(t.Parameters) == limits.Items {
-				break
-			}
-			t.Parameters = append(t.Parameters, f)
-		}
-	}
-	if body := operation.Get("requestBody"); body.Exists() {
-		t.Parameters = append(t.Parameters, field("(body)", r.Resolve(body)))
-	}
-	for answer := range operation.Get("responses").Members() {
-		t.Returns = append(t.Returns, field(answer.Name(), r.Resolve(answer)))
-	}
-	return operation
 }

@@ -128,7 +128,7 @@ func (d *Describer) Items(n *model.Node) []List {
 
 func (d *Describer) offers(s *doc.Server) []List {
 	list := func(noun string, items []doc.Item) []List {
-		return d.list(noun, len(items), func(i int) Thing { return other(items[i]) })
+		return d.list(noun, len(items), func(i int) Thing { return otherOffer(items[i]) })
 	}
 	lists := slices.Concat(list("prompt", s.Prompts), list("resource", s.Resources),
 		list("resource template", s.Templates))

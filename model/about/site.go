@@ -80,7 +80,7 @@ func (d *Describer) Site(r *model.Report, o Overview) Thing {
 	}
 	var all facts
 	all.add("site offers", o.Offers...)
-	all = append(all, trouble(r))
+	all = append(all, problems(r))
 	if root.Kind == doc.KindCatalog {
 		all.add("publisher", cmp.Or(root.Identifier(), root.Content.Name))
 	}
@@ -117,8 +117,8 @@ func Whole(r *model.Report) Thing {
 	return t
 }
 
-// trouble says in one line what is wrong with a site.
-func trouble(r *model.Report) Fact {
+// problems says in one line what is wrong with a site.
+func problems(r *model.Report) Fact {
 	fact := Fact{Label: "problems", Value: "none"}
 	var worst []string
 	for _, g := range slices.SortedStableFunc(slices.Values(r.Groups), func(a, b model.Group) int {

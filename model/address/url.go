@@ -55,7 +55,7 @@ func Parse(link string) (*url.URL, error) {
 		host = "[" + host + "]"
 	}
 	u.Host = host
-	if port != "" && port != DefaultPort(u.Scheme) {
+	if port != "" && port != defaultPort(u.Scheme) {
 		u.Host += ":" + port
 	}
 	if u.Path == "" {
@@ -85,8 +85,8 @@ func IsPlain(link string) bool {
 	return true
 }
 
-// DefaultPort returns the port of an http or https URL that names none.
-func DefaultPort(scheme string) string {
+// defaultPort returns the port of an http or https URL that names none.
+func defaultPort(scheme string) string {
 	if scheme == "http" {
 		return "80"
 	}

@@ -41,7 +41,7 @@ type known struct {
 	Fingerprint string `json:"fingerprint"`
 }
 
-func (k known) mark() model.Fingerprint {
+func (k known) fingerprint() model.Fingerprint {
 	return model.Fingerprint{Rule: k.Rule, Variant: k.Variant, Path: k.Path, Member: k.Member}
 }
 
@@ -153,7 +153,7 @@ func (b *Baseline) For(site model.Site) Allowance {
 	a := Allowance{}
 	for _, k := range b.findings {
 		if k.Site == "" || k.Site == siteOf(site) {
-			a[allowed{k.mark(), k.Severity}] += max(1, k.Count)
+			a[allowed{k.fingerprint(), k.Severity}] += max(1, k.Count)
 		}
 	}
 	return a
@@ -164,9 +164,9 @@ func (a Allowance) Take(f *model.Finding) bool {
 	if len(a) == 0 {
 		return false
 	}
-	mark := f.Fingerprint()
+	fingerprint := f.Fingerprint()
 	for severity := f.Severity; severity <= rules.Error; severity++ {
-		if key := (allowed{mark, severity.String()}); a[key] > 0 {
+		if key := (allowed{fingerprint, severity.String()}); a[key] > 0 {
 			a[key]--
 			return true
 		}

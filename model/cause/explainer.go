@@ -52,9 +52,9 @@ func (x *Explainer) IsStaging(host string) bool {
 	return is
 }
 
-// OurOwn returns a sign that our own network has failed, or nil.
-func (x *Explainer) OurOwn() (sign *model.Failure) {
-	weigh := func(r *model.Response) {
+// NetworkFailure returns a sign that our own network has failed, or nil.
+func (x *Explainer) NetworkFailure() (sign *model.Failure) {
+	consider := func(r *model.Response) {
 		if r == nil || !r.Failed(model.OurNetwork) && (!r.Failed(model.LookupFailed) || x.traffic().reached) {
 			return
 		}
@@ -63,11 +63,11 @@ func (x *Explainer) OurOwn() (sign *model.Failure) {
 		}
 	}
 	for _, d := range x.graph.Documents {
-		weigh(d.Response)
+		consider(d.Response)
 	}
 	for _, p := range x.graph.Probes {
 		for _, step := range p.Steps {
-			weigh(step.Response)
+			consider(step.Response)
 		}
 	}
 	return sign

@@ -80,7 +80,7 @@ func (out *Findings) record(f *model.Finding, terms model.Terms) {
 	if f.Severity == rules.Silent {
 		return
 	}
-	f.Hint = out.filled(f.In, f.Hint)
+	f.Hint = out.fillIn(f.In, f.Hint)
 	out.completeFix(f)
 	out.All = append(out.All, Placed{f, f.Node})
 }

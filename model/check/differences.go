@@ -20,12 +20,12 @@ func differingRoots(t *tree.Tree, out *Findings) {
 		case first == nil:
 			first = r
 		default:
-			compare(out, first, r)
+			compareRoots(out, first, r)
 		}
 	}
 }
 
-func compare(out *Findings, first, r *tree.Root) {
+func compareRoots(out *Findings, first, r *tree.Root) {
 	var clauses []string
 	for _, pair := range [][2]*tree.Root{{r, first}, {first, r}} {
 		// A page carries the entries that concern it, not all of them.

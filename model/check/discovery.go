@@ -28,7 +28,7 @@ func discovery(t *tree.Tree, out *Findings) {
 		emptyPaths(t, out)
 	case obstacle != nil:
 		url := cmp.Or(f.Document.Path, f.Ref.URL)
-		out.onSite(url, obstructed(t, f, url, obstacle))
+		out.onSite(url, obstacleFault(t, f, url, obstacle))
 	case !pointed:
 		out.onSite(siteName(t), noCatalog(t))
 	}
@@ -80,7 +80,7 @@ func pointersTo(t *tree.Tree, url string) (pointers []string) {
 	return pointers
 }
 
-func obstructed(t *tree.Tree, f model.Find, url string, m *cause.Miss) rules.Fault {
+func obstacleFault(t *tree.Tree, f model.Find, url string, m *cause.Miss) rules.Fault {
 	hint := cmp.Or(m.Hint, cause.CheckOurNetwork)
 	switch {
 	case m.Rule == rules.PrivateAddress && len(f.Document.Hops()) > 0:

@@ -15,7 +15,7 @@ import (
 )
 
 func digests(t *tree.Tree, out *Findings) {
-	for _, claim := range t.Digests {
+	for _, claim := range t.BadDigests {
 		out.inEntry(claim.Node, wrongDigest(claim.Claimed, claim.Actual, claim.At, "The document"))
 	}
 }
@@ -35,23 +35,23 @@ func wrongDigest(claimed, actual trust.Digest, at jsondoc.Place, what string) ru
 
 func signatures(t *tree.Tree, out *Findings) {
 	ofCard := map[*model.Node][]Placed{}
-	for _, seal := range t.Seals {
-		fault := rules.UnverifiedSignature.At(seal.At, "signature not verified").
+	for _, s := range t.BadSignatures {
+		fault := rules.UnverifiedSignature.At(s.At, "signature not verified").
 			Fixf("Publish the key where the signature says it is, or sign in a form that clients can check.")
-		if seal.Outcome == trust.Failed {
-			fault = rules.BadSignature.At(seal.At, "bad signature").
+		if s.Outcome == trust.Failed {
+			fault = rules.BadSignature.At(s.At, "bad signature").
 				Fixf("Sign it again as it now stands, with the published key; or remove the signature.")
 		}
-		fault.Hint = cmp.Or(seal.Fix, fault.Hint)
-		if seal.Outweighed {
+		fault.Hint = cmp.Or(s.Fix, fault.Hint)
+		if s.Outweighed {
 			fault = fault.As(rules.Note)
 		}
-		out.add(seal.Node, seal.In, seal.Terms, fault.In(seal.Signer).Sayf("The signature %s.", seal.Reason))
-		if c := seal.Node.Content; c != nil && slices.Contains(c.Signatures(), seal.Signature) {
-			ofCard[seal.Node] = append(ofCard[seal.Node], out.All[len(out.All)-1])
+		out.add(s.Node, s.In, s.Terms, fault.In(s.Signer).Sayf("The signature %s.", s.Reason))
+		if c := s.Node.Content; c != nil && slices.Contains(c.Signatures(), s.Signature) {
+			ofCard[s.Node] = append(ofCard[s.Node], out.All[len(out.All)-1])
 		}
 	}
-	for _, pair := range t.SameSeals {
+	for _, pair := range t.SameSignatures {
 		out.share(pair[1], ofCard[pair[0]])
 	}
 }
@@ -62,7 +62,7 @@ func identities(t *tree.Tree, out *Findings) {
 		ref, named := model.HostDID(r.Document, r.Content)
 		d := t.Fetched(ref, model.WantKeys)
 		if !named || !r.IsCatalog() || d == nil ||
-			slices.ContainsFunc(t.Seals, func(s tree.Seal) bool { return s.KeyURL == ref.URL }) {
+			slices.ContainsFunc(t.BadSignatures, func(s tree.CheckedSignature) bool { return s.KeyURL == ref.URL }) {
 			continue
 		}
 		why := "it is no DID document"

@@ -33,30 +33,30 @@ func foldTwins(t *tree.Tree, all []Placed) []Placed {
 	return kept
 }
 
-func markOf(f *model.Finding) model.Fingerprint {
-	mark := f.Fingerprint()
+func twinKey(f *model.Finding) model.Fingerprint {
+	key := f.Fingerprint()
 	if f.Variant == doc.NoName { // its rule depends on the specification
-		mark.Rule = ""
+		key.Rule = ""
 	}
-	return mark
+	return key
 }
 
 // foldInto returns those of a hidden node's findings that the shown node does not have.
 func foldInto(shown *model.Node, own []*model.Finding, hidden []Placed) (added []Placed) {
 	alike := map[model.Fingerprint][]*model.Finding{}
 	for _, f := range own {
-		mark := markOf(f)
-		alike[mark] = append(alike[mark], f)
+		key := twinKey(f)
+		alike[key] = append(alike[key], f)
 	}
 	for _, f := range hidden {
 		f.Node, f.On = shown, shown
-		mark := markOf(f.Finding)
-		same := alike[mark]
+		key := twinKey(f.Finding)
+		same := alike[key]
 		if len(same) == 0 {
 			added = append(added, f)
 			continue
 		}
-		alike[mark] = same[1:]
+		alike[key] = same[1:]
 		if f.Severity > same[0].Severity {
 			*same[0], *f.Finding = *f.Finding, *same[0]
 		}

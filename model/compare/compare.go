@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
-	"github.com/cardwalk/cardwalk/model/address"
 	"github.com/cardwalk/cardwalk/model/doc"
 )
 
@@ -126,32 +125,7 @@ func (n *notes) breaks() bool {
 	return slices.ContainsFunc(n.changes, func(c Change) bool { return c.Level == Breaking })
 }
 
-// set spells a list whose order means nothing.
-func set(values []string) string {
+// sortedList spells a list whose order means nothing.
+func sortedList(values []string) string {
 	return strings.Join(slices.Compact(slices.Sorted(slices.Values(values))), ", ")
-}
-
-// links is the prefixes under which either side keeps its own documents, the longest first.
-type links []string
-
-func linksOf(reports ...*model.Report) (all links) {
-	for _, r := range reports {
-		all = append(all, address.Origin(r.URL)+"/", r.Origin)
-		if len(r.Roots) > 0 && r.Roots[0].Document != nil {
-			all = append(all, address.Origin(r.Roots[0].Document.URL)+"/")
-		}
-	}
-	all = slices.DeleteFunc(all, func(prefix string) bool { return len(prefix) < 2 })
-	slices.SortFunc(all, func(a, b string) int { return len(b) - len(a) })
-	return all
-}
-
-// plain returns a link under a side's own origin as its path, and any other as it is.
-func (all links) plain(url string) string {
-	for _, prefix := range all {
-		if rest, own := strings.CutPrefix(url, prefix); own {
-			return "/" + rest
-		}
-	}
-	return url
 }

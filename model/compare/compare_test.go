@@ -16,12 +16,12 @@ func FuzzTools(f *testing.F) {
 	f.Fuzz(func(t *testing.T, a, b string) {
 		tool := func(written string) held { return held{Item: doc.ReadTool(doc.ParseRaw([]byte(written)))} }
 		n := &notes{}
-		links{}.item(n, true, tool(a), tool(b))
+		new(comparer).item(n, true, tool(a), tool(b))
 		for _, c := range n.changes {
 			c.Words()
 		}
 		same := &notes{}
-		links{}.item(same, true, tool(a), tool(" "+strings.Replace(a, "{", "{ ", 1)))
+		new(comparer).item(same, true, tool(a), tool(" "+strings.Replace(a, "{", "{ ", 1)))
 		for _, c := range same.changes {
 			if c.Level != Unknown && strings.HasPrefix(a, "{") {
 				t.Fatalf("a tool differs from itself: %+v", c)

@@ -59,7 +59,7 @@ func signedIn(n *model.Node) bool {
 	return n.LiveServer() != nil && n.LiveServer().SignedIn()
 }
 
-func (l links) items(before, after *model.Node) (changes []Change) {
+func (c *comparer) items(before, after *model.Node) (changes []Change) {
 	live := before.LiveServer() != nil && after.LiveServer() != nil
 	if !live && before.Linked() == nil && before.Content.Raw != nil &&
 		bytes.Equal(before.Content.Raw, after.Content.Raw) {
@@ -79,7 +79,7 @@ func (l links) items(before, after *model.Node) (changes []Change) {
 		n := &notes{item: cmp.Or(old.Name, key.name)}
 		switch fresh, stays := is.items[key]; {
 		case stays:
-			l.item(n, before.Kind == after.Kind, old, fresh)
+			c.item(n, before.Kind == after.Kind, old, fresh)
 		case is.complete:
 			n.add(Breaking, "the "+noun(key)+" is gone", "", "")
 		default:
@@ -88,27 +88,27 @@ func (l links) items(before, after *model.Node) (changes []Change) {
 		changes = append(changes, n.changes...)
 	}
 	for key, fresh := range is.items {
-		c := Change{
+		change := Change{
 			Level: Added, Item: cmp.Or(fresh.Name, key.name), What: "the " + noun(key) + " is new",
 			New: fresh.Description, Prose: true,
 		}
 		if !was.complete {
-			c.Level, c.What = Unknown, "the "+noun(key)+" may have been there before: the old side has no whole list"
+			change.Level, change.What = Unknown, "the "+noun(key)+" may have been there before: the old side has no whole list"
 		}
 		if _, stays := was.items[key]; !stays {
-			changes = append(changes, c)
+			changes = append(changes, change)
 		}
 	}
 	return changes
 }
 
 // item compares two items. alike says that both come from one kind of source, and so have the same members.
-func (l links) item(n *notes, alike bool, old, fresh held) {
+func (c *comparer) item(n *notes, alike bool, old, fresh held) {
 	n.prose("its description", old.Description, fresh.Description)
 	before, after := doc.ParseRaw(old.Raw), doc.ParseRaw(fresh.Raw)
 	switch {
 	case old.operation.own.Exists():
-		l.operation(n, old.operation, fresh.operation)
+		c.operation(n, old.operation, fresh.operation)
 		return
 	case old.Link != nil:
 		linked(n, old.linked, fresh.linked)
@@ -134,7 +134,7 @@ func (l links) item(n *notes, alike bool, old, fresh held) {
 	if old.Effect != fresh.Effect || doc.ToolTitle(before) != doc.ToolTitle(after) {
 		done = append(done, "annotations")
 	}
-	l.rest(n, before, after, done...)
+	c.rest(n, before, after, done...)
 	n.newWords(before, after) // a model reads all of it
 }
 

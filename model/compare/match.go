@@ -14,13 +14,21 @@ import (
 type matching struct {
 	top  []*Row
 	rows map[*model.Node]*Row
-	// What keeps all that a side seems to lack from being known: a catalog that it alone lists, and that was not read.
-	veiled map[bool]*model.Node   // by whether it is the new side
-	sides  map[bool]*model.Report // likewise
+	// Both go by whether it is the new side.
+	sides  map[bool]*model.Report
+	unread map[bool]*model.Node // a catalog that the side alone lists, and that may hold all that it seems to lack
 }
 
 // name is what a resource is known by. Only its key has to agree.
 type name struct{ key, version, link string }
+
+// loosenings leave ever more out of a name.
+var loosenings = []func(name) name{
+	func(n name) name { return n },
+	func(n name) name { return name{key: n.key, version: n.version} },
+	func(n name) name { return name{key: n.key, link: n.link} },
+	func(n name) name { return name{key: n.key} },
+}
 
 func (l links) name(n *model.Node) name {
 	switch {
@@ -51,7 +59,7 @@ func resources(r *model.Report, l links) (nodes []*model.Node) {
 
 func match(before, after *model.Report, l links) *matching {
 	m := &matching{
-		rows: map[*model.Node]*Row{}, veiled: map[bool]*model.Node{},
+		rows: map[*model.Node]*Row{}, unread: map[bool]*model.Node{},
 		sides: map[bool]*model.Report{false: before, true: after},
 	}
 	olds, news := resources(before, l), resources(after, l)
@@ -65,13 +73,8 @@ func match(before, after *model.Report, l links) *matching {
 		m.top = []*Row{{Old: old, New: fresh}}
 		return m
 	}
-	for _, blur := range []func(name) name{
-		func(n name) name { return n },
-		func(n name) name { return name{key: n.key, version: n.version} },
-		func(n name) name { return name{key: n.key, link: n.link} },
-		func(n name) name { return name{key: n.key} },
-	} {
-		m.pair(olds, news, func(n *model.Node) name { return blur(l.name(n)) }, l)
+	for _, loosen := range loosenings {
+		m.pair(olds, news, func(n *model.Node) name { return loosen(l.name(n)) }, l)
 	}
 	for _, n := range news {
 		m.place(n, cmp.Or(m.rows[n], &Row{New: n}))
@@ -111,7 +114,7 @@ func (m *matching) pair(olds, news []*model.Node, nameOf func(*model.Node) name,
 func (m *matching) place(n *model.Node, row *Row) {
 	m.rows[n] = row
 	if (row.Old == nil || row.New == nil) && isUnread(n) && n.State != model.Dead && n.Declared() == doc.KindCatalog {
-		m.veiled[row.New != nil] = n
+		m.unread[row.New != nil] = n
 	}
 	for above := n.Parent; above != nil; above = above.Parent {
 		if parent := m.rows[above]; parent != nil {
@@ -147,8 +150,8 @@ func (m *matching) hiddenBy(row *Row) string {
 			}
 		}
 	}
-	if veiled := m.veiled[isGone]; veiled != nil {
-		return veiled.Name
+	if catalog := m.unread[isGone]; catalog != nil {
+		return catalog.Name
 	}
 	return ""
 }

@@ -31,7 +31,7 @@ func (s schemas) types(path string, was, is *schema.Merged) (shared bool) {
 		// its type goes without saying
 		old = fresh
 	}
-	before, after := cmp.Or(set(old), "any"), cmp.Or(set(fresh), "any")
+	before, after := cmp.Or(sortedList(old), "any"), cmp.Or(sortedList(fresh), "any")
 	switch keeps, kept := covers(fresh, old), covers(old, fresh); {
 	case keeps && kept:
 	case kept:
@@ -49,14 +49,14 @@ func (s schemas) options(path string, was, is []schema.Option) {
 	values := func(options []schema.Option) (all []string, has map[string]bool) {
 		has = map[string]bool{}
 		for _, o := range options {
-			written := normal(doc.ParseRaw([]byte(o.JSON)))
+			written := normalized(doc.ParseRaw([]byte(o.JSON)))
 			all, has[written] = append(all, written), true
 		}
 		return all, has
 	}
 	old, had := values(was)
 	fresh, has := values(is)
-	before, after := cmp.Or(set(old), "any value"), cmp.Or(set(fresh), "any value")
+	before, after := cmp.Or(sortedList(old), "any value"), cmp.Or(sortedList(fresh), "any value")
 	switch {
 	case before == after:
 	case fresh != nil && (old == nil || slices.ContainsFunc(old, func(v string) bool { return !has[v] })):
@@ -91,7 +91,7 @@ func (s schemas) limits(path string, was, is *schema.Merged) {
 			if !v.Exists() || lax {
 				return ""
 			}
-			return normal(v, "description", "title")
+			return normalized(v, "description", "title")
 		}
 		old, fresh := limit(was), limit(is)
 		if old == fresh {

@@ -13,11 +13,11 @@ import (
 	"github.com/cardwalk/cardwalk/model/schema"
 )
 
-func (l links) servers(n *notes, before, after jsondoc.Value) {
+func (c *comparer) servers(n *notes, before, after jsondoc.Value) {
 	list := func(root jsondoc.Value) (all []string) {
 		add := func(url string) {
 			folder := strings.TrimSuffix(url, "/") + "/"
-			all = append(all, strings.TrimSuffix(l.plain(folder), "/"))
+			all = append(all, strings.TrimSuffix(c.plain(folder), "/"))
 		}
 		for server := range root.Get("servers").Elements() {
 			add(server.Get("url").Text())
@@ -29,9 +29,9 @@ func (l links) servers(n *notes, before, after jsondoc.Value) {
 	}
 	was, is := list(before), list(after)
 	if slices.ContainsFunc(was, func(url string) bool { return !slices.Contains(is, url) }) {
-		n.add(Breaking, "its endpoint has changed", set(was), set(is))
-	} else if set(was) != set(is) {
-		n.add(Added, "an endpoint is new", set(was), set(is))
+		n.add(Breaking, "its endpoint has changed", sortedList(was), sortedList(is))
+	} else if sortedList(was) != sortedList(is) {
+		n.add(Added, "an endpoint is new", sortedList(was), sortedList(is))
 	}
 }
 
@@ -104,7 +104,7 @@ func (op operation) bodyTypes() []string {
 	return schema.In(op.api).Resolve(op.own.Get("requestBody")).Get("content").Names()
 }
 
-func (l links) operation(n *notes, was, is operation) {
+func (c *comparer) operation(n *notes, was, is operation) {
 	if was.own.Has("summary") || is.own.Has("summary") {
 		n.prose("its longer description", was.own.Get("description").Text(), is.own.Get("description").Text())
 	}
@@ -113,7 +113,7 @@ func (l links) operation(n *notes, was, is operation) {
 	}
 	if old, fresh := was.bodyTypes(), is.bodyTypes(); fresh != nil &&
 		slices.ContainsFunc(old, func(t string) bool { return !slices.Contains(fresh, t) }) {
-		n.add(Breaking, "the type of its body has changed", set(old), set(fresh))
+		n.add(Breaking, "the type of its body has changed", sortedList(old), sortedList(fresh))
 	}
 	s := newSchemas(n, was.api, is.api, false)
 	s.members("", was.inputs(), is.inputs(), func(path string, old, fresh member) {
@@ -121,6 +121,6 @@ func (l links) operation(n *notes, was, is operation) {
 		s.compare(path, old.schema, fresh.schema)
 	})
 	newSchemas(n, was.api, is.api, true).compare("", was.answer(), is.answer())
-	l.rest(n, was.own, is.own, "summary", "description", "parameters", "requestBody", "responses")
+	c.rest(n, was.own, is.own, "summary", "description", "parameters", "requestBody", "responses")
 	n.newWords(was.own, is.own)
 }

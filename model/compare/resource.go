@@ -2,7 +2,6 @@ package compare
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
@@ -86,9 +85,9 @@ func (c *comparer) entry(n *notes, before, after *model.Node) {
 		}
 		n.add(level, "its link has changed", cmp.Or(before.URL, "inline"), cmp.Or(after.URL, "inline"))
 	}
-	n.value(Changed, "its list of tags", set(was.Tags), set(is.Tags))
-	n.value(Changed, "its list of capabilities", set(was.Capabilities), set(is.Capabilities))
-	n.prose("its list of queries", set(was.Queries), set(is.Queries))
+	n.value(Changed, "its list of tags", sortedList(was.Tags), sortedList(is.Tags))
+	n.value(Changed, "its list of capabilities", sortedList(was.Capabilities), sortedList(is.Capabilities))
+	n.prose("its list of queries", sortedList(was.Queries), sortedList(is.Queries))
 }
 
 func stateOf(n *model.Node) string {
@@ -171,89 +170,5 @@ func summary(n *notes, before, after *model.Node) {
 
 // unordered returns the words of a phrase that lists things.
 func unordered(phrase string) string {
-	return set(strings.FieldsFunc(phrase, func(r rune) bool { return strings.ContainsRune(" ,;()", r) }))
-}
-
-// endpoints reports whether any is gone or new.
-func (c *comparer) endpoints(n *notes, before, after *model.Node) (moved bool) {
-	spell := func(e model.EndpointView) string {
-		return strings.TrimSpace(e.Address() + " " + e.Transport + " " + e.Version)
-	}
-	index := func(node *model.Node) map[string]model.EndpointView {
-		all := map[string]model.EndpointView{}
-		for _, e := range node.Endpoints() {
-			key := c.plain(e.Address()) + " " + doc.TransportKey(e.Transport) + " " + e.Tenant +
-				strconv.FormatBool(e.Ref.Legacy)
-			if node.Kind == doc.KindEndpoint {
-				key = "" // it is what was named, or the entry's link
-			}
-			all[key] = e
-		}
-		return all
-	}
-	olds, news := index(before), index(after)
-	var gone, come []string
-	for key, old := range olds {
-		if fresh, stays := news[key]; stays {
-			liveness(n, old, fresh)
-		} else {
-			gone = append(gone, spell(old))
-		}
-	}
-	for key, fresh := range news {
-		if _, stays := olds[key]; !stays {
-			come = append(come, spell(fresh))
-		}
-	}
-	switch {
-	case gone != nil && come != nil:
-		n.add(Breaking, "its endpoint has changed", set(gone), set(come))
-	case gone != nil:
-		n.add(Breaking, "an endpoint is gone", set(gone), "")
-	case come != nil:
-		n.add(Added, "an endpoint is new", "", set(come))
-	}
-	return gone != nil || come != nil
-}
-
-// health is what a probe has shown.
-type health string
-
-const (
-	unseen health = "not seen"
-	open   health = "alive"
-	locked health = "needs sign-in"
-	dead   health = "dead"
-)
-
-func healthOf(e model.EndpointView) health {
-	switch d := e.Diagnosis; {
-	case d == nil:
-		return unseen
-	case d.Liveness == model.Alive:
-		return open
-	case d.Liveness == model.NeedsSignIn:
-		return locked
-	case d.Obstacle() != nil:
-		return dead
-	}
-	return unseen
-}
-
-func liveness(n *notes, before, after model.EndpointView) {
-	was, is := healthOf(before), healthOf(after)
-	old, fresh := cmp.Or(before.Outcome(), "not probed"), cmp.Or(after.Outcome(), "not probed")
-	switch {
-	case was == is:
-	case was == unseen || is == unseen:
-		n.add(Unknown, "its endpoint could be asked on one side only", old, fresh)
-	case is == dead:
-		n.add(Breaking, "its endpoint is newly dead", old, fresh)
-	case was == dead:
-		n.add(Added, "its endpoint is no longer dead", old, fresh)
-	case was == open && before.Probe.SignedIn() || is == open && after.Probe.SignedIn():
-		n.add(Unknown, "its endpoint was signed in to on one side only", old, fresh)
-	default:
-		n.add(Breaking, "its endpoint's sign-in has changed", string(was), string(is))
-	}
+	return sortedList(strings.FieldsFunc(phrase, func(r rune) bool { return strings.ContainsRune(" ,;()", r) }))
 }

@@ -14,16 +14,16 @@ import (
 
 // What has no rule of its own is compared here, so that no change that a model or a client could read goes unsaid.
 
-// normal spells JSON so that neither its layout nor any order in it shows. It leaves out members of some names.
-func normal(v jsondoc.Value, without ...string) string {
+// normalized spells JSON so that neither its layout nor any order in it shows. It leaves out members of some names.
+func normalized(v jsondoc.Value, without ...string) string {
 	var parts []string
 	for member := range v.Members() {
 		if !slices.Contains(without, member.Name()) {
-			parts = append(parts, jsondoc.Quote(member.Name())+": "+normal(member, without...))
+			parts = append(parts, jsondoc.Quote(member.Name())+": "+normalized(member, without...))
 		}
 	}
 	for element := range v.Elements() {
-		parts = append(parts, normal(element, without...))
+		parts = append(parts, normalized(element, without...))
 	}
 	slices.Sort(parts)
 	switch {
@@ -46,7 +46,7 @@ var signInMembers = []string{
 }
 
 // rest notes the members of two objects that differ, but for those that have been dealt with.
-func (l links) rest(n *notes, before, after jsondoc.Value, done ...string) {
+func (c *comparer) rest(n *notes, before, after jsondoc.Value, done ...string) {
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(append(before.Names(), after.Names()...)))) {
 		was, is := before.Get(name), after.Get(name)
 		if slices.Contains(done, name) || bytes.Equal(was.Raw(), is.Raw()) {
@@ -57,21 +57,12 @@ func (l links) rest(n *notes, before, after jsondoc.Value, done ...string) {
 			without = []string{"name", "title", "version", "description"}
 		}
 		if slices.Contains(signInMembers, name) &&
-			l.within(normal(was, "description")) != l.within(normal(is, "description")) {
-			n.signIn(normal(was, "description"), normal(is, "description"))
-		} else if old, fresh := normal(was, without...), normal(is, without...); l.within(old) != l.within(fresh) {
+			c.within(normalized(was, "description")) != c.within(normalized(is, "description")) {
+			n.signIn(normalized(was, "description"), normalized(is, "description"))
+		} else if old, fresh := normalized(was, without...), normalized(is, without...); c.within(old) != c.within(fresh) {
 			n.prose("its "+text.Quote(name), old, fresh)
 		}
 	}
-}
-
-// within is plain for the links that stand in a text.
-func (l links) within(written string) string {
-	for _, prefix := range l {
-		written = strings.ReplaceAll(strings.ReplaceAll(written, prefix, "/"),
-			strings.TrimSuffix(prefix, "/")+`"`, `/"`)
-	}
-	return written
 }
 
 // signIn notes a change of sign-in, unless one has been noted.
@@ -103,14 +94,14 @@ func (n *notes) newWords(before, after jsondoc.Value) {
 	}
 	if fresh != nil {
 		n.changes = append(n.changes, Change{
-			Level: Changed, Item: n.item, What: "its definition has new words", New: set(fresh), Prose: true,
+			Level: Changed, Item: n.item, What: "its definition has new words", New: sortedList(fresh), Prose: true,
 		})
 	}
 }
 
 // document compares what two documents of one kind say beyond their summaries and items.
 // moved says that their endpoints differ.
-func (l links) document(n *notes, was, is *doc.Content, moved bool) {
+func (c *comparer) document(n *notes, was, is *doc.Content, moved bool) {
 	if bytes.Equal(was.Raw, is.Raw) {
 		return
 	}
@@ -121,24 +112,24 @@ func (l links) document(n *notes, was, is *doc.Content, moved bool) {
 	}
 	switch before, after := was.Tree(), is.Tree(); {
 	case was.Kind == doc.KindOpenAPI:
-		l.servers(n, before, after)
-		l.rest(n, before, after, "openapi", "swagger", "paths", "components", "definitions", "parameters", "responses",
+		c.servers(n, before, after)
+		c.rest(n, before, after, "openapi", "swagger", "paths", "components", "definitions", "parameters", "responses",
 			"servers", "host", "basePath")
 		schemes := func(root jsondoc.Value) string {
-			return l.within(normal(root.Get("components").Get("securitySchemes"), "description"))
+			return c.within(normalized(root.Get("components").Get("securitySchemes"), "description"))
 		}
 		n.prose("its list of security schemes", schemes(before), schemes(after))
 	case was.Kind == doc.KindSkill:
-		facts := func(c *doc.Content) (all []string) {
-			for _, f := range c.Facts {
+		facts := func(skill *doc.Content) (all []string) {
+			for _, f := range skill.Facts {
 				all = append(all, f.Label+": "+f.Value)
 			}
 			return all
 		}
-		n.prose("its front matter", set(facts(was)), set(facts(is)))
+		n.prose("its front matter", sortedList(facts(was)), sortedList(facts(is)))
 	case was.Kind.IsCard() && was.Dialect != is.Dialect:
 		n.value(Changed, "its dialect", was.Dialect, is.Dialect)
 	case was.Kind.IsCard():
-		l.rest(n, before, after, done...)
+		c.rest(n, before, after, done...)
 	}
 }

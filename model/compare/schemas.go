@@ -82,7 +82,7 @@ func (s schemas) compare(path string, before, after jsondoc.Value) {
 	s.prose("the description of "+s.name(path), was.Keyword("description").Text(), is.Keyword("description").Text())
 	s.value(Changed, "the default of "+s.name(path), was.Default, is.Default)
 	if old, fresh := before.Scalar() == "false", after.Scalar() == "false"; old != fresh {
-		s.resized(fresh, path, normal(before), normal(after))
+		s.resized(fresh, path, normalized(before), normalized(after))
 		return
 	}
 	// A union beside properties only adds conditions to those.
@@ -115,7 +115,7 @@ func (s schemas) compare(path string, before, after jsondoc.Value) {
 func isClosed(m *schema.Merged) bool { return m.Keyword("additionalProperties").Scalar() == "false" }
 
 func unionOf(m *schema.Merged) string {
-	return cmp.Or(normal(cmp.Or(m.Keyword("anyOf"), m.Keyword("oneOf"))), "no condition")
+	return cmp.Or(normalized(cmp.Or(m.Keyword("anyOf"), m.Keyword("oneOf"))), "no condition")
 }
 
 // outside returns the references of a schema that lead out of its document.
@@ -126,7 +126,7 @@ func outside(m *schema.Merged, r *schema.Reader) string {
 			all = append(all, part.Get("$ref").Text())
 		}
 	}
-	return set(all)
+	return sortedList(all)
 }
 
 func variantsOf(whole jsondoc.Value, m *schema.Merged) []jsondoc.Value {

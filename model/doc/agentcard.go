@@ -112,7 +112,7 @@ func (c *card) addAgentEndpoint(link jsondoc.Value, binding, version string) {
 	if proper, known := bindings[TransportKey(binding)]; known && binding != proper {
 		named := link.Parent().First("protocolBinding", "preferredTransport", "transport", "binding",
 			"protocol", "type")
-		c.fault(invalid(named).Sayf("Clients match a binding letter by letter, and know this one as %q.", proper).
+		c.report(invalid(named).Sayf("Clients match a binding letter by letter, and know this one as %q.", proper).
 			Write(jsondoc.Quote(proper)).Safely())
 	}
 	written := link.Text()
@@ -131,14 +131,14 @@ func (c *card) addAgentEndpoint(link jsondoc.Value, binding, version string) {
 	if !named && !hasPath {
 		fault = fault.Fixf("Give the full https:// URL at which the agent runs.")
 	}
-	c.fault(fault)
+	c.report(fault)
 }
 
 // checkOtherVersion reports what a card says only in the terms of a version of A2A that it does not follow.
 func (c *card) checkOtherVersion(current bool) {
 	v := c.root
 	lost := func(member jsondoc.Value, fix string) {
-		c.fault(invalid(member).Of("other-version").Fixf("%s", fix).
+		c.report(invalid(member).Of("other-version").Fixf("%s", fix).
 			Sayf("%q belongs to another version of A2A, so a client of %s ignores it.", member.Name(), c.Dialect))
 	}
 	security, requirements, capabilities := v.Get("security"), v.Get("securityRequirements"), v.Get("capabilities")

@@ -62,11 +62,11 @@ func (c *card) checkScheme(v jsondoc.Value, current bool) {
 		}
 		c.require(v, prefix, needs...)
 	case typed >= 0:
-		c.fault(c.otherScheme(v).
+		c.report(c.otherScheme(v).
 			Write(fmt.Sprintf("{%q: %s}", securitySchemes[typed].wrapper, membersOf(v, "", "in", "location"))))
 	case wrapped >= 0:
 		scheme := securitySchemes[wrapped]
-		c.fault(c.otherScheme(v).Write(membersOf(v.Get(scheme.wrapper), scheme.name, "location", "in")))
+		c.report(c.otherScheme(v).Write(membersOf(v.Get(scheme.wrapper), scheme.name, "location", "in")))
 	default:
 		fix := `Give it a "type" of apiKey, http, oauth2, openIdConnect or mutualTLS, ` +
 			`as in {"type": "http", "scheme": "bearer"}.`

@@ -69,7 +69,7 @@ func (c *card) misnamed(object jsondoc.Value, prefix, name string, severity rule
 		if !isNearMiss(written, name) && !slices.Contains(aliases, written) {
 			continue
 		}
-		c.fault(rules.InvalidCard.On(v, written+" should be "+name).Of("misnamed").As(severity).
+		c.report(rules.InvalidCard.On(v, written+" should be "+name).Of("misnamed").As(severity).
 			Sayf("In %s, the member %s is called %q.", c.Dialect, text.Quote(written), name).Rename(written, name))
 		return true
 	}
@@ -81,7 +81,7 @@ func (c *card) essential(name string) {
 	c.absent, c.lacking = append([]string{name}, c.absent...), rules.Error
 }
 
-func (c *card) fault(f rules.Fault) {
+func (c *card) report(f rules.Fault) {
 	if len(c.Faults) < maxValueFaults {
 		c.add(f)
 	}
@@ -92,7 +92,7 @@ func invalid(v jsondoc.Value) rules.Fault {
 }
 
 func (c *card) wrongf(v jsondoc.Value, fix, format string, args ...any) {
-	c.fault(invalid(v).Sayf(format, args...).Fixf("%s", fix))
+	c.report(invalid(v).Sayf(format, args...).Fixf("%s", fix))
 }
 
 func (c *card) typed(object jsondoc.Value, kind jsondoc.Kind, names ...string) {
@@ -102,7 +102,7 @@ func (c *card) typed(object jsondoc.Value, kind jsondoc.Kind, names ...string) {
 			if kind != jsondoc.String {
 				example = c.example(name)
 			}
-			c.fault(retype(invalid(v).Sayf("In %s, %q is %s; here it is %s.", c.Dialect, name, kind, v.Kind()),
+			c.report(retype(invalid(v).Sayf("In %s, %q is %s; here it is %s.", c.Dialect, name, kind, v.Kind()),
 				v, kind, example))
 		}
 	}
@@ -230,4 +230,13 @@ func (c *card) shapes(absent []string) (lines string) {
 		}
 	}
 	return lines
+}
+
+func distinct(words []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(words, func(word string) bool {
+		repeated := seen[word]
+		seen[word] = true
+		return repeated
+	})
 }

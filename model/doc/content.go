@@ -194,12 +194,3 @@ func (c *Content) canBe(kind Kind, reading *Content) {
 	reading.Format = cmp.Or(reading.Format, c.Format)
 	extras.readings[kind] = reading
 }
-
-func distinct(words []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(words, func(word string) bool {
-		repeated := seen[word]
-		seen[word] = true
-		return repeated
-	})
-}

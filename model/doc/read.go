@@ -146,3 +146,20 @@ func readText(text, start []byte) *Content {
 	}
 	return &Content{Kind: KindOther, Format: Text}
 }
+
+// Tree parses what a card or an OpenAPI description was read from, be that JSON or YAML.
+func (c *Content) Tree() jsondoc.Value {
+	if c.Format != YAML {
+		return ParseRaw(c.Raw)
+	}
+	root, _ := parseYAML(c.Raw) // it has been parsed before
+	return ParseRaw(root.appendJSON(nil, 0, new(int)))
+}
+
+// ParseRaw parses the Raw of an item. What has been dropped is absent.
+func ParseRaw(raw []byte) jsondoc.Value {
+	if tree, _ := jsondoc.ParseLoosely(raw); tree != nil {
+		return tree.Root()
+	}
+	return jsondoc.Value{}
+}

@@ -218,7 +218,7 @@ func (c *card) readTools() {
 	check := toolChecker{names: map[string]bool{}, inCard: true}
 	for tool := range tools.Elements() {
 		for _, fault := range check.faults(tool) {
-			c.fault(fault)
+			c.report(fault)
 		}
 		if item := ReadTool(tool); tool.Text() == "dynamic" {
 			c.ListsItems = false

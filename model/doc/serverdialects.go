@@ -17,10 +17,10 @@ var (
 	RemoteTransports    = []string{"streamable-http", "sse"}
 	CommunityTransports = []string{"stdio", "http", "both"}
 	CommunityPricing    = []string{"free", "freemium", "paid", "open-source"}
-	CommunityVersion    = regexp.MustCompile(`^\d+\.\d+\.\d+`)
-	RemoteURL           = regexp.MustCompile(`^(https?://|\{[^}\s]+\})\S*$`)
 
-	versionRange = regexp.MustCompile(`^[\^~<>]|\.[x*](\.|$)|^\*$|\|\|`)
+	communityVersion = regexp.MustCompile(`^\d+\.\d+\.\d+`)
+	remoteURL        = regexp.MustCompile(`^(https?://|\{[^}\s]+\})\S*$`)
+	versionRange     = regexp.MustCompile(`^[\^~<>]|\.[x*](\.|$)|^\*$|\|\|`)
 )
 
 var serverChecks = map[string]func(*card){
@@ -40,7 +40,7 @@ func (c *card) checkName() {
 func (c *card) checkCurrent() {
 	c.checkRemoteServer()
 	if len(c.Endpoints) > 0 && !c.root.Has("remotes") && c.root.Has("$schema") {
-		c.fault(rules.InvalidCard.At(c.Endpoints[0].At, "endpoint outside remotes").Of("remotes").
+		c.report(rules.InvalidCard.At(c.Endpoints[0].At, "endpoint outside remotes").Of("remotes").
 			Sayf(`A client of %s reads only "remotes", and the card names its endpoint elsewhere.`, c.Dialect).
 			Fixf(`Move it there: "remotes": [{"type": "streamable-http", "url": %s}].`,
 				jsondoc.Quote(c.Endpoints[0].URL)))
@@ -48,7 +48,7 @@ func (c *card) checkCurrent() {
 	switch schema := c.root.Get("$schema"); {
 	case schema.Text() == ServerCardSchema:
 	case schema.Exists():
-		c.fault(invalid(schema).Sayf(`The card has the members of SEP-2127, and its "$schema" is not that one's.`).
+		c.report(invalid(schema).Sayf(`The card has the members of SEP-2127, and its "$schema" is not that one's.`).
 			Write(jsondoc.Quote(ServerCardSchema)))
 	case len(c.absent) > 0:
 		c.absent = append(c.absent, "$schema")
@@ -93,13 +93,13 @@ func (c *card) checkRemoteServer() {
 			kind.Text() != RemoteTransports[0] {
 			// "http" may stand for the older transport too
 			plain := !strings.HasSuffix(strings.TrimSuffix(remote.Get("url").Text(), "/"), "/sse")
-			c.fault(invalid(kind).Sayf("%s spells this transport %q.", c.Dialect, RemoteTransports[0]).
+			c.report(invalid(kind).Sayf("%s spells this transport %q.", c.Dialect, RemoteTransports[0]).
 				Write(jsondoc.Quote(RemoteTransports[0])).SafeIf(plain))
 		} else {
 			c.oneOf(kind, RemoteTransports...)
 		}
 		c.typed(remote, jsondoc.String, "url")
-		c.matches(remote.Get("url"), RemoteURL, "a full https:// URL")
+		c.matches(remote.Get("url"), remoteURL, "a full https:// URL")
 		for _, header := range c.objects(remote, "headers") {
 			c.require(header, "remotes[].headers[].", "name")
 		}
@@ -143,7 +143,7 @@ func (c *card) checkCommunity() {
 	c.typed(v, jsondoc.Bool, "auth_required")
 	c.atMost(v.Get("name"), 100)
 	c.atMost(v.Get("description"), 500)
-	c.matches(v.Get("version"), CommunityVersion, "a semantic version, such as 1.2.0")
+	c.matches(v.Get("version"), communityVersion, "a semantic version, such as 1.2.0")
 	c.oneOf(v.Get("pricing"), CommunityPricing...)
 	c.oneOf(v.Get("transport"), CommunityTransports...)
 	if v.Get("tools").Empty() {

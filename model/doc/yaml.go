@@ -99,23 +99,6 @@ func (v yamlValue) Elements() iter.Seq[yamlValue] {
 	}
 }
 
-// Tree parses what a card or an OpenAPI description was read from, be that JSON or YAML.
-func (c *Content) Tree() jsondoc.Value {
-	if c.Format != YAML {
-		return ParseRaw(c.Raw)
-	}
-	root, _ := parseYAML(c.Raw) // it has been parsed before
-	return ParseRaw(root.appendJSON(nil, 0, new(int)))
-}
-
-// ParseRaw parses the Raw of an item. What has been dropped is absent.
-func ParseRaw(raw []byte) jsondoc.Value {
-	if tree, _ := jsondoc.ParseLoosely(raw); tree != nil {
-		return tree.Root()
-	}
-	return jsondoc.Value{}
-}
-
 // appendJSON follows aliases, as deep and as far as a document may be.
 func (v yamlValue) appendJSON(out []byte, depth int, steps *int) []byte {
 	const deepest = 200

@@ -30,7 +30,7 @@ func (s *Source) overLimit(offset int, limit string) *SyntaxError {
 }
 
 // Characters that give away how a file was written.
-var telltales = []struct {
+var knownMistakes = []struct {
 	starts     []string
 	cause, fix string
 }{
@@ -44,8 +44,8 @@ var telltales = []struct {
 	{[]string{"\x00"}, "a NUL byte", "Save the file as UTF-8."},
 }
 
-func (s *Source) telltale(offset, to int) *SyntaxError {
-	for _, t := range telltales {
+func (s *Source) knownMistake(offset, to int) *SyntaxError {
+	for _, t := range knownMistakes {
 		for _, start := range t.starts {
 			if bytes.HasPrefix(s.Text[offset:to], []byte(start)) {
 				e := s.syntaxError(offset, t.cause, t.fix)
@@ -92,7 +92,7 @@ func (s *Source) explain(syntax *jsontext.SyntacticError, from, to int) *SyntaxE
 		return s.syntaxError(at, "a line break or stray backslash in a string",
 			`Close the string, or write the character as \n or \\.`)
 	}
-	if e := s.telltale(next, to); e != nil {
+	if e := s.knownMistake(next, to); e != nil {
 		return e
 	}
 	if strings.Contains(detail, "expecting ','") && next < to && strings.IndexByte(`"{[`, s.Text[next]) >= 0 {
@@ -106,7 +106,7 @@ func (s *Source) explain(syntax *jsontext.SyntacticError, from, to int) *SyntaxE
 }
 
 func (s *Source) diagnoseTail(offset, to int) *SyntaxError {
-	if e := s.telltale(offset, to); e != nil {
+	if e := s.knownMistake(offset, to); e != nil {
 		return e
 	}
 	return s.syntaxError(offset, "text after the end of the value", "Remove everything after the closing bracket.")

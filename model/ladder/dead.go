@@ -22,14 +22,14 @@ func refusesHost(s *model.Step) bool {
 	return s.Status == http.StatusMisdirectedRequest || s.Status/100 == 4 && hostWords.MatchString(s.Reply.Said)
 }
 
-const unbuffer = "A proxy probably buffers the stream. " +
+const bufferingHint = "A proxy probably buffers the stream. " +
 	"Send X-Accel-Buffering: no with it, or set proxy_buffering off in nginx; " +
 	"leave text/event-stream out of compression; and flush after each event."
 
 // dead blames the step at which nothing turned out to speak the protocol.
 func (c *climb) dead(s *model.Step) {
 	c.Liveness, c.Detail = model.NoAnswer, Answers(s)
-	if c.unseen(s) {
+	if c.inconclusive(s) {
 		return
 	}
 	fault := rules.DeadEndpoint.Whole("endpoint is dead").
@@ -41,9 +41,9 @@ func (c *climb) dead(s *model.Step) {
 		hint = "The server takes its own name for DNS rebinding. Add " + address.Host(c.URL) +
 			" to its allowed hosts, or have the proxy send the Host that it expects."
 	case s.Reply.Form == model.HeldBack:
-		fault.Label, hint = "endpoint's stream is silent", unbuffer
+		fault.Label, hint = "endpoint's stream is silent", bufferingHint
 	case s.Stage == model.Open && s.Failed(model.TimedOut):
-		hint = unbuffer + " If there is no proxy, check that the server runs."
+		hint = bufferingHint + " If there is no proxy, check that the server runs."
 	case s.Failure != nil:
 		hint = m.Hint
 	case model.MayBeLoad(s.Status):

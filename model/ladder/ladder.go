@@ -164,9 +164,9 @@ func Answers(s *model.Step) string {
 	return clause
 }
 
-// unseen blames a step that says nothing about the server, such as one that was kept out,
+// inconclusive blames a step that says nothing about the server, such as one that was kept out,
 // and reports whether it was one.
-func (c *climb) unseen(s *model.Step) bool {
+func (c *climb) inconclusive(s *model.Step) bool {
 	m := c.causes.Explain(s.Document, nil)
 	if m == nil || m.State == model.Dead || m.RefusesGET || s.OK() || refusesHost(s) {
 		return false

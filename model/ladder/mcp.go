@@ -88,7 +88,7 @@ func (c *climb) noHandshake(s *model.Step) {
 		c.dead(s)
 	case missesBody(s) || s.Over == model.MCP && s.Reply.Form == model.Erred && aboutSessions(s):
 		c.failed(s, rules.Error)
-	case s.Over == model.MCPOverSSE && !s.OK() && !c.unseen(s):
+	case s.Over == model.MCPOverSSE && !s.OK() && !c.inconclusive(s):
 		c.blame(s, brokenSession("address", "wrong message address").
 			Sayf("The stream at %s says to send messages to %s, and there %s.", c.URL,
 				withoutQuery(s.Asked), Answers(s)).

@@ -70,7 +70,7 @@ func isLost(s *model.Step) bool {
 		(s.InSession || s.Over == model.MCPOverSSE)
 }
 
-const acceptIt = "Answer a notification with 202 Accepted, and no body."
+const notificationHint = "Answer a notification with 202 Accepted, and no body."
 
 func (c *climb) confirmation(s *model.Step) {
 	switch {
@@ -79,13 +79,13 @@ func (c *climb) confirmation(s *model.Step) {
 	case s.Status == http.StatusOK && s.Over == model.MCP:
 		c.blame(s, brokenSession("notification", "notification gets 200").As(rules.Warning).
 			Sayf("The server answers a notification with 200, where the transport demands 202. "+
-				"Some clients try to read a reply, and disconnect.").Fixf(acceptIt))
+				"Some clients try to read a reply, and disconnect.").Fixf(notificationHint))
 	}
 }
 
 // failed blames a request that got no result.
 func (c *climb) failed(s *model.Step, severity rules.Severity) {
-	if c.unseen(s) {
+	if c.inconclusive(s) {
 		return
 	}
 	fault := brokenSession("request", s.Call+" fails").In(s.Call).As(severity).
@@ -114,9 +114,9 @@ func (c *climb) failed(s *model.Step, severity rules.Severity) {
 			Sayf("The pages of %s repeat, or go on past the limit, so the list is not whole.", s.Call).
 			Fixf(`Leave "nextCursor" out of the last page.`)
 	case s.Reply.Form == model.HeldBack:
-		fault = fault.Fixf("%s", unbuffer)
+		fault = fault.Fixf("%s", bufferingHint)
 	case s.Stage == model.Confirm:
-		fault = fault.Fixf(acceptIt)
+		fault = fault.Fixf(notificationHint)
 	case s.Reply.Code == model.MethodNotFound:
 		fault = fault.Fixf("Implement it, or take it out of the capabilities that the server declares.")
 	}

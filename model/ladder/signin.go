@@ -15,7 +15,7 @@ func brokenSignIn(variant string) rules.Fault {
 	return rules.BrokenSignIn.Whole("sign-in is broken").Of(variant)
 }
 
-const publishResource = `Serve it without credentials, as {"resource": %q, "authorization_servers": ["https://…"]}.`
+const resourceHint = `Serve it without credentials, as {"resource": %q, "authorization_servers": ["https://…"]}.`
 
 // SignIn judges only the chain that starts at a challenge, which is the first of a probe's steps.
 func SignIn(p *model.Probe, claim Claim) *model.Diagnosis {
@@ -43,7 +43,7 @@ func (c *climb) signIn(challenge *model.Step) {
 		c.resource(resource, issuer)
 	case named != "":
 		c.noMetadata(resource, "resource", "The 401 leads to the resource's metadata",
-			fmt.Sprintf(publishResource, withoutQuery(c.URL)))
+			fmt.Sprintf(resourceHint, withoutQuery(c.URL)))
 	case issuer != nil && issuer.Metadata != nil:
 		c.Detail = "sign in at " + address.Origin(issuer.Asked)
 		c.issuer(issuer, "")
@@ -85,7 +85,7 @@ func (c *climb) unannounced(s *model.Step) {
 // noMetadata blames the last of the steps that asked for one document.
 func (c *climb) noMetadata(last *model.Step, variant, lead, hint string) {
 	private := last.Failed(model.PrivateAddress) || last.Failed(model.LinkLocalAddress)
-	if !private && !last.Challenged() && c.unseen(last) {
+	if !private && !last.Challenged() && c.inconclusive(last) {
 		return
 	}
 	var tried []string

@@ -30,7 +30,7 @@ type Fault struct {
 	ARD      Severity // the severity under ARD, where it differs
 	Breaks   Readers  // who refuses a root catalog that has this fault
 	At       jsondoc.Place
-	// which of the rule's cases it is, where one member can have several; a baseline outlives no change to it
+	// Variant is which of the rule's cases it is, where one member can have several. Baselines store it.
 	Variant string
 	Element string // names the array elements that At lies in, since their positions change
 	Label   string // a few words for a row of the tree

@@ -31,7 +31,7 @@ type Step struct {
 func Steps(r *model.Report) (steps []Step) {
 	steps = append(steps, start(r))
 	if len(r.Roots) == 0 {
-		return append(steps, trouble(r))
+		return append(steps, problems(r))
 	}
 	root := r.Roots[0]
 	steps = append(steps, route(r))
@@ -47,14 +47,14 @@ func Steps(r *model.Report) (steps []Step) {
 	if n != nil {
 		steps = append(steps, resource(n)...)
 	}
-	steps = append(steps, trouble(r))
+	steps = append(steps, problems(r))
 	if n != nil && n.ProbeRefs() != nil {
-		steps = append(steps, theCall(n))
+		steps = append(steps, call(n))
 	}
 	return steps
 }
 
-func theCall(n *model.Node) Step {
+func call(n *model.Node) Step {
 	s := Step{Title: "A call", Node: n, Call: true}
 	s.Text = "At last the model picks a tool and fills in its parameters, and the agent sends that to " +
 		address.Host(n.ProbeRefs()[0].URL) + ". The answer goes back to the model as text."
@@ -203,7 +203,7 @@ func resource(n *model.Node) (steps []Step) {
 	return append(steps, items)
 }
 
-func trouble(r *model.Report) Step {
+func problems(r *model.Report) Step {
 	s := Step{Title: "What is broken"}
 	for _, g := range r.Groups {
 		if g.Severity >= rules.Warning && !g.External && len(s.Findings) < model.Examples {

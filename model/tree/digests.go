@@ -29,20 +29,20 @@ func sumsOf(n *model.Node) (trust.Sums, bool) {
 	return n.Entry.InlineSums(), n.Entry.InlineSums().Algorithms() != 0
 }
 
-// weighDigests compares the entry's digest or, if it has none, those in its manifests.
-func (t *Tree) weighDigests(n *model.Node) {
+// checkDigests compares the entry's digest or, if it has none, those in its manifests.
+func (v *verifier) checkDigests(n *model.Node) {
 	if e := n.Entry; e.Digest() != "" {
-		t.weighDigest(n, e.Digest(), e.DigestAt())
+		v.checkDigest(n, e.Digest(), e.DigestAt())
 		return
 	}
 	for _, m := range n.Entry.Manifests() {
-		if m.Digest != "" && !t.weighDigest(n, m.Digest, m.DigestAt) {
+		if m.Digest != "" && !v.checkDigest(n, m.Digest, m.DigestAt) {
 			return
 		}
 	}
 }
 
-func (t *Tree) weighDigest(n *model.Node, claimed trust.Digest, at jsondoc.Place) (holds bool) {
+func (v *verifier) checkDigest(n *model.Node, claimed trust.Digest, at jsondoc.Place) (holds bool) {
 	sums, obtained := sumsOf(n)
 	actual, result := sums.Of(claimed.Algorithm()), "digest does not match"
 	switch {
@@ -54,7 +54,7 @@ func (t *Tree) weighDigest(n *model.Node, claimed trust.Digest, at jsondoc.Place
 		result = "too large to hash"
 	}
 	if obtained && actual != claimed {
-		t.Digests = append(t.Digests, DigestClaim{n, at, claimed, actual})
+		v.BadDigests = append(v.BadDigests, DigestClaim{n, at, claimed, actual})
 	}
 	addTrust(n, doc.Fact{Label: "digest", Value: result + ": " + string(claimed)})
 	return actual == claimed

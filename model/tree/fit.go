@@ -12,8 +12,8 @@ import (
 
 const overTheLimit = "over the limit"
 
-// settle says what became of a node's link, and how its body fits.
-func (t *Tree) settle(n *model.Node) {
+// setOutcome says what became of a node's link, and how its body fits.
+func (t *Tree) setOutcome(n *model.Node) {
 	d := n.Document
 	if n.Entry == nil {
 		if n.Content != nil && n != t.Endpoint && TooLarge(d, n.Content) {

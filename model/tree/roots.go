@@ -19,8 +19,8 @@ type Root struct {
 	Twin   bool        // an equal catalog came first, and is shown in its place
 }
 
-// FollowsARD reports whether the root was reached only in ARD's ways.
-func (r *Root) FollowsARD() bool {
+// followsARD reports whether the root was reached only in ARD's ways.
+func (r *Root) followsARD() bool {
 	return !slices.ContainsFunc(r.Routes, func(f model.Find) bool {
 		return f.Rel != "ard" && f.InPage == nil && (f.Rel != "" || path.Base(address.Path(f.Ref.URL)) != "ard.json")
 	})
@@ -104,7 +104,7 @@ func (t *Tree) rootNode(r *Root) *model.Node {
 		}
 	}
 	n.Key = keyOf(n.URL)
-	n.Terms, n.Expanded = model.Terms{ARD: r.FollowsARD()}, true
+	n.Terms, n.Expanded = model.Terms{ARD: r.followsARD()}, true
 	if r.Twin {
 		t.twins = append(t.twins, n)
 	} else {

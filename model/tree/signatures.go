@@ -18,49 +18,54 @@ type verification struct {
 	keys      *trust.KeySet
 }
 
-// Seal is one signature with how it fared.
-type Seal struct {
+// CheckedSignature is one signature with how it fared.
+type CheckedSignature struct {
 	*trust.Signature
 	trust.Result
-	signedIn
+	signedPlace
 	Signed     model.Signed
 	Outweighed bool // by a good one over the same thing
 	quiet      bool // the cause is pending, or has a finding of its own
 }
 
-// signedIn is where signatures stand, and whose they have to be to count as the publisher's.
-type signedIn struct {
+// signedPlace is where signatures stand, and whose they have to be to count as the publisher's.
+type signedPlace struct {
 	Node        *model.Node
 	In          *model.Document
 	Terms       model.Terms
 	isPublisher func(domain string) bool
-	verified    Verified
+}
+
+// verifier checks the digests and signatures of a tree's nodes.
+type verifier struct {
+	*Tree
+	verified Verified
+	cards    map[signedCard]checkedCard
 }
 
 // From least to most reassuring.
 var signedOrder = []model.Signed{"", model.NotVerified, model.SignatureFailed, model.ByThirdParty, model.ByPublisher}
 
-func (t *Tree) weighTrust(n *model.Node, verified Verified) {
+func (v *verifier) checkTrust(n *model.Node) {
 	var outcomes []model.Signed
 	if e := n.Entry; e != nil && (e.Digest() != "" || len(e.Manifests()) > 0) {
-		t.weighDigests(n)
+		v.checkDigests(n)
 		isPublisher := func(domain string) bool { return domain == e.Publisher() }
-		outcomes = append(outcomes,
-			t.weighManifests(signedIn{n, n.ListedIn, n.Listing(), isPublisher, verified}, e.Manifests()))
+		at := signedPlace{n, n.ListedIn, n.Listing(), isPublisher}
+		outcomes = append(outcomes, v.checkManifests(at, e.Manifests()))
 	}
 	if c := n.Content; c != nil && n.SameAs == nil && (c.Signatures() != nil || c.Catalog != nil) {
-		host := t.publisherOf(n)
-		at := signedIn{n, n.Holder(), n.Listing(), func(domain string) bool {
-			return address.Related(domain, host)
-		}, verified}
+		host := v.publisherOf(n)
+		isPublisher := func(domain string) bool { return address.Related(domain, host) }
+		at := signedPlace{n, n.Holder(), n.Listing(), isPublisher}
 		if n.Expanded && c.Catalog != nil {
 			at.Terms = n.Terms
-			outcomes = append(outcomes, t.weighManifests(at, c.Catalog.Manifests))
+			outcomes = append(outcomes, v.checkManifests(at, c.Catalog.Manifests))
 		}
 		if c.Catalog == nil {
-			outcomes = append(outcomes, t.weighCard(at))
+			outcomes = append(outcomes, v.checkCard(at))
 		} else if n.Entry == nil || model.Nests(n.Entry, c) {
-			outcomes = append(outcomes, t.weighSignatures(at, c.Signatures()))
+			outcomes = append(outcomes, v.checkSignatures(at, c.Signatures()))
 		}
 	}
 	// These sign different things, so one that holds does not make up for one that fails.
@@ -71,35 +76,32 @@ func (t *Tree) weighTrust(n *model.Node, verified Verified) {
 	}
 }
 
-// signedCard is all that the weight of a card's signatures depends on.
+// signedCard is all that the outcome of a card's signatures depends on.
 type signedCard struct {
 	content  *doc.Content
 	signer   int // the first signature that is the publisher's, or -1
 	external bool
 }
 
-type weighed struct {
+type checkedCard struct {
 	first  *model.Node
 	signed model.Signed
 	facts  []doc.Fact
 }
 
-// weighCard weighs a card's signatures once, however many entries list it.
-func (t *Tree) weighCard(at signedIn) model.Signed {
+// checkCard checks a card's signatures once, however many entries list it.
+func (v *verifier) checkCard(at signedPlace) model.Signed {
 	n := at.Node
-	key := signedCard{
-		n.Content, slices.IndexFunc(n.Content.Signatures(), func(s *trust.Signature) bool {
-			return at.isPublisher(s.Domain())
-		}), n.External,
-	}
-	known, done := t.cardSeals[key]
+	byPublisher := func(s *trust.Signature) bool { return at.isPublisher(s.Domain()) }
+	key := signedCard{n.Content, slices.IndexFunc(n.Content.Signatures(), byPublisher), n.External}
+	known, done := v.cards[key]
 	if !done {
 		own := len(n.Trust())
-		signed := t.weighSignatures(at, n.Content.Signatures())
-		t.cardSeals[key] = weighed{n, signed, slices.Clip(n.Trust()[own:])}
+		signed := v.checkSignatures(at, n.Content.Signatures())
+		v.cards[key] = checkedCard{n, signed, slices.Clip(n.Trust()[own:])}
 		return signed
 	}
-	t.SameSeals = append(t.SameSeals, [2]*model.Node{known.first, n})
+	v.SameSignatures = append(v.SameSignatures, [2]*model.Node{known.first, n})
 	addTrust(n, known.facts...)
 	return known.signed
 }
@@ -114,12 +116,12 @@ func addTrust(n *model.Node, facts ...doc.Fact) {
 }
 
 // publisherOf returns the host that answers for a node's content.
-func (t *Tree) publisherOf(n *model.Node) string {
+func (v *verifier) publisherOf(n *model.Node) string {
 	switch in := n.Holder(); {
 	case n.Content.Catalog == nil && n.Entry != nil:
 		return cmp.Or(n.Entry.Publisher(), address.Host(n.ListedIn.Base))
-	case in.Local && t.Origin != "":
-		return address.Host(t.Origin)
+	case in.Local && v.Origin != "":
+		return address.Host(v.Origin)
 	default:
 		return cmp.Or(address.Host(in.Base), address.Host(in.URL))
 	}
@@ -134,7 +136,7 @@ func bestOf(outcomes []model.Signed) (best model.Signed) {
 	return best
 }
 
-func (t *Tree) weighManifests(at signedIn, manifests []doc.Manifest) model.Signed {
+func (v *verifier) checkManifests(at signedPlace, manifests []doc.Manifest) model.Signed {
 	var signatures []*trust.Signature
 	n := at.Node
 	for _, m := range manifests {
@@ -147,33 +149,34 @@ func (t *Tree) weighManifests(at signedIn, manifests []doc.Manifest) model.Signe
 			addTrust(n, doc.Fact{Label: claim.Label, Value: claim.Value + " (a claim, not checked)"})
 		}
 	}
-	return t.weighSignatures(at, signatures)
+	return v.checkSignatures(at, signatures)
 }
 
-// weighSignatures weighs signatures over one thing, of which one good one is enough.
-func (t *Tree) weighSignatures(at signedIn, signatures []*trust.Signature) model.Signed {
-	var seals []Seal
+// checkSignatures checks signatures over one thing, of which one good one is enough.
+func (v *verifier) checkSignatures(at signedPlace, signatures []*trust.Signature) model.Signed {
+	var checked []CheckedSignature
 	var outcomes []model.Signed
 	for _, signature := range signatures {
-		seal := t.seal(at, signature)
-		seals, outcomes = append(seals, seal), append(outcomes, seal.Signed)
-		addTrust(at.Node, seal.facts()...)
+		s := v.checkSignature(at, signature)
+		checked = append(checked, s)
+		outcomes = append(outcomes, s.Signed)
+		addTrust(at.Node, s.facts()...)
 	}
 	best := bestOf(outcomes)
-	for _, seal := range seals {
-		if seal.Outcome != trust.Verified && !seal.quiet {
-			seal.Outweighed = best == model.ByPublisher || best == model.ByThirdParty && !at.isPublisher(seal.Domain())
-			t.Seals = append(t.Seals, seal)
+	for _, s := range checked {
+		if s.Outcome != trust.Verified && !s.quiet {
+			s.Outweighed = best == model.ByPublisher || best == model.ByThirdParty && !at.isPublisher(s.Domain())
+			v.BadSignatures = append(v.BadSignatures, s)
 		}
 	}
 	return best
 }
 
-func (t *Tree) seal(at signedIn, signature *trust.Signature) Seal {
-	result, certain := signature.Precheck(t.Started)
-	s := Seal{Signature: signature, Result: result, signedIn: at}
+func (v *verifier) checkSignature(at signedPlace, signature *trust.Signature) CheckedSignature {
+	result, certain := signature.Precheck(v.Started)
+	s := CheckedSignature{Signature: signature, Result: result, signedPlace: at}
 	if !certain {
-		t.verify(&s)
+		v.verify(&s)
 	}
 	if s.Outcome == trust.Verified && signature.Digest != "" {
 		s.bindDocument()
@@ -194,27 +197,27 @@ func (t *Tree) seal(at signedIn, signature *trust.Signature) Seal {
 	return s
 }
 
-func (t *Tree) verify(s *Seal) {
-	keys := t.Fetched(model.Ref{URL: s.KeyURL, Private: s.In.Private}, model.WantKeys)
+func (v *verifier) verify(s *CheckedSignature) {
+	keys := v.Fetched(model.Ref{URL: s.KeyURL, Private: s.In.Private}, model.WantKeys)
 	if keys == nil {
 		s.Reason, s.quiet = "has not been checked", true
 		return
 	}
-	if m := t.Causes.Explain(keys, nil); m != nil {
+	if m := v.Causes.Explain(keys, nil); m != nil {
 		s.Reason, s.quiet = "needs the key at "+s.KeyURL+", and "+m.Cause, m.Rule == nil
 		return
 	}
 	key := verification{s.Signature, keys.Content.Keys()}
-	result, known := s.verified[key]
+	result, known := v.verified[key]
 	if !known {
-		result = s.Verify(key.keys, t.Started)
-		s.verified[key] = result
+		result = s.Verify(key.keys, v.Started)
+		v.verified[key] = result
 	}
 	s.Result = result
 }
 
 // bindDocument withdraws a good signature unless the document is the one that it vouches for.
-func (s *Seal) bindDocument() {
+func (s *CheckedSignature) bindDocument() {
 	sums, _ := sumsOf(s.Node)
 	switch sums.Of(s.Digest.Algorithm()) {
 	case s.Digest:
@@ -230,7 +233,7 @@ func (s *Seal) bindDocument() {
 }
 
 // bindEndpoints withdraws a good signature if anyone could have added an endpoint beside it.
-func (s *Seal) bindEndpoints(endpoints []doc.Endpoint) {
+func (s *CheckedSignature) bindEndpoints(endpoints []doc.Endpoint) {
 	for _, e := range endpoints {
 		signed := func(other doc.Endpoint) bool { return other.URL == e.URL && s.Covers(other.At.Pointer) }
 		if !slices.ContainsFunc(endpoints, signed) {
@@ -243,7 +246,7 @@ func (s *Seal) bindEndpoints(endpoints []doc.Endpoint) {
 	}
 }
 
-func (s Seal) facts() []doc.Fact {
+func (s CheckedSignature) facts() []doc.Fact {
 	if s.Outcome != trust.Verified {
 		return []doc.Fact{{Label: "signature", Value: string(s.Signed) + ": it " + s.Reason}}
 	}

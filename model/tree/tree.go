@@ -23,14 +23,13 @@ type Tree struct {
 	// Endpoint is the target, if that is a running server; EndpointCard is the card below it. Either may be nil.
 	Endpoint, EndpointCard *model.Node
 
-	Seals     []Seal           // the signatures that do not hold
-	SameSeals [][2]*model.Node // a node, and a later one that lists the same signed card
-	Digests   []DigestClaim    // the digests that do not
+	BadSignatures  []CheckedSignature
+	SameSignatures [][2]*model.Node // a node, and a later one that lists the same signed card
+	BadDigests     []DigestClaim
 
 	domains   map[*model.Document]string
 	linked    map[*doc.Content][]*model.Document
 	firstWith map[*doc.Content]*model.Node // whose probes the later ones share
-	cardSeals map[signedCard]weighed
 	twins     []*model.Node
 	repeated  map[*model.Response]bool
 	shownAs   map[*model.Node]*model.Node
@@ -39,20 +38,24 @@ type Tree struct {
 
 // Resolve returns the tree of a graph as it stands.
 func Resolve(g *model.Graph, verified Verified) *Tree {
-	t := &Tree{Graph: g, Causes: cause.New(g), Done: !g.Ended.At.IsZero(), Finds: g.Finds()}
-	t.shownAs, t.domains = map[*model.Node]*model.Node{}, map[*model.Document]string{}
-	t.firstWith, t.cardSeals = map[*doc.Content]*model.Node{}, map[signedCard]weighed{}
-	t.linked = map[*doc.Content][]*model.Document{}
+	t := &Tree{
+		Graph: g, Causes: cause.New(g), Done: !g.Ended.At.IsZero(), Finds: g.Finds(),
+		domains:   map[*model.Document]string{},
+		linked:    map[*doc.Content][]*model.Document{},
+		firstWith: map[*doc.Content]*model.Node{},
+		shownAs:   map[*model.Node]*model.Node{},
+	}
 	t.chooseRoots()
 	t.Platform = t.findPlatform()
 	t.grow()
 	t.markCycles()
 	t.findRepeated()
+	v := &verifier{t, verified, map[signedCard]checkedCard{}}
 	for _, n := range t.Nodes {
-		t.settle(n)
+		t.setOutcome(n)
 		t.attachProbes(n)
 		t.attachLinked(n)
-		t.weighTrust(n, verified)
+		v.checkTrust(n)
 	}
 	return t
 }
