@@ -32,6 +32,10 @@ const (
 	NoAnswer
 )
 
+var livenessWords = [...]string{
+	Alive: "alive", NeedsSignIn: "alive, needs sign-in", Unusable: "unusable", NoAnswer: "no answer",
+}
+
 // Diagnosis is a probe, judged.
 type Diagnosis struct {
 	Liveness
@@ -129,8 +133,6 @@ func (v EndpointView) Outcome() string {
 	case d.Liveness == Probing:
 		return "probing"
 	default:
-		return [...]string{
-			Alive: "alive", NeedsSignIn: "alive, needs sign-in", Unusable: "unusable", NoAnswer: "no answer",
-		}[d.Liveness] + ": " + d.Detail
+		return livenessWords[d.Liveness] + ": " + d.Detail
 	}
 }

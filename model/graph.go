@@ -138,9 +138,8 @@ func (e Tried) apply(g *Graph) { g.Tried = e }
 
 // Card returns where the card of the endpoint would be.
 func (e Tried) Card() Ref {
-	return Ref{
-		address.Origin(e.Ref.URL) + strings.TrimSuffix(address.Path(e.Ref.URL), "/") + "/server-card", e.Ref.Private,
-	}
+	endpoint := address.Origin(e.Ref.URL) + strings.TrimSuffix(address.Path(e.Ref.URL), "/")
+	return Ref{endpoint + "/server-card", e.Ref.Private}
 }
 
 // Searched is the start or the end of a search.

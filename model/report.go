@@ -76,9 +76,10 @@ func (c *Counts) Count(f *Finding) {
 
 // Add adds another tally.
 func (c *Counts) Add(other Counts) {
-	*c = Counts{
-		c.Errors + other.Errors, c.Warnings + other.Warnings, c.Notes + other.Notes, c.External + other.External,
-	}
+	c.Errors += other.Errors
+	c.Warnings += other.Warnings
+	c.Notes += other.Notes
+	c.External += other.External
 }
 
 // Problems returns the number of errors and warnings, a stranger's too.

@@ -102,9 +102,10 @@ func Find(r *model.Report, name string) (model.Spot, error) {
 	for s := range r.Spots() {
 		all := names(s)
 		known = append(known, all[1], all[2])
-		if same := samenessOf(s); name != "" && !seen[same] &&
-			slices.ContainsFunc(all, func(own string) bool { return strings.EqualFold(own, name) }) {
-			seen[same], loose = true, append(loose, s)
+		fits := slices.ContainsFunc(all, func(own string) bool { return strings.EqualFold(own, name) })
+		if same := samenessOf(s); fits && name != "" && !seen[same] {
+			seen[same] = true
+			loose = append(loose, s)
 			if slices.Contains(all, name) {
 				exact = append(exact, s)
 			}

@@ -37,8 +37,9 @@ func BriefItem(n *model.Node, index int) Thing {
 func itemFindings(n *model.Node, index int) (found []*model.Finding) {
 	name := n.Item(index).Name
 	for _, f := range n.Findings {
-		if rest, fits := strings.CutSuffix(f.Element, name); fits && name != "" &&
-			(rest == "" || f.Rung != nil && f.Rule == rules.InvalidTool && strings.HasSuffix(rest, " ")) {
+		rest, fits := strings.CutSuffix(f.Element, name)
+		afterURL := f.Rung != nil && f.Rule == rules.InvalidTool && strings.HasSuffix(rest, " ")
+		if fits && name != "" && (rest == "" || afterURL) {
 			found = append(found, f)
 		}
 	}

@@ -67,7 +67,8 @@ func (d *Describer) Node(n *model.Node) Thing {
 	}
 	details := publication(n)
 	if live := n.LiveServer(); live != nil {
-		t.Lists, t.Markdown = append(t.Lists, d.offers(live.Server)...), live.Server.Instructions
+		t.Lists = append(t.Lists, d.offers(live.Server)...)
+		t.Markdown = live.Server.Instructions
 		details.add("server has", live.Server.Capabilities...)
 	}
 	details.addAll(slices.Concat(content.Facts, entry.Facts, n.Trust()))
@@ -85,9 +86,8 @@ func settings(card *doc.Content) (fields []schema.Field) {
 		"runtimeArguments": "argument", "packageArguments": "argument",
 	}
 	for v := range card.Tree().All() {
-		sort := sorts[v.Parent().Name()]
-		if way := v.Parent().Parent().Parent(); sort == "" || !way.Named("remotes") && !way.Named("packages") ||
-			len(fields) == 100 {
+		sort, way := sorts[v.Parent().Name()], v.Parent().Parent().Parent()
+		if sort == "" || !way.Named("remotes") && !way.Named("packages") || len(fields) == 100 {
 			continue
 		}
 		f := schema.Field{
@@ -142,9 +142,8 @@ func (d *Describer) offers(s *doc.Server) []List {
 func publication(n *model.Node) (all facts) {
 	blamed := func(label, value string, culprits ...*rules.Rule) {
 		fact := Fact{Label: label, Value: value}
-		if i := slices.IndexFunc(n.Findings, func(f *model.Finding) bool {
-			return slices.Contains(culprits, f.Rule)
-		}); i >= 0 {
+		isCulprit := func(f *model.Finding) bool { return slices.Contains(culprits, f.Rule) }
+		if i := slices.IndexFunc(n.Findings, isCulprit); i >= 0 {
 			fact.Severity = n.Findings[i].Severity
 		}
 		all = append(all, fact)

@@ -85,8 +85,8 @@ func (d *Describer) Site(r *model.Report, o Overview) Thing {
 		all.add("publisher", cmp.Or(root.Identifier(), root.Content.Name))
 	}
 	if i := slices.IndexFunc(r.Discovery, func(a model.Attempt) bool { return a.Found }); i >= 0 {
-		all.add("found by",
-			r.Discovery[i].Route.Pointer()+": "+strings.TrimPrefix(r.Discovery[i].URL, address.Origin(r.URL)))
+		first := r.Discovery[i]
+		all.add("found by", first.Route.Pointer()+": "+strings.TrimPrefix(first.URL, address.Origin(r.URL)))
 	}
 	all.add("common tags", o.Tags...)
 	t.Facts = append(all, t.Facts...)
@@ -121,11 +121,13 @@ func Whole(r *model.Report) Thing {
 func problems(r *model.Report) Fact {
 	fact := Fact{Label: "problems", Value: "none"}
 	var worst []string
-	for _, g := range slices.SortedStableFunc(slices.Values(r.Groups), func(a, b model.Group) int {
+	groups := slices.SortedStableFunc(slices.Values(r.Groups), func(a, b model.Group) int {
 		return cmp.Or(cmp.Compare(b.Severity, a.Severity), len(b.Findings)-len(a.Findings))
-	}) {
+	})
+	for _, g := range groups {
 		if g.Severity >= rules.Warning && !g.External && len(worst) < 2 {
-			worst, fact.Severity = append(worst, g.Rule.ID), max(fact.Severity, g.Severity)
+			worst = append(worst, g.Rule.ID)
+			fact.Severity = max(fact.Severity, g.Severity)
 		}
 	}
 	switch {

@@ -12,7 +12,8 @@ import (
 var (
 	// "dev" and "test" are left out: they name developer portals and products as often as stages.
 	stageWord    = regexp.MustCompile(`(^|[.-])(staging|stage|stg|preview|preprod|uat|qa)\d*([.-]|$)`)
-	previewBuild = regexp.MustCompile(`--.+\.netlify\.app$|-git-.+\.vercel\.app$|^[0-9a-f]{8}\..+\.pages\.dev$|\.(ngrok(-free)?\.(io|app|dev)|trycloudflare\.com|loca\.lt)$`)
+	previewBuild = regexp.MustCompile(`--.+\.netlify\.app$|-git-.+\.vercel\.app$|^[0-9a-f]{8}\..+\.pages\.dev$|` +
+		`\.(ngrok(-free)?\.(io|app|dev)|trycloudflare\.com|loca\.lt)$`)
 )
 
 // IsStaging reports whether a host is named like a staging or preview deployment.
@@ -64,7 +65,8 @@ func IsDomain(host string) bool {
 	return err != nil && strings.Contains(host, ".") && ScopeOfHost(host) == Public
 }
 
-var placeholder = regexp.MustCompile(`(^|\.)(your[-_]?(domain|site|website|company|org|host|app|server|name)|my[-_]?(domain|company)|change[-_]?me|placeholder)(\.[a-z]{2,4})?$`)
+var placeholder = regexp.MustCompile(`(^|\.)(your[-_]?(domain|site|website|company|org|host|app|server|name)|` +
+	`my[-_]?(domain|company)|change[-_]?me|placeholder)(\.[a-z]{2,4})?$`)
 
 // IsPlaceholder reports whether a host is what a template has in place of one, such as your-domain.com.
 func IsPlaceholder(host string) bool {
@@ -75,10 +77,10 @@ func IsPlaceholder(host string) bool {
 
 // IsExample reports whether a host is one that RFC 2606 keeps for examples.
 func IsExample(host string) bool {
-	return slices.ContainsFunc([]string{".example", ".example.com", ".example.org", ".example.net"},
-		func(reserved string) bool {
-			return strings.HasSuffix(host, reserved) || host == reserved[1:]
-		})
+	reserved := []string{".example", ".example.com", ".example.org", ".example.net"}
+	return slices.ContainsFunc(reserved, func(end string) bool {
+		return strings.HasSuffix(host, end) || host == end[1:]
+	})
 }
 
 var gitHubPage = regexp.MustCompile(`^https?://(?:www\.)?github\.com/[^/]+/[^/]+(?:/?$|/tree/)`)

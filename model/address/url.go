@@ -172,9 +172,11 @@ func OfIdentity(identity string) string {
 		identity = strings.NewReplacer(":", "/", "%3A", ":", "%3a", ":").Replace(did)
 	} else if _, rest, ok := strings.Cut(identity, "://"); ok {
 		identity = rest
-	} else if identity = strings.TrimPrefix(identity, "dns:"); strings.ContainsAny(identity, ": ") ||
-		!strings.Contains(identity, ".") {
-		return ""
+	} else {
+		identity = strings.TrimPrefix(identity, "dns:")
+		if strings.ContainsAny(identity, ": ") || !strings.Contains(identity, ".") {
+			return ""
+		}
 	}
 	u, err := Parse("https://" + identity)
 	if err != nil {

@@ -58,7 +58,8 @@ type field struct {
 	set  bool
 }
 
-func check(problem string, wrongWhen bool, fields ...field) error {
+// fieldsError blames those of the fields that are set, or those that are not. It is nil if there are none.
+func fieldsError(problem string, wrongWhen bool, fields ...field) error {
 	e := &FieldError{Problem: problem}
 	for _, f := range fields {
 		if f.set == wrongWhen {
@@ -71,24 +72,26 @@ func check(problem string, wrongWhen bool, fields ...field) error {
 	return e
 }
 
-func require(fields ...field) error { return check("required, and not given", false, fields...) }
+func require(fields ...field) error { return fieldsError("required, and not given", false, fields...) }
 
 func filled(name, value string) field { return field{name, strings.TrimSpace(value) != ""} }
 
 // Write returns the card as JSON.
 func (c Card) Write() ([]byte, error) {
 	basics := []field{filled("name", c.Name), filled("description", c.Description), filled("version", c.Version)}
+	tools := field{"tools", len(c.Tools) > 0}
 	switch cmp.Or(c.Dialect, Current) {
 	case Current:
-		if err := cmp.Or(require(basics...), check("only the community dialect has a place for this", true,
-			field{"tools", len(c.Tools) > 0}, filled("author", c.Author), field{"categories", len(c.Categories) > 0},
-			filled("pricing", c.Pricing), field{"auth_required", c.AuthRequired != nil})); err != nil {
+		misplaced := fieldsError("only the community dialect has a place for this", true,
+			tools, filled("author", c.Author), field{"categories", len(c.Categories) > 0},
+			filled("pricing", c.Pricing), field{"auth_required", c.AuthRequired != nil})
+		if err := cmp.Or(require(basics...), misplaced); err != nil {
 			return nil, err
 		}
 		return c.writeCurrent()
 	case Community:
-		if err := cmp.Or(require(append(basics, field{"tools", len(c.Tools) > 0})...),
-			check("the community dialect has no place for this", true, filled("title", c.Title))); err != nil {
+		misplaced := fieldsError("the community dialect has no place for this", true, filled("title", c.Title))
+		if err := cmp.Or(require(append(basics, tools)...), misplaced); err != nil {
 			return nil, err
 		}
 		return c.writeCommunity()
@@ -97,15 +100,14 @@ func (c Card) Write() ([]byte, error) {
 }
 
 func oneOf(name, value string, allowed []string) error {
-	return check("choose from "+strings.Join(allowed, ", "), false, field{
-		name, value == "" || slices.Contains(allowed, value),
-	})
+	sound := field{name, value == "" || slices.Contains(allowed, value)}
+	return fieldsError("choose from "+strings.Join(allowed, ", "), false, sound)
 }
 
 func (c Card) checkURLs() error {
 	full := func(name, url string) field { return field{name, url == "" || address.IsWeb(url)} }
-	return check("give a full https:// URL", false, full("url", c.URL), full("website", c.Website),
-		full("repository", c.Repository))
+	return fieldsError("give a full https:// URL", false,
+		full("url", c.URL), full("website", c.Website), full("repository", c.Repository))
 }
 
 func (c Card) writeCurrent() ([]byte, error) {
@@ -147,15 +149,15 @@ func (c Card) writeCommunity() ([]byte, error) {
 	type endpoints struct {
 		BaseURL string `json:"base_url"`
 	}
-	if err := cmp.Or(c.checkURLs(), oneOf("transport", c.Transport, doc.CommunityTransports),
-		oneOf("pricing", c.Pricing, doc.CommunityPricing)); err != nil {
+	err := cmp.Or(c.checkURLs(),
+		oneOf("transport", c.Transport, doc.CommunityTransports), oneOf("pricing", c.Pricing, doc.CommunityPricing))
+	if err != nil {
 		return nil, err
 	}
 	for _, tool := range c.Tools {
 		if tool.Name == "" || tool.Description == "" {
-			return nil, &FieldError{
-				[]string{"tools"}, fmt.Sprintf("each tool needs a name and a description, and %q lacks one", tool.Name),
-			}
+			problem := fmt.Sprintf("each tool needs a name and a description, and %q lacks one", tool.Name)
+			return nil, &FieldError{[]string{"tools"}, problem}
 		}
 	}
 	if c.URL != "" {

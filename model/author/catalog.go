@@ -45,9 +45,10 @@ func entriesOf(origin string, resources []Resource, taken map[string]bool) (entr
 		}
 		taken[identifier] = true
 		entries = append(entries, entry{
-			identifier, cmp.Or(strings.TrimSpace(c.Name), strings.TrimPrefix(address.Path(r.URL), "/")),
-			c.MediaType(), r.URL,
-			text.Clip(strings.TrimSpace(c.Description), 500), c.Version, c.Tags, examples(c),
+			Identifier:  identifier,
+			DisplayName: cmp.Or(strings.TrimSpace(c.Name), strings.TrimPrefix(address.Path(r.URL), "/")),
+			Description: text.Clip(strings.TrimSpace(c.Description), 500),
+			Type:        c.MediaType(), URL: r.URL, Version: c.Version, Tags: c.Tags, Queries: examples(c),
 		})
 	}
 	return entries

@@ -15,8 +15,7 @@ import (
 var (
 	listNames = []string{
 		"entries", "resources", "services", "tools", "capabilities", "agents", "servers", "mcpServers",
-		"skills", "apis",
-		"endpoints", "items", "catalog", "itemListElement", "@graph", "hasPart", "dataset",
+		"skills", "apis", "endpoints", "items", "catalog", "itemListElement", "@graph", "hasPart", "dataset",
 	}
 	linkNames = []string{"url", "href", "uri", "link", "card", "cardUrl", "contentUrl", "spec", "endpoint", "@id"}
 	nameNames = []string{"displayName", "name", "title", "label"}
@@ -73,8 +72,8 @@ func domainOf(root jsondoc.Value) (domain string) {
 	}
 	counts := map[string]int{}
 	for v := range root.All() {
-		if host := strings.TrimPrefix(address.Host(v.Text()), "www."); address.IsWeb(v.Text()) &&
-			slices.Contains(linkNames, v.Name()) && fits(host) {
+		host := strings.TrimPrefix(address.Host(v.Text()), "www.")
+		if address.IsWeb(v.Text()) && slices.Contains(linkNames, v.Name()) && fits(host) {
 			counts[host]++
 			if counts[host] > counts[domain] {
 				domain = host

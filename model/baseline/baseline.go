@@ -70,11 +70,8 @@ func Read(raw []byte) (*Baseline, error) {
 
 // Bytes returns the file, with a finding on each line, in an order that no change to a catalog's layout alters.
 func (b *Baseline) Bytes() []byte {
-	slices.SortFunc(b.findings, func(x, y known) int {
-		return slices.Compare([]string{x.Site, x.Path, x.Rule, x.Variant, x.Member, x.Severity}, []string{
-			y.Site, y.Path, y.Rule, y.Variant, y.Member, y.Severity,
-		})
-	})
+	order := func(k known) []string { return []string{k.Site, k.Path, k.Rule, k.Variant, k.Member, k.Severity} }
+	slices.SortFunc(b.findings, func(x, y known) int { return slices.Compare(order(x), order(y)) })
 	out := fmt.Appendf(nil, "{\n  \"format\": %q,\n  \"version\": %d,\n  \"findings\": [", format, version)
 	for i, k := range b.findings {
 		// strings always encode

@@ -42,9 +42,8 @@ func (b Block) Label() string {
 	if b.Form == File {
 		return strings.TrimPrefix(b.Title+", "+cmp.Or(b.Type, "a file")+", "+text.Size(b.Size()), ", ")
 	}
-	return strings.Join(slices.DeleteFunc([]string{b.URL, b.Title, b.Type, b.Text}, func(part string) bool {
-		return part == ""
-	}), "  ")
+	parts := slices.DeleteFunc([]string{b.URL, b.Title, b.Type, b.Text}, func(part string) bool { return part == "" })
+	return strings.Join(parts, "  ")
 }
 
 // Bytes decodes a file, in either alphabet.
@@ -85,9 +84,8 @@ func (o *Outcome) ReadResult(offer Offer, result jsondoc.Value) {
 		})
 		o.Blocks = append(o.Blocks, asData("", structured))
 	}
-	if !slices.ContainsFunc([]string{"content", "messages", "contents"}, func(list string) bool {
-		return result.Get(list).Is(jsondoc.Array)
-	}) && o.Blocks == nil {
+	isList := func(name string) bool { return result.Get(name).Is(jsondoc.Array) }
+	if o.Blocks == nil && !isList("content") && !isList("messages") && !isList("contents") {
 		o.Blocks = []Block{asData("a result of an unknown form", result)}
 	}
 	switch {

@@ -210,10 +210,8 @@ func (o *Outcome) Conclude(t *Task) {
 	case "", "completed", "input-required":
 		o.Ending = Succeeded
 	case "failed", "rejected", "canceled":
-		o.Ending = Failed
-		o.Problem = "the task " + map[string]string{
-			"failed": "failed", "rejected": "was rejected", "canceled": "was cancelled",
-		}[t.State]
+		verbs := map[string]string{"failed": "failed", "rejected": "was rejected", "canceled": "was cancelled"}
+		o.Ending, o.Problem = Failed, "the task "+verbs[t.State]
 	case "auth-required":
 		o.Ending = NotRun
 		o.Problem = "the agent wants an authorization before it goes on with the task " + text.Quote(t.ID)

@@ -75,7 +75,10 @@ func KeptOut(label, cause, hint string) *Miss {
 func (x *Explainer) Explain(d *model.Document, e *doc.Entry) (m *Miss) {
 	if d.Failure != nil {
 		m = x.unanswered(d)
-	} else if m = x.refusal(d, e); m == nil {
+	} else {
+		m = x.refusal(d, e)
+	}
+	if m == nil {
 		return nil
 	}
 	if m.State == model.Dead && d.MayBeLoad() && (d.HostRecovered || x.traffic().recovered[address.Origin(d.URL)]) {
@@ -136,8 +139,8 @@ func (x *Explainer) unanswered(d *model.Document) *Miss {
 		return KeptOut("rate limited", cause, relaxRateLimit)
 	case model.PrivateAddress, model.LinkLocalAddress:
 		return &Miss{
-			State: model.Skipped, Rule: rules.PrivateAddress, Label: "private address", Cause: cause,
-			Hint: PublishAddress,
+			State: model.Skipped, Rule: rules.PrivateAddress,
+			Label: "private address", Cause: cause, Hint: PublishAddress,
 		}
 	case model.OverLimit:
 		return &Miss{State: model.Skipped, Label: "over the limit", Cause: "the walk is past its limit of " + cause}

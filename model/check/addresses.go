@@ -54,17 +54,22 @@ func unfetchedAddress(t *tree.Tree, in *model.Document, url string, at jsondoc.P
 
 // schemeAndHost judges a URL's scheme and, if it is not already blamed for a dead link, its host's name.
 func schemeAndHost(t *tree.Tree, in *model.Document, url string, at jsondoc.Place, byName bool) (faults []rules.Fault) {
-	host, isStaging := address.Host(url), t.Causes.IsStaging
+	host := address.Host(url)
 	if rest, plain := strings.CutPrefix(url, "http://"); plain && address.ScopeOfHost(host) != address.Loopback {
 		faults = append(faults, rules.InsecureURL.At(at, "plain http").
 			Sayf("%s uses plain http.", url).Fixf("Serve it over TLS and write %q.", "https://"+rest))
 	}
 	if byName && t.IsPlaceholder(in, host) {
 		faults = append(faults, placeholder(t, in, at, url, host).Fixf("Put the real host in its place."))
-	} else if byName && isStaging(host) && !isStaging(address.Host(in.Base)) && !isStaging(address.Host(t.URL)) &&
-		(!in.Private || in.Local) {
+	} else if byName && t.Causes.IsStaging(host) && isProduction(t, in) {
 		faults = append(faults, rules.StagingHost.At(at, "staging host").
 			Sayf("%s looks like a staging or preview host.", host).Fixf("Name the production host instead."))
 	}
 	return faults
+}
+
+// isProduction reports whether a document is public or is to become so, on a host that is no stage itself.
+func isProduction(t *tree.Tree, in *model.Document) bool {
+	isStaging := t.Causes.IsStaging
+	return !isStaging(address.Host(in.Base)) && !isStaging(address.Host(t.URL)) && (!in.Private || in.Local)
 }

@@ -44,9 +44,10 @@ func (out *Findings) completeFix(f *model.Finding) {
 			f.Fix.Edits[i].Value = out.fillIn(f.In, e.Value)
 		}
 	}
-	if slices.ContainsFunc(f.Fix.Edits, func(e jsondoc.Edit) bool {
+	unknown := func(e jsondoc.Edit) bool {
 		return hasBlanks(e.Value) || out.tree.HasSecrets && secret.MayBeBlanked(e.Value)
-	}) {
+	}
+	if slices.ContainsFunc(f.Fix.Edits, unknown) {
 		f.Fix = nil
 	}
 }

@@ -53,9 +53,8 @@ func linkedSkill(t *tree.Tree, item doc.Item, url string, d *model.Document) (in
 	case d.Compressed():
 		return nil, unparsable(d, c)
 	case c.Kind == doc.KindHTML && address.RawFile(url) != "":
-		return []rules.Fault{
-			wrong.Sayf("%s is a code host's HTML page, not the skill.", url).Write(jsondoc.Quote(address.RawFile(url))),
-		}, nil
+		wrong = wrong.Sayf("%s is a code host's HTML page, not the skill.", url)
+		return []rules.Fault{wrong.Write(jsondoc.Quote(address.RawFile(url)))}, nil
 	case c.Kind != doc.KindSkill:
 		return []rules.Fault{wrong.Sayf("%s is %s, not a skill.", url, c.Phrase()).
 			Fixf("Link to the skill's SKILL.md or archive. If a catch-all route answered, deploy the file.")}, nil

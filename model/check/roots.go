@@ -53,9 +53,8 @@ func RootFaults(t *tree.Tree, r *tree.Root) (faults []rules.Fault) {
 // converted gives a home-made catalog the edit that makes a real one of it.
 func converted(t *tree.Tree, r *tree.Root, faults []rules.Fault) []rules.Fault {
 	last := len(faults) - 1
-	if last < 0 || faults[last].Rule != rules.NotACatalog || r.Document.Patcher == nil ||
-		!r.Content.MayBeHomeMadeCatalog() ||
-		len(r.Document.Patcher.Text()) > limits.DocumentBytes {
+	if last < 0 || faults[last].Rule != rules.NotACatalog || !r.Content.MayBeHomeMadeCatalog() ||
+		r.Document.Patcher == nil || len(r.Document.Patcher.Text()) > limits.DocumentBytes {
 		return faults
 	}
 	root := doc.ParseRaw(r.Document.Patcher.Text())

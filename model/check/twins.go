@@ -17,7 +17,8 @@ func foldTwins(t *tree.Tree, all []Placed) []Placed {
 	for _, f := range all {
 		switch {
 		case t.Shown(f.On) == f.On:
-			kept, onNode[f.On] = append(kept, f), append(onNode[f.On], f.Finding)
+			kept = append(kept, f)
+			onNode[f.On] = append(onNode[f.On], f.Finding)
 		case f.On == f.Node:
 			hidden = append(hidden, f)
 		}
@@ -28,7 +29,8 @@ func foldTwins(t *tree.Tree, all []Placed) []Placed {
 			run++
 		}
 		shown := t.Shown(hidden[0].On)
-		kept, hidden = append(kept, foldInto(shown, onNode[shown], hidden[:run])...), hidden[run:]
+		kept = append(kept, foldInto(shown, onNode[shown], hidden[:run])...)
+		hidden = hidden[run:]
 	}
 	return kept
 }

@@ -65,7 +65,8 @@ func strays(t *tree.Tree, out *Findings) {
 	}
 	for ref, d := range t.Documents {
 		link := address.Path(ref.URL)
-		copies[d.Sums.Of(trust.SHA256)], links[path.Base(link)] = true, append(links[path.Base(link)], link)
+		copies[d.Sums.Of(trust.SHA256)] = true
+		links[path.Base(link)] = append(links[path.Base(link)], link)
 	}
 	for _, stray := range t.Strays {
 		// A link under another origin or prefix may well be served from this file.

@@ -39,9 +39,11 @@ func offerOf(n *model.Node, live bool) offer {
 	}
 	if probe := n.LiveServer(); live && probe != nil {
 		listed = slices.Concat(probe.Server.Items, probe.Server.Others())
-		o.complete = !slices.ContainsFunc(probe.Steps, func(s *model.Step) bool {
+		failedList := func(s *model.Step) bool {
 			return s.Stage == model.List && s.Reply.Form != model.Succeeded && s.Reply.Code != model.MethodNotFound
-		}) && slices.ContainsFunc(n.Probed(), func(e model.EndpointView) bool { return healthOf(e) == open })
+		}
+		isOpen := func(e model.EndpointView) bool { return healthOf(e) == open }
+		o.complete = !slices.ContainsFunc(probe.Steps, failedList) && slices.ContainsFunc(n.Probed(), isOpen)
 	}
 	for i, item := range listed {
 		key := itemKey{item.Sort, item.Name}
@@ -93,7 +95,8 @@ func (c *comparer) items(before, after *model.Node) (changes []Change) {
 			New: fresh.Description, Prose: true,
 		}
 		if !was.complete {
-			change.Level, change.What = Unknown, "the "+noun(key)+" may have been there before: the old side has no whole list"
+			change.Level = Unknown
+			change.What = "the " + noun(key) + " may have been there before: the old side has no whole list"
 		}
 		if _, stays := was.items[key]; !stays {
 			changes = append(changes, change)

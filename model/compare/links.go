@@ -36,8 +36,8 @@ func (l links) plain(url string) string {
 // within is plain for the links that stand in a text.
 func (l links) within(written string) string {
 	for _, prefix := range l {
-		written = strings.ReplaceAll(strings.ReplaceAll(written, prefix, "/"),
-			strings.TrimSuffix(prefix, "/")+`"`, `/"`)
+		written = strings.ReplaceAll(written, prefix, "/")
+		written = strings.ReplaceAll(written, strings.TrimSuffix(prefix, "/")+`"`, `/"`)
 	}
 	return written
 }

@@ -174,17 +174,13 @@ func (l links) counterpart(one *model.Node, all []*model.Node) *model.Node {
 	for _, e := range one.Endpoints() {
 		own[l.plain(e.Address())] = true
 	}
-	for _, fits := range []func(*model.Node) bool{
-		func(n *model.Node) bool { return l.plain(n.URL) == l.plain(one.URL) },
-		func(n *model.Node) bool {
-			return slices.ContainsFunc(n.Endpoints(), func(e model.EndpointView) bool {
-				return own[l.plain(e.Address())]
-			})
-		},
-		func(n *model.Node) bool {
-			return n.Kind.IsCard() && n.Content != nil && n.Content.Name != "" && n.Content.Name == one.Content.Name
-		},
-	} {
+	isOwn := func(e model.EndpointView) bool { return own[l.plain(e.Address())] }
+	byLink := func(n *model.Node) bool { return l.plain(n.URL) == l.plain(one.URL) }
+	byEndpoint := func(n *model.Node) bool { return slices.ContainsFunc(n.Endpoints(), isOwn) }
+	byName := func(n *model.Node) bool {
+		return n.Kind.IsCard() && n.Content != nil && n.Content.Name != "" && n.Content.Name == one.Content.Name
+	}
+	for _, fits := range []func(*model.Node) bool{byLink, byEndpoint, byName} {
 		if i := slices.IndexFunc(all, fits); i >= 0 {
 			return all[i]
 		}

@@ -75,8 +75,8 @@ var keywords = []struct {
 	{"maximum", -1}, {"exclusiveMaximum", -1}, {"maxLength", -1}, {"maxItems", -1}, {"maxProperties", -1},
 	{"pattern", 0}, {"format", 0}, {"multipleOf", 0}, {"uniqueItems", 0}, {"additionalProperties", 0},
 	{"not", 0}, {"if", 0}, {"then", 0}, {"else", 0}, {"prefixItems", 0}, {"contains", 0}, {"propertyNames", 0},
-	{"patternProperties", 0},
-	{"dependentRequired", 0}, {"dependentSchemas", 0}, {"dependencies", 0}, {"unevaluatedProperties", 0},
+	{"patternProperties", 0}, {"dependentRequired", 0}, {"dependentSchemas", 0}, {"dependencies", 0},
+	{"unevaluatedProperties", 0},
 }
 
 func (s schemas) limits(path string, was, is *schema.Merged) {

@@ -111,8 +111,8 @@ func (c *comparer) operation(n *notes, was, is operation) {
 	if old, fresh := doc.SignInOf(was.api, was.own), doc.SignInOf(is.api, is.own); unordered(old) != unordered(fresh) {
 		n.signIn(old, fresh)
 	}
-	if old, fresh := was.bodyTypes(), is.bodyTypes(); fresh != nil &&
-		slices.ContainsFunc(old, func(t string) bool { return !slices.Contains(fresh, t) }) {
+	old, fresh := was.bodyTypes(), is.bodyTypes()
+	if fresh != nil && slices.ContainsFunc(old, func(t string) bool { return !slices.Contains(fresh, t) }) {
 		n.add(Breaking, "the type of its body has changed", sortedList(old), sortedList(fresh))
 	}
 	s := newSchemas(n, was.api, is.api, false)

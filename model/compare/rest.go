@@ -56,10 +56,14 @@ func (c *comparer) rest(n *notes, before, after jsondoc.Value, done ...string) {
 		if name == "serverInfo" || name == "info" {
 			without = []string{"name", "title", "version", "description"}
 		}
-		if slices.Contains(signInMembers, name) &&
-			c.within(normalized(was, "description")) != c.within(normalized(is, "description")) {
-			n.signIn(normalized(was, "description"), normalized(is, "description"))
-		} else if old, fresh := normalized(was, without...), normalized(is, without...); c.within(old) != c.within(fresh) {
+		if slices.Contains(signInMembers, name) {
+			old, fresh := normalized(was, "description"), normalized(is, "description")
+			if c.within(old) != c.within(fresh) {
+				n.signIn(old, fresh)
+				continue
+			}
+		}
+		if old, fresh := normalized(was, without...), normalized(is, without...); c.within(old) != c.within(fresh) {
 			n.prose("its "+text.Quote(name), old, fresh)
 		}
 	}

@@ -86,8 +86,8 @@ func (s schemas) compare(path string, before, after jsondoc.Value) {
 		return
 	}
 	// A union beside properties only adds conditions to those.
-	if beside := was.Properties != nil && is.Properties != nil; beside &&
-		(was.Variants == nil) != (is.Variants == nil) {
+	beside := was.Properties != nil && is.Properties != nil
+	if beside && (was.Variants == nil) != (is.Variants == nil) {
 		s.resized(is.Variants != nil, path, unionOf(&was), unionOf(&is))
 	} else if was.Variants != nil || is.Variants != nil {
 		s.variants(path, variantsOf(before, &was), variantsOf(after, &is))

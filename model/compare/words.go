@@ -24,9 +24,8 @@ var (
 func (c Change) Words() (all []Stretch) {
 	const around = 8
 	split := func(s string) (words, bare []string) {
-		words = wordOrBlank.FindAllString(invisible.ReplaceAllStringFunc(s, func(r string) string {
-			return fmt.Sprintf("<%U>", []rune(r)[0])
-		}), -1)
+		s = invisible.ReplaceAllStringFunc(s, func(r string) string { return fmt.Sprintf("<%U>", []rune(r)[0]) })
+		words = wordOrBlank.FindAllString(s, -1)
 		for _, w := range words {
 			bare = append(bare, strings.TrimSpace(w))
 		}
@@ -47,9 +46,9 @@ func (c Change) Words() (all []Stretch) {
 	at, head := 0, 0
 	for _, d := range diffs {
 		keep(news[at:d.ReplStart], head, around)
-		all = append(all, Stretch{Text: strings.Join(olds[d.Start:d.End], ""), Gone: true}, Stretch{
-			Text: strings.Join(news[d.ReplStart:d.ReplEnd], ""), Come: true,
-		})
+		all = append(all,
+			Stretch{Text: strings.Join(olds[d.Start:d.End], ""), Gone: true},
+			Stretch{Text: strings.Join(news[d.ReplStart:d.ReplEnd], ""), Come: true})
 		at, head = d.ReplEnd, around
 	}
 	keep(news[at:], around, 0)

@@ -49,9 +49,8 @@ func wayTo(n *model.Node) (*way, error) {
 	if !n.Kind.IsServer() {
 		return nil, fmt.Errorf("%s is not an MCP server whose card could be read", text.Quote(n.Name))
 	}
-	w := &way{
-		name: cmp.Or(strings.Trim(notInName.ReplaceAllString(strings.ToLower(text.Slug(n.Name)), "-"), "-"), "server"),
-	}
+	name := notInName.ReplaceAllString(strings.ToLower(text.Slug(n.Name)), "-")
+	w := &way{name: cmp.Or(strings.Trim(name, "-"), "server")}
 	card := cmp.Or(n.Content, &doc.Content{}).Tree()
 	if !w.remote(n, card) && !w.packaged(card) {
 		return nil, fmt.Errorf("%s names no remote endpoint, and no package of npm, PyPI, "+
@@ -64,11 +63,11 @@ func wayTo(n *model.Node) (*way, error) {
 		}
 		written = append(written, p.value)
 	}
-	if i := slices.IndexFunc(written, func(s string) bool {
-		return strings.Contains(s, "${") || text.Clean(s) != s
-	}); i >= 0 {
-		return nil, fmt.Errorf("the card has the value %s, which a client would not take as plain text",
-			text.Quote(written[i]))
+	for _, s := range written {
+		if strings.Contains(s, "${") || text.Clean(s) != s {
+			return nil, fmt.Errorf("the card has the value %s, which a client would not take as plain text",
+				text.Quote(s))
+		}
 	}
 	return w, nil
 }
@@ -106,8 +105,8 @@ func (w *way) remote(n *model.Node, card jsondoc.Value) bool {
 func (w *way) packaged(card jsondoc.Value) bool {
 	for pkg := range card.Get("packages").Elements() {
 		id, version := pkg.Get("identifier").Text(), pkg.Get("version").Scalar()
-		if transport := pkg.Get("transport").Get("type").Text(); id == "" || id[0] == '-' ||
-			transport != "" && transport != "stdio" {
+		transport := pkg.Get("transport").Get("type").Text()
+		if id == "" || id[0] == '-' || transport != "" && transport != "stdio" {
 			continue
 		}
 		var runner, after []string
@@ -149,8 +148,8 @@ func (w *way) packaged(card jsondoc.Value) bool {
 func (w *way) pairs(list jsondoc.Value) (pairs []pair) {
 	for input := range list.Elements() {
 		name := input.Get("name").Text()
-		if needed := input.Has("value") || input.Get("isRequired").True() || input.Get("isSecret").True(); needed &&
-			len(pairs) < maxValues {
+		needed := input.Has("value") || input.Get("isRequired").True() || input.Get("isSecret").True()
+		if needed && len(pairs) < maxValues {
 			pairs = append(pairs, pair{name, w.value(name, input)})
 		}
 	}
@@ -182,10 +181,8 @@ func (w *way) value(name string, input jsondoc.Value) string {
 	case given != "" && !input.Get("isSecret").True():
 		return text.Clip(given, limits.URLBytes)
 	}
-	b := blank{
-		"<" + strings.Trim(notInMark.ReplaceAllString(strings.ToUpper(text.Clip(name, 60)), "_"), "_") + ">",
-		cmp.Or(input.Get("description").Text(), name), input.Get("isSecret").True(),
-	}
+	mark := strings.Trim(notInMark.ReplaceAllString(strings.ToUpper(text.Clip(name, 60)), "_"), "_")
+	b := blank{"<" + mark + ">", cmp.Or(input.Get("description").Text(), name), input.Get("isSecret").True()}
 	if !slices.ContainsFunc(w.blanks, func(other blank) bool { return other.mark == b.mark }) {
 		w.blanks = append(w.blanks, b)
 	}
@@ -193,8 +190,9 @@ func (w *way) value(name string, input jsondoc.Value) string {
 }
 
 func (w *way) fill(template string, holder jsondoc.Value) string {
-	return text.Clip(variable.ReplaceAllStringFunc(text.Clip(template, limits.URLBytes), func(name string) string {
+	filled := variable.ReplaceAllStringFunc(text.Clip(template, limits.URLBytes), func(name string) string {
 		name = strings.Trim(name, "${}")
 		return w.value(name, holder.Get("variables").Get(name))
-	}), 4*limits.URLBytes)
+	})
+	return text.Clip(filled, 4*limits.URLBytes)
 }

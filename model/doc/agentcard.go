@@ -24,8 +24,7 @@ func agentCardKind() descriptor {
 		types: []string{TypeAgentCard},
 		guesses: []string{
 			"application/a2a-agent+json", "application/a2a-card+json", "application/a2a-agent-card",
-			"application/a2a+json",
-			"a2a", "a2a-agent-card",
+			"application/a2a+json", "a2a", "a2a-agent-card",
 		},
 		paths: []string{"/.well-known/agent-card.json", "/.well-known/agent.json"},
 		limit: limits.DocumentBytes,
@@ -145,8 +144,9 @@ func (c *card) checkOtherVersion(current bool) {
 	extended, olderExtended := capabilities.Get("extendedAgentCard"), v.Get("supportsAuthenticatedExtendedCard")
 	if !current {
 		if claimed := v.Get("protocolVersion"); strings.HasPrefix(claimed.Scalar(), "1.") {
-			c.wrongf(claimed, `List the endpoint in "supportedInterfaces", as in `+c.example("supportedInterfaces")+
-				`, or say "0.3.0".`,
+			fix := `List the endpoint in "supportedInterfaces", as in ` + c.example("supportedInterfaces") +
+				`, or say "0.3.0".`
+			c.wrongf(claimed, fix,
 				`The card says A2A %s, whose clients read only "supportedInterfaces", and has the "url" of 0.3.`,
 				text.Clip(claimed.Scalar(), 20))
 		}

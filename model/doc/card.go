@@ -17,10 +17,10 @@ import (
 
 // card judges a card by its dialect. It gathers what is absent, so that all of it makes one finding.
 type card struct {
-	lacked []string // the elements of its lists that lack a member
 	*Content
 	root    jsondoc.Value
 	absent  []string
+	lacked  []string       // the elements of its lists that lack a member
 	lacking rules.Severity // of what is absent
 	advice  string
 }
@@ -157,16 +157,15 @@ func (c *card) addEndpoint(link jsondoc.Value, transport, version string) {
 		return e.URL == url &&
 			(e.Transport == "" || transport == "" || TransportKey(e.Transport) == TransportKey(transport))
 	})
-	switch {
-	case i >= 0:
+	if i >= 0 {
 		c.Endpoints[i].Transport = cmp.Or(c.Endpoints[i].Transport, transport)
-	default:
-		c.Endpoints = append(c.Endpoints, Endpoint{
-			URL: url, Transport: transport, Version: version, At: sharedPlace(link),
-			Filled: fill(url, link.Parent().Get("variables")),
-			Tenant: text.Clip(link.Parent().Get("tenant").Text(), limits.NameBytes),
-		})
+		return
 	}
+	c.Endpoints = append(c.Endpoints, Endpoint{
+		URL: url, Transport: transport, Version: version, At: sharedPlace(link),
+		Filled: fill(url, link.Parent().Get("variables")),
+		Tenant: text.Clip(link.Parent().Get("tenant").Text(), limits.NameBytes),
+	})
 }
 
 // shared returns the one copy of a text that most cards of a site repeat.
@@ -184,8 +183,8 @@ func fill(template string, variables jsondoc.Value) string {
 		return ""
 	}
 	filled := variable.ReplaceAllStringFunc(template, func(name string) string {
-		return cmp.Or(text.Clip(variables.Get(name[1:len(name)-1]).First("value", "default").Scalar(),
-			limits.NameBytes), name)
+		value := variables.Get(name[1:len(name)-1]).First("value", "default").Scalar()
+		return cmp.Or(text.Clip(value, limits.NameBytes), name)
 	})
 	if strings.ContainsAny(filled, "{}") || len(filled) > limits.URLBytes {
 		return ""
@@ -213,9 +212,9 @@ func (c *card) finish() *Content {
 	}
 	absent := distinct(c.absent)
 	list := `"` + strings.Join(absent, `", "`) + `"`
+	lacked := slices.Compact(slices.Sorted(slices.Values(c.lacked)))
 	fault := rules.InvalidCard.At(c.root.Place(), "card lacks "+strings.Join(absent, ", ")).Of("absent").
-		In(strings.Join(slices.Concat(absent, slices.Compact(slices.Sorted(slices.Values(c.lacked)))), " ")).
-		As(c.lacking).
+		In(strings.Join(slices.Concat(absent, lacked), " ")).As(c.lacking).
 		Sayf("The card (%s) lacks %s.", c.Dialect, list).Fixf("Add %s.%s%s", list, c.advice, c.shapes(absent))
 	c.Faults = append([]rules.Fault{fault}, c.Faults...)
 	return c.Content

@@ -48,44 +48,54 @@ func tarred() string {
 }
 
 // Each body, and: kind, dialect, name, version, endpoints, items, labels of errors and warnings.
-var samples = map[string]string{
-	ServerCard().String(): "mcp-server-card|SEP-2127|example.orchard/harvest|3.1.0|https://orchard.example/mcp||",
-	ServerCard().Set("version", "^3", "name", "harvest", "remotes", []JSON{{"type": "http", "url": "/mcp"}}).
-		String(): "mcp-server-card|SEP-2127|harvest|^3|/mcp||invalid name,invalid version,invalid type,invalid url",
-	`{"name":"a/b","description":"c","version":"1","packages":[{"registryType":"npm","identifier":"b"}]}`:                    "mcp-server-card|server.json|a/b|1|||card lacks packages[].transport",
-	`{"version":"1.0","serverInfo":{"name":"a","version":"2"},"transports":[{"type":"sse","url":"/s"}],"tools":["dynamic"]}`: "mcp-server-card|SEP-1649|a|2|/s||",
-	CommunityCard("pick").
-		Set("auth_required", "no").
-		String(): "mcp-server-card|the community format|harvest|3.1.0||pick|invalid auth_required",
-	`{"name":"a","version":"one","url":"https://a.example","serverUrl":"https://a.example/mcp","transport":"streamable-http","tools":["pick"]}`: "mcp-server-card|home-made|a|one|https://a.example/mcp|pick|",
-	`{"name":"a","tools":[],"transport":{"type":"http","url":"/m"},"endpoints":{"sse":"/s","docs":"/d"}}`:                                       "mcp-server-card|home-made|a||/m,/s||",
-	AgentCard().Set("url", Home+"/old").
-		String(): "a2a-agent-card|A2A 1.0|Pruner|1.0.0|https://orchard.example/a2a,https://orchard.example/old|prune|",
-	AgentCard().Set("supportedInterfaces", nil, "url", Home+"/a", "protocolVersion", "0.3.0").
-		String(): "a2a-agent-card|A2A 0.3|Pruner|1.0.0|https://orchard.example/a|prune|",
-	AgentCard().Set("supportedInterfaces", nil, "url", Home+"/a", "skills", []JSON{}).
-		String(): "a2a-agent-card|A2A 0.2|Pruner|1.0.0|https://orchard.example/a||",
-	`{"name":"a","skills":[{"id":"x"}],"url":"https://orchard.example/a"}`:                           "a2a-agent-card|A2A 0.2|a||https://orchard.example/a|x|card lacks description, version, capabilities, defaultInputModes, defaultOutputModes, skills[].name, skills[].description, skills[].tags",
-	`{"skills":[{"name":"graft","files":["SKILL.md"]}]}`:                                             "skill-index|Agent Skills discovery 0.1||||graft|",
-	`{"linkset":[{"anchor":"/","service-desc":[{"href":"/api.json"}]}]}`:                             "api-catalog|RFC 9727||||/api.json|",
-	`{"swagger":"2.0","info":{"title":"A","version":"1"},"paths":{"/t":{"get":{},"parameters":[]}}}`: "openapi|OpenAPI 2.0|A|1||GET /t|",
-	"# API\nopenapi: '3.1.0'\ninfo: {title: A, version: 1.10}\npaths:\n  /t:\n" +
-		"    post: {}\n": "openapi|OpenAPI 3.1.0|A|1.10||POST /t|",
-	skill:    "skill|SKILL.md|graft||||",
-	zipped(): "skill|skill archive|graft|||SKILL.md|",
-	tarred(): "skill|skill archive|graft|||./SKILL.md|",
-	"# Orchard\n> Fruit.\n## Docs\n- [Pears](/p.md): all of them\n": "other||Orchard|||Pears|",
-	"\n<!-- built -->\n<HTML><title>A &amp; B</title>":              "html||A & B||||",
-	`{"name":"x","services":[{"href":"https://a.example/"}]}`:       "other||x|||https://a.example/|",
-	`{"jsonrpc":"2.0","error":{"code":-32000}}`:                     "mcp-endpoint||||||",
-	"{\"entries\":[1],\"specVersion\":1,\"host\":\"M\xe9t\xe9o\"}": "catalog|AI Catalog 1|M\xe9t\xe9o||||wrong " +
-		"specVersion,wrong host,wrong entries,invalid JSON",
-	`{"specVersion":"1.0","host":{"displayName":"A"},"entries":[{"identifier":"a","mediaType":"x/y","inline":{"entries":[]},"trustManifest":{"signature":"a..b"}}],"collections":[{"url":"/c"}]}`: "catalog|AI Catalog 1.0|A||||collections",
+var samples = []struct{ body, want string }{
+	{ServerCard().String(), "mcp-server-card|SEP-2127|example.orchard/harvest|3.1.0|https://orchard.example/mcp||"},
+	{ServerCard().Set("version", "^3", "name", "harvest", "remotes", []JSON{{"type": "http", "url": "/mcp"}}).String(),
+		"mcp-server-card|SEP-2127|harvest|^3|/mcp||invalid name,invalid version,invalid type,invalid url"},
+	{`{"name":"a/b","description":"c","version":"1","packages":[{"registryType":"npm","identifier":"b"}]}`,
+		"mcp-server-card|server.json|a/b|1|||card lacks packages[].transport"},
+	{`{"version":"1.0","serverInfo":{"name":"a","version":"2"},"transports":[{"type":"sse","url":"/s"}],` +
+		`"tools":["dynamic"]}`,
+		"mcp-server-card|SEP-1649|a|2|/s||"},
+	{CommunityCard("pick").Set("auth_required", "no").String(),
+		"mcp-server-card|the community format|harvest|3.1.0||pick|invalid auth_required"},
+	{`{"name":"a","version":"one","url":"https://a.example","serverUrl":"https://a.example/mcp",` +
+		`"transport":"streamable-http","tools":["pick"]}`,
+		"mcp-server-card|home-made|a|one|https://a.example/mcp|pick|"},
+	{`{"name":"a","tools":[],"transport":{"type":"http","url":"/m"},"endpoints":{"sse":"/s","docs":"/d"}}`,
+		"mcp-server-card|home-made|a||/m,/s||"},
+	{AgentCard().Set("url", Home+"/old").String(),
+		"a2a-agent-card|A2A 1.0|Pruner|1.0.0|https://orchard.example/a2a,https://orchard.example/old|prune|"},
+	{AgentCard().Set("supportedInterfaces", nil, "url", Home+"/a", "protocolVersion", "0.3.0").String(),
+		"a2a-agent-card|A2A 0.3|Pruner|1.0.0|https://orchard.example/a|prune|"},
+	{AgentCard().Set("supportedInterfaces", nil, "url", Home+"/a", "skills", []JSON{}).String(),
+		"a2a-agent-card|A2A 0.2|Pruner|1.0.0|https://orchard.example/a||"},
+	{`{"name":"a","skills":[{"id":"x"}],"url":"https://orchard.example/a"}`,
+		"a2a-agent-card|A2A 0.2|a||https://orchard.example/a|x|card lacks description, version, capabilities, " +
+			"defaultInputModes, defaultOutputModes, skills[].name, skills[].description, skills[].tags"},
+	{`{"skills":[{"name":"graft","files":["SKILL.md"]}]}`, "skill-index|Agent Skills discovery 0.1||||graft|"},
+	{`{"linkset":[{"anchor":"/","service-desc":[{"href":"/api.json"}]}]}`, "api-catalog|RFC 9727||||/api.json|"},
+	{`{"swagger":"2.0","info":{"title":"A","version":"1"},"paths":{"/t":{"get":{},"parameters":[]}}}`,
+		"openapi|OpenAPI 2.0|A|1||GET /t|"},
+	{"# API\nopenapi: '3.1.0'\ninfo: {title: A, version: 1.10}\npaths:\n  /t:\n    post: {}\n",
+		"openapi|OpenAPI 3.1.0|A|1.10||POST /t|"},
+	{skill, "skill|SKILL.md|graft||||"},
+	{zipped(), "skill|skill archive|graft|||SKILL.md|"},
+	{tarred(), "skill|skill archive|graft|||./SKILL.md|"},
+	{"# Orchard\n> Fruit.\n## Docs\n- [Pears](/p.md): all of them\n", "other||Orchard|||Pears|"},
+	{"\n<!-- built -->\n<HTML><title>A &amp; B</title>", "html||A & B||||"},
+	{`{"name":"x","services":[{"href":"https://a.example/"}]}`, "other||x|||https://a.example/|"},
+	{`{"jsonrpc":"2.0","error":{"code":-32000}}`, "mcp-endpoint||||||"},
+	{"{\"entries\":[1],\"specVersion\":1,\"host\":\"M\xe9t\xe9o\"}",
+		"catalog|AI Catalog 1|M\xe9t\xe9o||||wrong specVersion,wrong host,wrong entries,invalid JSON"},
+	{`{"specVersion":"1.0","host":{"displayName":"A"},"entries":[{"identifier":"a","mediaType":"x/y",` +
+		`"inline":{"entries":[]},"trustManifest":{"signature":"a..b"}}],"collections":[{"url":"/c"}]}`,
+		"catalog|AI Catalog 1.0|A||||collections"},
 }
 
 func TestEachKindAndDialect(t *testing.T) {
-	for body, want := range samples {
-		c, _ := doc.Read([]byte(body), true)
+	for _, sample := range samples {
+		c, _ := doc.Read([]byte(sample.body), true)
 		var endpoints, items, faults []string
 		for _, e := range c.Endpoints {
 			endpoints = append(endpoints, e.URL)
@@ -102,7 +112,7 @@ func TestEachKindAndDialect(t *testing.T) {
 			string(c.Kind), c.Dialect, c.Name, c.Version, strings.Join(endpoints, ","), strings.Join(items, ","),
 			strings.Join(faults, ","),
 		}
-		Equal(t, fmt.Sprintf("%.80q", body), strings.Join(got, "|"), want)
+		Equal(t, fmt.Sprintf("%.80q", sample.body), strings.Join(got, "|"), sample.want)
 	}
 }
 
@@ -139,9 +149,9 @@ func TestAnyValueAnywhereIsSurvived(t *testing.T) {
 		Catalog(rich,
 			Inline("b", doc.TypeAgentCard, AgentCard().Set("signatures", []JSON{{"protected": "e30"}}))).String(),
 	}
-	for body := range samples {
-		if body[0] == '{' {
-			bodies = append(bodies, body)
+	for _, sample := range samples {
+		if sample.body[0] == '{' {
+			bodies = append(bodies, sample.body)
 		}
 	}
 	slices.Sort(bodies)
@@ -162,14 +172,15 @@ func TestAnyValueAnywhereIsSurvived(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for body := range samples {
-		f.Add([]byte(body), true)
+	for _, sample := range samples {
+		f.Add([]byte(sample.body), true)
 	}
 	f.Fuzz(func(t *testing.T, raw []byte, whole bool) { checkFaults(t, raw, whole) })
 }
 
 func TestOneEndpointUnderTwoSpellings(t *testing.T) {
-	c, _ := doc.Read([]byte(`{"name":"a","tools":[],"url":"/m","transports":[{"type":"http","url":"/m"},{"type":"Streamable_HTTP","url":"/m"},{"type":"sse","url":"/m"}]}`), true)
+	c, _ := doc.Read([]byte(`{"name":"a","tools":[],"url":"/m","transports":[{"type":"http","url":"/m"},
+		{"type":"Streamable_HTTP","url":"/m"},{"type":"sse","url":"/m"}]}`), true)
 	Equal(t, "endpoints", len(c.Endpoints), 2)
 }
 

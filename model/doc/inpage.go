@@ -21,7 +21,8 @@ func ReadInPage(page []byte, scripts [][2]int) *Content {
 		taken := 0
 		for v := range tree.Root().All() {
 			if v.End() > taken && isInPageEntry(v) && room.left() {
-				catalog.Entries, taken = append(catalog.Entries, readEntry(v, v10, room)), v.End()
+				catalog.Entries = append(catalog.Entries, readEntry(v, v10, room))
+				taken = v.End()
 			}
 		}
 	}
@@ -42,8 +43,8 @@ func isInPageEntry(v jsondoc.Value) bool {
 		return !v.Has("@type") || v.Has("type", "displayName") // schema.org has an "identifier" too
 	}
 	for scope := v; scope.Exists(); scope = scope.Parent() {
-		if context := scope.Get("@context").Raw(); bytes.Contains(context[:min(len(context), limits.URLBytes)],
-			[]byte("agenticresourcediscovery.org")) {
+		context := scope.Get("@context").Raw()
+		if bytes.Contains(context[:min(len(context), limits.URLBytes)], []byte("agenticresourcediscovery.org")) {
 			return v.Has("type", "url", "data")
 		}
 	}

@@ -64,8 +64,7 @@ func readOpenAPI[T treeNode[T]](v T) *Content {
 	info := v.Get("info")
 	c := &Content{Kind: KindOpenAPI, Summary: Summary{
 		Name: info.Get("title").Scalar(), Description: info.Get("description").Scalar(),
-		Version: info.Get("version").Scalar(),
-		Dialect: "OpenAPI " + openAPIVersion(v),
+		Version: info.Get("version").Scalar(), Dialect: "OpenAPI " + openAPIVersion(v),
 	}}
 	for server := range v.Get("servers").Elements() {
 		c.note("server", server.Get("url").Scalar())
@@ -75,14 +74,15 @@ func readOpenAPI[T treeNode[T]](v T) *Content {
 	for path := range v.Get("paths").Members() {
 		route := text.Clip(path.Name(), limits.NameBytes)
 		for operation := range path.Members() {
-			if IsHTTPMethod(operation.Name()) {
-				about := cmp.Or(operation.Get("summary").Scalar(), operation.Get("description").Scalar())
-				if !c.addItem(Item{
-					Name: strings.ToUpper(operation.Name()) + " " + route, Description: about,
-					ID: operation.Get("operationId").Scalar(),
-				}) {
-					return c
-				}
+			if !IsHTTPMethod(operation.Name()) {
+				continue
+			}
+			item := Item{
+				Name: strings.ToUpper(operation.Name()) + " " + route, ID: operation.Get("operationId").Scalar(),
+				Description: cmp.Or(operation.Get("summary").Scalar(), operation.Get("description").Scalar()),
+			}
+			if !c.addItem(item) {
+				return c
 			}
 		}
 	}
@@ -96,10 +96,11 @@ func SignInOf[T treeNode[T]](api, holder T) string {
 	for requirement := range holder.Get("security").Elements() {
 		var parts []string
 		for needed := range requirement.Members() {
-			for _, scheme := range []T{
+			defined := []T{
 				api.Get("components").Get("securitySchemes").Get(needed.Name()),
 				api.Get("securityDefinitions").Get(needed.Name()),
-			} {
+			}
+			for _, scheme := range defined {
 				words := strings.Fields(scheme.Get("type").Scalar() + " " + scheme.Get("scheme").Scalar() + " " +
 					scheme.Get("in").Scalar() + " " + scheme.Get("name").Scalar())
 				if len(words) > 0 {

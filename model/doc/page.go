@@ -18,7 +18,8 @@ func pageKind() descriptor {
 }
 
 // A page may open with comments or an XML declaration, and needs no doctype.
-var htmlStart = regexp.MustCompile(`(?is)^(?:\s|<!--.*?-->|<\?xml.*?\?>)*<(?:!doctype\s+html|html|head|body|title|meta|script|link|style|div|main|h1|p|a|br|center|iframe)[\s>/]`)
+var htmlStart = regexp.MustCompile(`(?is)^(?:\s|<!--.*?-->|<\?xml.*?\?>)*` +
+	`<(?:!doctype\s+html|html|head|body|title|meta|script|link|style|div|main|h1|p|a|br|center|iframe)[\s>/]`)
 
 func isPage(start []byte) bool {
 	return bytes.HasPrefix(bytes.TrimSpace(start), []byte("<")) && htmlStart.Match(start)

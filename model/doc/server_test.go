@@ -31,7 +31,8 @@ func TestToolsAreJudgedByTheNegotiatedRevision(t *testing.T) {
 		with(`"b":{"type":"array","items":{"type":"string","x-mcp-header":"B"}}`):                 "- - error",
 		with(`"b":{"type":"string","x-mcp-header":"B"},"c":{"type":"string","x-mcp-header":"b"}`): "- - error",
 		with(`"x-mcp-header":{"type":"string"}`):                                                  "- - -",
-		`"name":"a/b","inputSchema":{"type":"object"}`:                                            "warning warning warning",
+
+		`"name":"a/b","inputSchema":{"type":"object"}`: "warning warning warning",
 	} {
 		page, _ := jsondoc.Parse([]byte(`[{` + tool + `}]`))
 		var got []string

@@ -89,8 +89,8 @@ func (c *card) checkRemoteServer() {
 	}
 	for _, remote := range c.objects(v, "remotes") {
 		c.require(remote, "remotes[].", "type", "url")
-		if kind := remote.Get("type"); TransportKey(kind.Text()) == "streamablehttp" &&
-			kind.Text() != RemoteTransports[0] {
+		kind := remote.Get("type")
+		if TransportKey(kind.Text()) == "streamablehttp" && kind.Text() != RemoteTransports[0] {
 			// "http" may stand for the older transport too
 			plain := !strings.HasSuffix(strings.TrimSuffix(remote.Get("url").Text(), "/"), "/sse")
 			c.report(invalid(kind).Sayf("%s spells this transport %q.", c.Dialect, RemoteTransports[0]).

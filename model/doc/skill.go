@@ -45,8 +45,8 @@ var (
 	fencedMatter = regexp.MustCompile("^\\s*```+\\w*\\s*---")
 	closingLine  = regexp.MustCompile(`(?m)^---[ \t]*\r?$`)
 	skillName    = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
+	continued    = regexp.MustCompile(`^\s*\n[ \t]+\S`)
 	// A plain YAML value may hold no ": ", and may not start with a sign that YAML reserves.
-	continued     = regexp.MustCompile(`^\s*\n[ \t]+\S`)
 	unquotedValue = regexp.MustCompile(
 		"(?m)^([\\w-]+):[ \\t]+((?:[^\"'|>\\[{\\s].*:(?: .*|)|[@`*%].*|\\[.*\\] +\\S.*?))\\r?$")
 )
@@ -197,12 +197,11 @@ func (s skillText) onLine(fault rules.Fault, line int, old, fresh string) rules.
 }
 
 func (s skillText) checkFields(fields yamlValue) {
-	for _, field := range []struct{ name, value, example string }{
-		{"name", s.Name, "my-skill"}, {"description", s.Description, "What it does, and when to use it."},
-	} {
-		if field.value == "" {
-			s.add(s.lacks(fields, field.name, field.example))
-		}
+	if s.Name == "" {
+		s.add(s.lacks(fields, "name", "my-skill"))
+	}
+	if s.Description == "" {
+		s.add(s.lacks(fields, "description", "What it does, and when to use it."))
 	}
 	if s.Name != "" && (len(s.Name) > skillNameLength || !skillName.MatchString(s.Name)) {
 		words := strings.FieldsFunc(text.Slug(s.Name), func(r rune) bool { return strings.ContainsRune("-._", r) })

@@ -109,8 +109,8 @@ func (e *Entry) readURL(link jsondoc.Value) {
 		if found && e.Relative {
 			e.URL += "#" + fragment // for the hint that makes it absolute
 		}
-		if base, routed := strings.CutSuffix(strings.TrimRight(e.URL, "/"), "/search"); routed && !e.Referral &&
-			e.Type.Kind() == KindRegistry {
+		base, routed := strings.CutSuffix(strings.TrimRight(e.URL, "/"), "/search")
+		if routed && !e.Referral && e.Type.Kind() == KindRegistry {
 			e.add(rules.WrongValue.On(link, "names the search route").As(rules.Warning).
 				Sayf("A registry's URL is its base, so clients will ask %s/search/search.", base).
 				Write(jsondoc.Quote(base)))

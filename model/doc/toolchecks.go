@@ -70,15 +70,17 @@ func (c toolChecker) faults(tool jsondoc.Value) (faults []rules.Fault) {
 	return faults
 }
 
+var toolMembers = []member{
+	{name: "description", kind: aString}, {name: "title", kind: aString},
+	{name: "annotations", kind: anObject}, {name: "outputSchema", kind: anObject},
+}
+
 // flaw completes "The tool …" with what the revision's own schema forbids.
 func (c toolChecker) flaw(tool jsondoc.Value) (flaw, fix string) {
 	if !c.inCard && !tool.Get("name").Is(aString) {
 		return `has no "name"`, "Give it one."
 	}
-	for _, member := range []struct {
-		name string
-		kind jsondoc.Kind
-	}{{"description", aString}, {"title", aString}, {"annotations", anObject}, {"outputSchema", anObject}} {
+	for _, member := range toolMembers {
 		if v := tool.Get(member.name); v.Raw() != nil && !v.Is(member.kind) && !c.inCard {
 			return fmt.Sprintf("has %s as its %q", v.Kind(), member.name),
 				fmt.Sprintf("Make it %s, or leave the member out.", member.kind)
@@ -117,9 +119,9 @@ func (c toolChecker) schemaFlaw(tool jsondoc.Value, name string) (flaw, fix stri
 	for property := range properties.Members() {
 		// Since 2026 any JSON Schema will do, and true is one.
 		if !property.Is(anObject) && (!property.Is(jsondoc.Bool) || !c.inCard && c.revision < RevisionStateless) {
-			return fmt.Sprintf("has %s as the schema of %s in its %q", property.Kind(),
-					text.Quote(property.Name()), name),
-				`Give each property an object, such as {"type": "string"}; {} allows any value.`
+			flaw = fmt.Sprintf("has %s as the schema of %s in its %q",
+				property.Kind(), text.Quote(property.Name()), name)
+			return flaw, `Give each property an object, such as {"type": "string"}; {} allows any value.`
 		}
 	}
 	return "", ""

@@ -24,9 +24,8 @@ func checkTime(s shape, v jsondoc.Value) {
 		Fixf("Give the date, the time and the zone, as in %s.", timeExample)
 	for _, form := range []string{time.DateOnly, time.DateTime, "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700"} {
 		if meant, err := time.Parse(form, stamp); err == nil {
-			// else the zone is a guess
-			fault = fault.Write(jsondoc.Quote(meant.Format(time.RFC3339Nano))).
-				SafeIf(form == time.DateOnly || strings.Contains(form, "Z"))
+			guessesZone := form != time.DateOnly && !strings.Contains(form, "Z")
+			fault = fault.Write(jsondoc.Quote(meant.Format(time.RFC3339Nano))).SafeIf(!guessesZone)
 		}
 	}
 	s.report(fault)

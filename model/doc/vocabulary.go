@@ -11,12 +11,11 @@ import (
 func IsVocabulary(value string) bool {
 	words := slices.Concat(
 		slices.Collect(maps.Keys(knownTypes)), slices.Collect(maps.Keys(guessedTypes)),
-		slices.Collect(maps.Keys(skillTypes)),
-		slices.Collect(maps.Values(bindings)), RemoteTransports, CommunityPricing, apiRelations,
+		slices.Collect(maps.Keys(skillTypes)), slices.Collect(maps.Values(bindings)),
+		RemoteTransports, CommunityPricing, apiRelations,
 		[]string{
 			ServerCardSchema, skillIndexSchema, skillFile, "llms.txt", "urn:air:agent-skills", "did:web:",
-			"did-web-v1", "dynamic",
-			"http://", "Agentmap", "ai-catalog", "description", "openapi", "swagger", "object",
+			"did-web-v1", "dynamic", "http://", "Agentmap", "ai-catalog", "description", "openapi", "swagger", "object",
 			"application/octet-stream", "text/event-stream",
 		})
 	for path := range WellKnownPaths {

@@ -114,8 +114,8 @@ func (f *Field) IsFixed() bool { return f.Required && len(f.Options) == 1 }
 
 // IsNeeded reports whether the field is required in something that is sent.
 func (f *Field) IsNeeded() bool {
-	return f.Required && (f.parent.parent == nil || f.parent.Sent() || f.parent.IsNeeded() || f.parent.IsVariant() &&
-		f.parent.parent.IsNeeded())
+	p := f.parent
+	return f.Required && (p.parent == nil || p.Sent() || p.IsNeeded() || p.IsVariant() && p.parent.IsNeeded())
 }
 
 // IsTyped reports whether the field takes letters.
@@ -173,8 +173,8 @@ func (f *Field) Seek(letters string) {
 		from = f.Chosen + 1
 	}
 	for i := range f.Options {
-		if at := (from + i) % len(f.Options); strings.HasPrefix(strings.ToLower(f.Options[at].Label),
-			strings.ToLower(letters)) {
+		at := (from + i) % len(f.Options)
+		if strings.HasPrefix(strings.ToLower(f.Options[at].Label), strings.ToLower(letters)) {
 			f.Chosen, f.Presence = at, Given
 			return
 		}
@@ -240,10 +240,10 @@ func (f *Field) load(v jsondoc.Value) bool {
 	case f.IsTyped():
 		f.Typed = schema.Compact(v.Raw())
 	case f.Kind == Choice:
-		f.Chosen = max(0, slices.IndexFunc(f.Options, func(o schema.Option) bool {
-			return o.JSON == schema.Compact(v.Raw())
-		}))
-		return f.Options[f.Chosen].JSON == schema.Compact(v.Raw())
+		written := schema.Compact(v.Raw())
+		at := slices.IndexFunc(f.Options, func(o schema.Option) bool { return o.JSON == written })
+		f.Chosen = max(0, at)
+		return at >= 0
 	case f.Kind == Union:
 		return f.loadVariant(v)
 	default:

@@ -131,8 +131,8 @@ func (f *Field) problems(inDoubt bool) (all []Problem) {
 	case f.Presence == Null:
 	case f.Kind == Union:
 		all = f.Variant().problems(inDoubt)
-	case f.Kind == Number && !doc.ParseRaw([]byte(f.Typed)).Is(jsondoc.Number), f.IsTyped() &&
-		!jsontext.Value(f.append(nil)).IsValid():
+	case f.Kind == Number && !doc.ParseRaw([]byte(f.Typed)).Is(jsondoc.Number),
+		f.IsTyped() && !jsontext.Value(f.append(nil)).IsValid():
 		return []Problem{{Field: f, Words: "must be " + f.wanted()}}
 	default:
 		for _, inner := range f.unfold() {

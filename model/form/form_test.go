@@ -22,11 +22,14 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-const order = `{"type": "object", "required": ["fruit"], "$defs": {"crate": {"type": "object", "required": ["kg"], "properties": {"kg": {"type": "integer", "maximum": 9}}}},
+const order = `{"type": "object", "required": ["fruit"],
+"$defs": {"crate": {"type": "object", "required": ["kg"], "properties": {"kg": {"type": "integer", "maximum": 9}}}},
 "properties": {
-	"fruit": {"type": "string"}, "ripe": {"type": "boolean", "default": true}, "count": {"type": "integer", "minimum": 1},
-	"note": {"anyOf": [{"type": "string"}, {"type": "null"}]}, "size": {"enum": ["s", 2]}, "tags": {"type": "array", "items": {"type": "string"}},
-	"crates": {"type": "array", "items": {"$ref": "#/$defs/crate"}}, "either": {"type": ["integer", "string"]}, "more": {"type": "object"}
+	"fruit": {"type": "string"}, "ripe": {"type": "boolean", "default": true},
+	"count": {"type": "integer", "minimum": 1}, "note": {"anyOf": [{"type": "string"}, {"type": "null"}]},
+	"size": {"enum": ["s", 2]}, "tags": {"type": "array", "items": {"type": "string"}},
+	"crates": {"type": "array", "items": {"$ref": "#/$defs/crate"}}, "either": {"type": ["integer", "string"]},
+	"more": {"type": "object"}
 }}`
 
 func TestWordsAreTypedByTheSchema(t *testing.T) {

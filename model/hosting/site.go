@@ -87,7 +87,8 @@ func pathsOf(r *model.Report) (paths []Path) {
 		}
 		p.Headers = append([]Header{{"Content-Type", mediaType}}, p.Headers...)
 		if !seen[p.Plain] {
-			paths, seen[p.Plain] = append(paths, p), true
+			seen[p.Plain] = true
+			paths = append(paths, p)
 		}
 	}
 	for _, n := range r.Roots {

@@ -218,9 +218,8 @@ func (p *Patcher) add(container Value, name, value string) []Span {
 		if !sound || !bytes.Equal(container.Raw(), p.Text()[start:container.End()]) {
 			return nil
 		}
-		return []Span{
-			{start + 1, container.End(), inside + label + written + outside + string(p.Text()[container.End()-1])},
-		}
+		closing := string(p.Text()[container.End()-1])
+		return []Span{{start + 1, container.End(), inside + label + written + outside + closing}}
 	}
 	neighbour := Value{p.tree, container.index + 1}
 	before, leads := leading[name]

@@ -50,10 +50,8 @@ func (s *Source) knownMistake(offset, to int) *SyntaxError {
 			if bytes.HasPrefix(s.Text[offset:to], []byte(start)) {
 				e := s.syntaxError(offset, t.cause, t.fix)
 				if start == "\u00a0" {
-					rest := bytes.TrimLeft(s.Text[offset:to], "\u00a0 ")
-					e.Remedy = &Span{
-						offset, to - len(rest), strings.ReplaceAll(string(s.Text[offset:to-len(rest)]), start, " "),
-					}
+					end := to - len(bytes.TrimLeft(s.Text[offset:to], "\u00a0 "))
+					e.Remedy = &Span{offset, end, strings.ReplaceAll(string(s.Text[offset:end]), start, " ")}
 				}
 				return e
 			}

@@ -150,9 +150,8 @@ func (t *tally) add(faults []rules.Fault, reader rules.Readers) {
 		if fault.Breaks&reader == 0 {
 			continue
 		}
-		if i := slices.IndexFunc(t.first, func(f rules.Fault) bool {
-			return f.Rule == fault.Rule && f.Variant == fault.Variant
-		}); i >= 0 {
+		alike := func(f rules.Fault) bool { return f.Rule == fault.Rule && f.Variant == fault.Variant }
+		if i := slices.IndexFunc(t.first, alike); i >= 0 {
 			t.counts[i]++
 		} else {
 			t.first, t.counts = append(t.first, fault), append(t.counts, 1)

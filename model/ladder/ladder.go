@@ -55,9 +55,12 @@ func Climb(p *model.Probe, claim Claim, causes *cause.Explainer) *model.Diagnosi
 }
 
 var stageNames = map[model.Stage]string{
-	model.Open: "open the stream", model.Preflight: "CORS preflight", model.Close: "end the session",
+	model.Open:             "open the stream",
+	model.Preflight:        "CORS preflight",
+	model.Close:            "end the session",
 	model.LookUp:           "look up a task",
-	model.ResourceMetadata: "resource metadata", model.IssuerMetadata: "authorization server",
+	model.ResourceMetadata: "resource metadata",
+	model.IssuerMetadata:   "authorization server",
 }
 
 func (c *climb) layRungs() {
@@ -157,8 +160,8 @@ func Answers(s *model.Step) string {
 	case s.OK():
 		clause += " as " + cmp.Or(s.Type.Essence(), "no type")
 	}
-	if said := s.Reply.Said; said != "" && !strings.EqualFold(said, http.StatusText(s.Status)) &&
-		!strings.EqualFold(said, "error") {
+	said := s.Reply.Said
+	if said != "" && !strings.EqualFold(said, http.StatusText(s.Status)) && !strings.EqualFold(said, "error") {
 		clause += ", saying " + text.Quote(said)
 	}
 	return clause

@@ -139,14 +139,16 @@ func IsResource(resource, endpoint string) bool {
 func (c *climb) issuer(s *model.Step, named string) {
 	m := s.Metadata
 	if m.TokenEndpoint == "" || m.ForPeople && m.AuthorizationEndpoint == "" {
-		c.blame(s, brokenSignIn("endpoints").Sayf(
-			`The metadata at %s lacks its "authorization_endpoint" or "token_endpoint".`, s.Asked).Fixf("Name both."))
+		c.blame(s, brokenSignIn("endpoints").
+			Sayf(`The metadata at %s lacks its "authorization_endpoint" or "token_endpoint".`, s.Asked).
+			Fixf("Name both."))
 		return
 	}
 	for _, link := range []string{named, m.AuthorizationEndpoint, m.TokenEndpoint} {
 		if url, err := address.Resolve("", link); link != "" && (err != nil || !IsSecure(url, c.probe.Asked)) {
-			c.blame(s, brokenSignIn("insecure").Sayf(
-				"Signing in would go through %s, and clients use only a public https URL for that.", text.Quote(link)).
+			c.blame(s, brokenSignIn("insecure").
+				Sayf("Signing in would go through %s, and clients use only a public https URL for that.",
+					text.Quote(link)).
 				Fixf("Tell the authorization server its public https URL."))
 			return
 		}

@@ -92,12 +92,14 @@ func termsOf(question string) (terms []term) {
 	return terms
 }
 
+func partsWords(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
+}
+
 // words iterates over a text's words in lower case. getTideTable is three, and itself.
 func words(s string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for word := range strings.FieldsFuncSeq(s, func(r rune) bool {
-			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
-		}) {
+		for word := range strings.FieldsFuncSeq(s, partsWords) {
 			start, before := 0, rune(0)
 			for i, r := range word {
 				if unicode.IsUpper(r) && unicode.IsLower(before) {
@@ -212,7 +214,8 @@ func Search(r *model.Report, question string, limit int) (matches model.Matches)
 		n := hit.Node
 		e := *cmp.Or(n.Entry, &doc.Entry{Type: doc.MediaType(n.Kind.MediaType())})
 		e.Name, e.URL, e.Description = n.Name, n.URL, n.Description()
-		matches.Results, matches.Why = append(matches.Results, doc.Result{Entry: &e}), append(matches.Why, hit.Why())
+		matches.Results = append(matches.Results, doc.Result{Entry: &e})
+		matches.Why = append(matches.Why, hit.Why())
 	}
 	return matches
 }

@@ -74,9 +74,8 @@ func (s *Merged) add(part jsondoc.Value) (more []jsondoc.Value) {
 	}
 	named := len(s.Properties)
 	for property := range part.Get("properties").Members() {
-		if !slices.ContainsFunc(s.Properties[:named], func(other jsondoc.Value) bool {
-			return other.Named(property.Name())
-		}) {
+		same := func(other jsondoc.Value) bool { return other.Named(property.Name()) }
+		if !slices.ContainsFunc(s.Properties[:named], same) {
 			s.Properties = append(s.Properties, property)
 		}
 	}

@@ -133,8 +133,8 @@ func (f *Field) merge(other Field) {
 }
 
 func joined(parts ...string) string {
-	return text.Clip(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", "),
-		maxWords)
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	return text.Clip(strings.Join(parts, ", "), maxWords)
 }
 
 var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
@@ -178,7 +178,8 @@ func (r *Reader) referred(schema jsondoc.Value) Field {
 
 func (r *Reader) addMembers(f *Field, schema jsondoc.Value) {
 	for property := range schema.Get("properties").Members() {
-		f.Type, f.Fields = cmp.Or(f.Type, "object"), append(f.Fields, r.Field(property.Name(), property))
+		f.Type = cmp.Or(f.Type, "object")
+		f.Fields = append(f.Fields, r.Field(property.Name(), property))
 		if r.steps > maxSteps {
 			break
 		}
@@ -247,8 +248,8 @@ func (r *Reader) addAlternatives(f *Field, union jsondoc.Value) {
 	if f.Fields == nil && all != nil {
 		f.Type = strings.Join(types, " or ")
 	}
-	if optional := len(all) == 1 || len(all) == 2 && slices.Contains(types, "null"); optional && len(detailed) == 1 &&
-		f.Fields == nil {
+	optional := len(all) == 1 || len(all) == 2 && slices.Contains(types, "null")
+	if optional && len(detailed) == 1 && f.Fields == nil {
 		f.merge(detailed[0])
 	} else if detailed != nil {
 		f.Fields = append(f.Fields, all...)

@@ -29,7 +29,7 @@ type links struct {
 
 type link struct{ shownOrigin, origin, rest string }
 
-// a JSON string may have spaces in it, and other texts end a link there
+// A JSON string may have spaces in it, and other texts end a link there.
 var linkEnds = []string{"\"\r\n<>", "\"\r\n<>' \t`"}
 
 func (s *Set) rememberLinks(text, shown []byte, spots []int, from string) {

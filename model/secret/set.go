@@ -121,9 +121,8 @@ func (k *known) overwrite(span []byte, index int) {
 		span[i] = 'x'
 	}
 	// Two names that differ only by secrets of one length must stay two.
-	if rank := index - slices.IndexFunc(k.secrets, func(other string) bool {
-		return len(other) == len(k.secrets[index])
-	}); rank > 0 {
+	asLong := func(other string) bool { return len(other) == len(k.secrets[index]) }
+	if rank := index - slices.IndexFunc(k.secrets, asLong); rank > 0 {
 		span[len(span)-1] = byte('0' + rank%10)
 	}
 }

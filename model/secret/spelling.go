@@ -57,8 +57,8 @@ func hex(text []byte, digits int) (value rune, ok bool) {
 // percent also reads what was encoded twice, as a URL is inside another's query.
 func percent(text []byte, want byte) (written int) {
 	value, ok := hex(text[1:], 2)
-	if again, twice := hex(text[min(3, len(text)):], 2); ok && twice && value == '%' &&
-		again == rune(want) && want != '%' {
+	again, twice := hex(text[min(3, len(text)):], 2)
+	if ok && twice && value == '%' && again == rune(want) && want != '%' {
 		return 5
 	}
 	if ok && value == rune(want) {

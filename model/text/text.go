@@ -94,8 +94,8 @@ func Quote(s string) string { return `"` + Clean(Clip(s, 120)) + `"` }
 
 // Sentence ends a clause as a sentence, and starts it as one unless that would misspell a host or a name.
 func Sentence(clause string) string {
-	if first, _, _ := strings.Cut(clause, " "); first != "" &&
-		strings.Trim(first, "abcdefghijklmnopqrstuvwxyz") == "" && first != "localhost" {
+	first, _, _ := strings.Cut(clause, " ")
+	if first != "" && strings.Trim(first, "abcdefghijklmnopqrstuvwxyz") == "" && first != "localhost" {
 		clause = strings.ToUpper(clause[:1]) + clause[1:]
 	}
 	return strings.TrimSuffix(clause, ".") + "."

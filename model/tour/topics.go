@@ -20,21 +20,28 @@ func Topics() []Topic {
 	}
 	topics := []Topic{
 		{"discovery", "How an agent gets from a domain to a catalog.",
-			`An agent starts with nothing but a domain. Most sites keep their catalog at '/.well-known/ai-catalog.json' or '/.well-known/ard.json'; a site that cannot has other ways to point at it. No client tries them all, and cardwalk does:
-
-` + routes + `
-'cardwalk demo --tour' steps through it on a site, and 'd' in the explorer shows each route with its evidence.`},
+			"An agent starts with nothing but a domain. Most sites keep their catalog at " +
+				"'/.well-known/ai-catalog.json' or '/.well-known/ard.json'; a site that cannot has other ways " +
+				"to point at it. No client tries them all, and cardwalk does:\n\n" +
+				routes + "\n" +
+				"'cardwalk demo --tour' steps through it on a site, and 'd' in the explorer shows each route " +
+				"with its evidence."},
 		{"catalog", "The list of what a site offers.",
-			`A catalog is one JSON file with a list of **entries**. Each has an 'identifier' that stays the same, a media 'type' that says what sort of thing it is, and either the 'url' of its document or that document itself as 'data'. Descriptions, tags and example queries help an agent to choose before it fetches anything.
-
-An entry may be another catalog, so that each team keeps its own. Two drafts define the file, AI Catalog and ARD, and they differ: see the topics 'ai-catalog' and 'ard'. 'cardwalk new catalog' writes one.`},
+			"A catalog is one JSON file with a list of **entries**. Each has an 'identifier' that stays " +
+				"the same, a media 'type' that says what sort of thing it is, and either the 'url' of its " +
+				"document or that document itself as 'data'. Descriptions, tags and example queries help an " +
+				"agent to choose before it fetches anything.\n\n" +
+				"An entry may be another catalog, so that each team keeps its own. Two drafts define the file, " +
+				"AI Catalog and ARD, and they differ: see the topics 'ai-catalog' and 'ard'. 'cardwalk new " +
+				"catalog' writes one."},
 		{"card", "What an MCP server or an A2A agent says of itself.",
-			`A card is the document that an entry links to. It says where a service runs and how to sign in, so that an agent can decide before it connects.
-
-- An **MCP server card** names a server's endpoints, or the packages that run it. Its current form (SEP-2127) lists no tools: the running server does, when it is probed.
-- An **A2A agent card** names an agent's interfaces, and the skills that one can ask of it.
-
-A card is only a claim. '--probe' compares it with what is running, and 'cardwalk new card' writes one.`},
+			"A card is the document that an entry links to. It says where a service runs and how to sign " +
+				"in, so that an agent can decide before it connects.\n\n" +
+				"- An **MCP server card** names a server's endpoints, or the packages that run it. Its current " +
+				"form (SEP-2127) lists no tools: the running server does, when it is probed.\n" +
+				"- An **A2A agent card** names an agent's interfaces, and the skills that one can ask of it.\n\n" +
+				"A card is only a claim. '--probe' compares it with what is running, and 'cardwalk new card' " +
+				"writes one."},
 		{"ai-catalog", "The verdict of a client of AI Catalog.",
 			`Such a client follows a Link header or a '<link>' tag with 'rel="ai-catalog"', or else asks for ` +
 				`'/.well-known/ai-catalog.json'. The verdict fails if it finds nothing there, ` +

@@ -38,9 +38,8 @@ func Steps(r *model.Report) (steps []Step) {
 	if root.Kind == doc.KindCatalog {
 		steps = append(steps, catalog(root))
 	}
-	if i := slices.IndexFunc(r.Nodes, func(n *model.Node) bool {
-		return n.Parent != nil && n.Kind == doc.KindCatalog && n.Children != nil
-	}); i >= 0 {
+	isNested := func(n *model.Node) bool { return n.Parent != nil && n.Kind == doc.KindCatalog && n.Children != nil }
+	if i := slices.IndexFunc(r.Nodes, isNested); i >= 0 {
 		steps = append(steps, nested(r.Nodes[i]))
 	}
 	n := bestResource(r)
@@ -106,9 +105,8 @@ func start(r *model.Report) Step {
 func route(r *model.Report) Step {
 	s := Step{Title: "The route that answered", Node: r.Roots[0]}
 	for _, a := range r.Discovery {
-		if a.Found && !slices.ContainsFunc(s.Attempts, func(other model.Attempt) bool {
-			return other.Route == a.Route
-		}) {
+		sameRoute := func(other model.Attempt) bool { return other.Route == a.Route }
+		if a.Found && !slices.ContainsFunc(s.Attempts, sameRoute) {
 			s.Attempts = append(s.Attempts, a)
 		}
 	}
@@ -148,11 +146,12 @@ func bestResource(r *model.Report) (best *model.Node) {
 		if n.Content == nil || n.Kind == doc.KindCatalog || n.Fit != model.Fits && n.Fit != model.LiveEndpoint {
 			continue
 		}
-		score := 1
-		for weight, has := range []bool{
+		merits := []bool{ // each outweighs all before it
 			n.Kind == doc.KindServerCard, n.Problem() == nil || n.Problem().Severity < rules.Error, n.ItemCount() > 0,
 			n.Kind != doc.KindOther, n.Kind.IsCard(),
-		} {
+		}
+		score := 1
+		for weight, has := range merits {
 			if has {
 				score += 1 << weight
 			}

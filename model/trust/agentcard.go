@@ -35,7 +35,7 @@ func agentPayloads(card jsondoc.Value) *Signature {
 	signatures := card.Get("signatures")
 	add := func(form string, drop func(jsondoc.Value) bool) {
 		var left, members, defaults []string
-		s.addPayload(card, func(v jsondoc.Value) bool {
+		dropped := func(v jsondoc.Value) bool {
 			if v == signatures {
 				return true
 			}
@@ -49,7 +49,8 @@ func agentPayloads(card jsondoc.Value) *Signature {
 				left, members = append(left, v.Pointer()), append(members, pointer)
 			}
 			return true
-		}, form, "")
+		}
+		s.addPayload(card, dropped, form, "")
 		if s.settled == nil {
 			last := &s.payloads[len(s.payloads)-1]
 			last.uncovered, last.left = text.List(append(members, defaults...)), left
@@ -73,8 +74,8 @@ func agentPayloads(card jsondoc.Value) *Signature {
 var agentMembers = map[string][]string{
 	"": {
 		"!name", "!description", "!version", "!supportedInterfaces", "!capabilities", "!defaultInputModes",
-		"!defaultOutputModes", "!skills",
-		"provider", "!documentationUrl", "!iconUrl", "securitySchemes", "securityRequirements",
+		"!defaultOutputModes", "!skills", "provider", "!documentationUrl", "!iconUrl", "securitySchemes",
+		"securityRequirements",
 	},
 	"supportedInterfaces": {"!url", "!protocolBinding", "!protocolVersion", "tenant"},
 	"capabilities":        {"!streaming", "!pushNotifications", "!extendedAgentCard", "extensions"},
