@@ -67,6 +67,10 @@ func TestPackages(t *testing.T) {
 			"packageArguments", []JSON{{"type": "named", "name": "--root", "isRequired": true}}),
 		"--env 'KEY=<KEY>' --transport stdio pick-press -- docker run -i --rm -e KEY press:1.2": packaged("oci",
 			"environmentVariables", key),
+		"--env 'KEY=<KEY>' --transport stdio pick-press -- docker run -i --rm -e KEY -e KEY press:1.2": packaged("oci",
+			"environmentVariables", key, "runtimeArguments", []JSON{
+				{"value": "--rm"}, {"type": "named", "name": "-e", "value": "KEY"},
+			}),
 	} {
 		Equal(t, "the command", settings(t, card)[0], "claude mcp add "+want)
 	}

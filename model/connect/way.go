@@ -127,19 +127,18 @@ func (w *way) packaged(card jsondoc.Value) bool {
 			id += joint + version
 		}
 		w.env = w.pairs(pkg.Get("environmentVariables"))
+		var passed []string
 		for _, p := range w.env {
 			if runner[0] == "docker" {
-				runner = append(runner, "-e", p.name)
+				passed = append(passed, "-e", p.name)
 			}
 		}
 		before, own := w.arguments(pkg.Get("runtimeArguments")), w.arguments(pkg.Get("packageArguments"))
 		if own == nil {
 			after = nil
 		}
-		before = slices.DeleteFunc(before, func(argument string) bool {
-			return argument != "-e" && slices.Contains(runner, argument)
-		})
-		w.command = slices.Concat(runner, before, []string{id}, after, own)
+		before = slices.DeleteFunc(before, func(argument string) bool { return slices.Contains(runner, argument) })
+		w.command = slices.Concat(runner, passed, before, []string{id}, after, own)
 		return true
 	}
 	return false
