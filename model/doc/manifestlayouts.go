@@ -3,7 +3,6 @@ package doc
 import (
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/cardwalk/cardwalk/model/jsondoc"
 	"github.com/cardwalk/cardwalk/model/rules"
@@ -108,8 +107,8 @@ func checkSize(s shape, v jsondoc.Value) {
 
 func checkExpiry(s shape, v jsondoc.Value) {
 	checkTime(s, v)
-	issued, _ := time.Parse(time.RFC3339, v.Parent().Get("issuedAt").Text())
-	if expires, err := time.Parse(time.RFC3339, v.Text()); err == nil && !expires.After(issued) {
+	issued, _ := trust.ParseTime(v.Parent().Get("issuedAt").Text())
+	if expires, err := trust.ParseTime(v.Text()); err == nil && !expires.After(issued) {
 		s.remark(rules.WrongValue.On(v, "expires before its issue").Sayf(`"expiresAt" must be after "issuedAt".`).
 			Fixf("Sign it again, with a later expiry."))
 	}

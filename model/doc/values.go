@@ -16,7 +16,7 @@ import (
 
 func checkTime(s shape, v jsondoc.Value) {
 	stamp := v.Text()
-	if _, err := time.Parse(time.RFC3339, strings.ToUpper(stamp)); err == nil {
+	if _, err := trust.ParseTime(stamp); err == nil {
 		return
 	}
 	fault := rules.WrongValue.On(v, "bad "+v.Name()).As(rules.Warning).

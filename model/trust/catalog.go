@@ -104,9 +104,14 @@ func (s *Signature) readProfile(field jsondoc.Value, typ string) {
 	s.locateKey(s.Signer)
 }
 
+// ParseTime reads an RFC 3339 time, whose "T" and "Z" may be in lower case.
+func ParseTime(stamp string) (time.Time, error) {
+	return time.Parse(time.RFC3339, strings.ToUpper(stamp))
+}
+
 func (s *Signature) readTimes(holder jsondoc.Value) {
 	read := func(name string) time.Time {
-		t, err := time.Parse(time.RFC3339, holder.Get(name).Text())
+		t, err := ParseTime(holder.Get(name).Text())
 		if err != nil && holder.Has(name) {
 			s.settlef(Failed, "has an %s that is not an RFC 3339 time", name)
 		}
