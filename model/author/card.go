@@ -23,19 +23,19 @@ const (
 
 // Card is what is known about an MCP server.
 type Card struct {
-	Dialect      string   `json:"dialect,omitempty" jsonschema:"current (SEP-2127, the default) or community (lists its tools)"`
-	Name         string   `json:"name,omitempty" jsonschema:"in the current dialect a reversed domain, a slash and a name: com.example/weather"`
+	Dialect      string   `json:"dialect,omitempty" jsonschema:"current (SEP-2127, default) or community (lists tools)"`
+	Name         string   `json:"name,omitempty" jsonschema:"current dialect: reversed domain/name, as com.example/app"`
 	Title        string   `json:"title,omitempty" jsonschema:"current dialect only: a name for people"`
-	Description  string   `json:"description,omitempty" jsonschema:"at most 100 characters; 500 in the community dialect"`
+	Description  string   `json:"description,omitempty" jsonschema:"at most 100 characters; community dialect: 500"`
 	Version      string   `json:"version,omitempty" jsonschema:"the server's version, such as 1.2.0"`
 	URL          string   `json:"url,omitempty" jsonschema:"the public https URL at which the server runs"`
-	Transport    string   `json:"transport,omitempty" jsonschema:"current dialect: streamable-http or sse; community: stdio, http or both"`
+	Transport    string   `json:"transport,omitempty" jsonschema:"streamable-http or sse; community: stdio, http, both"`
 	Website      string   `json:"website,omitempty"`
 	Repository   string   `json:"repository,omitempty" jsonschema:"the URL of the source code"`
 	Tools        []Tool   `json:"tools,omitempty" jsonschema:"community dialect only"`
 	Author       string   `json:"author,omitempty" jsonschema:"community dialect only"`
 	Categories   []string `json:"categories,omitempty" jsonschema:"community dialect only"`
-	Pricing      string   `json:"pricing,omitempty" jsonschema:"community dialect only: free, freemium, paid or open-source"`
+	Pricing      string   `json:"pricing,omitempty" jsonschema:"community only: free, freemium, paid or open-source"`
 	AuthRequired *bool    `json:"auth_required,omitempty" jsonschema:"community dialect only"`
 }
 
