@@ -138,20 +138,8 @@ func (e Tried) apply(g *Graph) { g.Tried = e }
 
 // Card returns where the card of the endpoint would be.
 func (e Tried) Card() Ref {
-	return Ref{
-		address.Origin(e.Ref.URL) + strings.TrimSuffix(address.Path(e.Ref.URL), "/") + "/server-card", e.Ref.Private,
-	}
-}
-
-// Search is what a registry has answered to a query so far.
-type Search struct {
-	Query   string
-	Pages   []*Document // each with its results as a catalog
-	Results []doc.Result
-	More    bool // there is another page
-	Cut     bool // there is, but it is past the limit
-	Pending bool
-	Problem string
+	endpoint := address.Origin(e.Ref.URL) + strings.TrimSuffix(address.Path(e.Ref.URL), "/")
+	return Ref{endpoint + "/server-card", e.Ref.Private}
 }
 
 // Searched is the start or the end of a search.

@@ -44,7 +44,7 @@ func (d *Describer) Node(n *model.Node) Thing {
 	if n.Kind.IsCard() {
 		t.Definition = asServed(content.Raw)
 	}
-	var use, details facts
+	var use facts
 	if content.Description != t.Description {
 		use.add("about", content.Description)
 	}
@@ -58,16 +58,17 @@ func (d *Describer) Node(n *model.Node) Thing {
 	use.add("sign-in", content.SignIn)
 	use.add("tags", n.Tags()...)
 	use.add("can", entry.Capabilities...)
-	if n.Kind == doc.KindServerCard && n.ItemCount() == 0 && n.Probed() == nil && n.ProbeRefs() != nil {
+	if n.ItemCount() == 0 && awaitsProbe(n) {
 		use.add("tools", "the card lists none; a probe asks the server")
 	}
 	t.Lists = d.Items(n)
 	if n.Kind == doc.KindServerCard {
 		t.Settings = settings(content)
 	}
-	details = publication(n)
+	details := publication(n)
 	if live := n.LiveServer(); live != nil {
-		t.Lists, t.Markdown = append(t.Lists, d.offers(live.Server)...), live.Server.Instructions
+		t.Lists = append(t.Lists, d.offers(live.Server)...)
+		t.Markdown = live.Server.Instructions
 		details.add("server has", live.Server.Capabilities...)
 	}
 	details.addAll(slices.Concat(content.Facts, entry.Facts, n.Trust()))
@@ -85,9 +86,8 @@ func settings(card *doc.Content) (fields []schema.Field) {
 		"runtimeArguments": "argument", "packageArguments": "argument",
 	}
 	for v := range card.Tree().All() {
-		sort := sorts[v.Parent().Name()]
-		if way := v.Parent().Parent().Parent(); sort == "" || !way.Named("remotes") && !way.Named("packages") ||
-			len(fields) == 100 {
+		sort, way := sorts[v.Parent().Name()], v.Parent().Parent().Parent()
+		if sort == "" || !way.Named("remotes") && !way.Named("packages") || len(fields) == 100 {
 			continue
 		}
 		f := schema.Field{
@@ -128,7 +128,7 @@ func (d *Describer) Items(n *model.Node) []List {
 
 func (d *Describer) offers(s *doc.Server) []List {
 	list := func(noun string, items []doc.Item) []List {
-		return d.list(noun, len(items), func(i int) Thing { return other(items[i]) })
+		return d.list(noun, len(items), func(i int) Thing { return otherOffer(items[i]) })
 	}
 	lists := slices.Concat(list("prompt", s.Prompts), list("resource", s.Resources),
 		list("resource template", s.Templates))
@@ -142,9 +142,8 @@ func (d *Describer) offers(s *doc.Server) []List {
 func publication(n *model.Node) (all facts) {
 	blamed := func(label, value string, culprits ...*rules.Rule) {
 		fact := Fact{Label: label, Value: value}
-		if i := slices.IndexFunc(n.Findings, func(f *model.Finding) bool {
-			return slices.Contains(culprits, f.Rule)
-		}); i >= 0 {
+		isCulprit := func(f *model.Finding) bool { return slices.Contains(culprits, f.Rule) }
+		if i := slices.IndexFunc(n.Findings, isCulprit); i >= 0 {
 			fact.Severity = n.Findings[i].Severity
 		}
 		all = append(all, fact)

@@ -55,7 +55,7 @@ func Parse(link string) (*url.URL, error) {
 		host = "[" + host + "]"
 	}
 	u.Host = host
-	if port != "" && port != DefaultPort(u.Scheme) {
+	if port != "" && port != defaultPort(u.Scheme) {
 		u.Host += ":" + port
 	}
 	if u.Path == "" {
@@ -85,8 +85,8 @@ func IsPlain(link string) bool {
 	return true
 }
 
-// DefaultPort returns the port of an http or https URL that names none.
-func DefaultPort(scheme string) string {
+// defaultPort returns the port of an http or https URL that names none.
+func defaultPort(scheme string) string {
 	if scheme == "http" {
 		return "80"
 	}
@@ -172,9 +172,11 @@ func OfIdentity(identity string) string {
 		identity = strings.NewReplacer(":", "/", "%3A", ":", "%3a", ":").Replace(did)
 	} else if _, rest, ok := strings.Cut(identity, "://"); ok {
 		identity = rest
-	} else if identity = strings.TrimPrefix(identity, "dns:"); strings.ContainsAny(identity, ": ") ||
-		!strings.Contains(identity, ".") {
-		return ""
+	} else {
+		identity = strings.TrimPrefix(identity, "dns:")
+		if strings.ContainsAny(identity, ": ") || !strings.Contains(identity, ".") {
+			return ""
+		}
 	}
 	u, err := Parse("https://" + identity)
 	if err != nil {

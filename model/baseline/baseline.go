@@ -41,7 +41,7 @@ type known struct {
 	Fingerprint string `json:"fingerprint"`
 }
 
-func (k known) mark() model.Fingerprint {
+func (k known) fingerprint() model.Fingerprint {
 	return model.Fingerprint{Rule: k.Rule, Variant: k.Variant, Path: k.Path, Member: k.Member}
 }
 
@@ -70,11 +70,8 @@ func Read(raw []byte) (*Baseline, error) {
 
 // Bytes returns the file, with a finding on each line, in an order that no change to a catalog's layout alters.
 func (b *Baseline) Bytes() []byte {
-	slices.SortFunc(b.findings, func(x, y known) int {
-		return slices.Compare([]string{x.Site, x.Path, x.Rule, x.Variant, x.Member, x.Severity}, []string{
-			y.Site, y.Path, y.Rule, y.Variant, y.Member, y.Severity,
-		})
-	})
+	order := func(k known) []string { return []string{k.Site, k.Path, k.Rule, k.Variant, k.Member, k.Severity} }
+	slices.SortFunc(b.findings, func(x, y known) int { return slices.Compare(order(x), order(y)) })
 	out := fmt.Appendf(nil, "{\n  \"format\": %q,\n  \"version\": %d,\n  \"findings\": [", format, version)
 	for i, k := range b.findings {
 		// strings always encode
@@ -153,7 +150,7 @@ func (b *Baseline) For(site model.Site) Allowance {
 	a := Allowance{}
 	for _, k := range b.findings {
 		if k.Site == "" || k.Site == siteOf(site) {
-			a[allowed{k.mark(), k.Severity}] += max(1, k.Count)
+			a[allowed{k.fingerprint(), k.Severity}] += max(1, k.Count)
 		}
 	}
 	return a
@@ -164,9 +161,9 @@ func (a Allowance) Take(f *model.Finding) bool {
 	if len(a) == 0 {
 		return false
 	}
-	mark := f.Fingerprint()
+	fingerprint := f.Fingerprint()
 	for severity := f.Severity; severity <= rules.Error; severity++ {
-		if key := (allowed{mark, severity.String()}); a[key] > 0 {
+		if key := (allowed{fingerprint, severity.String()}); a[key] > 0 {
 			a[key]--
 			return true
 		}

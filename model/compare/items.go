@@ -30,7 +30,7 @@ type held struct {
 
 // offerOf returns what the running server lists if live is set, and else what the document does.
 func offerOf(n *model.Node, live bool) offer {
-	o := offer{items: map[itemKey]held{}, complete: !isServer(n) || n.Content.ListsItems}
+	o := offer{items: map[itemKey]held{}, complete: !n.Kind.IsServer() || n.Content.ListsItems}
 	listed := n.Content.Items
 	if n.Kind == doc.KindOpenAPI {
 		o.complete = n.Content.Raw != nil
@@ -39,9 +39,11 @@ func offerOf(n *model.Node, live bool) offer {
 	}
 	if probe := n.LiveServer(); live && probe != nil {
 		listed = slices.Concat(probe.Server.Items, probe.Server.Others())
-		o.complete = !slices.ContainsFunc(probe.Steps, func(s *model.Step) bool {
+		failedList := func(s *model.Step) bool {
 			return s.Stage == model.List && s.Reply.Form != model.Succeeded && s.Reply.Code != model.MethodNotFound
-		}) && slices.ContainsFunc(n.Probed(), func(e model.EndpointView) bool { return healthOf(e) == open })
+		}
+		isOpen := func(e model.EndpointView) bool { return healthOf(e) == open }
+		o.complete = !slices.ContainsFunc(probe.Steps, failedList) && slices.ContainsFunc(n.Probed(), isOpen)
 	}
 	for i, item := range listed {
 		key := itemKey{item.Sort, item.Name}
@@ -59,7 +61,7 @@ func signedIn(n *model.Node) bool {
 	return n.LiveServer() != nil && n.LiveServer().SignedIn()
 }
 
-func (l links) items(before, after *model.Node) (changes []Change) {
+func (c *comparer) items(before, after *model.Node) (changes []Change) {
 	live := before.LiveServer() != nil && after.LiveServer() != nil
 	if !live && before.Linked() == nil && before.Content.Raw != nil &&
 		bytes.Equal(before.Content.Raw, after.Content.Raw) {
@@ -79,7 +81,7 @@ func (l links) items(before, after *model.Node) (changes []Change) {
 		n := &notes{item: cmp.Or(old.Name, key.name)}
 		switch fresh, stays := is.items[key]; {
 		case stays:
-			l.item(n, before.Kind == after.Kind, old, fresh)
+			c.item(n, before.Kind == after.Kind, old, fresh)
 		case is.complete:
 			n.add(Breaking, "the "+noun(key)+" is gone", "", "")
 		default:
@@ -88,27 +90,28 @@ func (l links) items(before, after *model.Node) (changes []Change) {
 		changes = append(changes, n.changes...)
 	}
 	for key, fresh := range is.items {
-		c := Change{
+		change := Change{
 			Level: Added, Item: cmp.Or(fresh.Name, key.name), What: "the " + noun(key) + " is new",
 			New: fresh.Description, Prose: true,
 		}
 		if !was.complete {
-			c.Level, c.What = Unknown, "the "+noun(key)+" may have been there before: the old side has no whole list"
+			change.Level = Unknown
+			change.What = "the " + noun(key) + " may have been there before: the old side has no whole list"
 		}
 		if _, stays := was.items[key]; !stays {
-			changes = append(changes, c)
+			changes = append(changes, change)
 		}
 	}
 	return changes
 }
 
 // item compares two items. alike says that both come from one kind of source, and so have the same members.
-func (l links) item(n *notes, alike bool, old, fresh held) {
+func (c *comparer) item(n *notes, alike bool, old, fresh held) {
 	n.prose("its description", old.Description, fresh.Description)
 	before, after := doc.ParseRaw(old.Raw), doc.ParseRaw(fresh.Raw)
 	switch {
 	case old.operation.own.Exists():
-		l.operation(n, old.operation, fresh.operation)
+		c.operation(n, old.operation, fresh.operation)
 		return
 	case old.Link != nil:
 		linked(n, old.linked, fresh.linked)
@@ -116,11 +119,8 @@ func (l links) item(n *notes, alike bool, old, fresh held) {
 	case bytes.Equal(old.Raw, fresh.Raw):
 		return
 	}
-	title := func(v jsondoc.Value) string {
-		return cmp.Or(v.Get("title").Text(), v.Get("annotations").Get("title").Text())
-	}
 	effects := []string{doc.Unstated: "not stated", doc.ReadOnly: "read-only", doc.Destructive: "destructive"}
-	n.value(Changed, "its title", title(before), title(after))
+	n.value(Changed, "its title", doc.ToolTitle(before), doc.ToolTitle(after))
 	n.value(Changed, "its effect", effects[old.Effect], effects[fresh.Effect])
 	parameters(n, doc.InputSchema(before), doc.InputSchema(after))
 	if output := []string{"outputSchema", "output_schema"}; before.Has(output...) && after.Has(output...) {
@@ -134,17 +134,17 @@ func (l links) item(n *notes, alike bool, old, fresh held) {
 	if before.Has("outputSchema") == after.Has("outputSchema") {
 		done = append(done, "outputSchema", "output_schema")
 	}
-	if old.Effect != fresh.Effect || title(before) != title(after) {
+	if old.Effect != fresh.Effect || doc.ToolTitle(before) != doc.ToolTitle(after) {
 		done = append(done, "annotations")
 	}
-	l.rest(n, before, after, done...)
+	c.rest(n, before, after, done...)
 	n.newWords(before, after) // a model reads all of it
 }
 
 // linked compares the skill that an item of an index stands for.
 func linked(n *notes, before, after *model.Document) {
 	switch {
-	case before == nil || after == nil || before.OK() == after.OK() && !before.OK():
+	case before == nil || after == nil || !before.OK() && !after.OK():
 	case before.OK() && after.OK():
 		if was, is := before.Read(doc.KindSkill), after.Read(doc.KindSkill); was != nil && is != nil {
 			n.prose("its text", was.Markdown(), is.Markdown())

@@ -31,7 +31,7 @@ func (s schemas) types(path string, was, is *schema.Merged) (shared bool) {
 		// its type goes without saying
 		old = fresh
 	}
-	before, after := cmp.Or(set(old), "any"), cmp.Or(set(fresh), "any")
+	before, after := cmp.Or(sortedList(old), "any"), cmp.Or(sortedList(fresh), "any")
 	switch keeps, kept := covers(fresh, old), covers(old, fresh); {
 	case keeps && kept:
 	case kept:
@@ -49,14 +49,14 @@ func (s schemas) options(path string, was, is []schema.Option) {
 	values := func(options []schema.Option) (all []string, has map[string]bool) {
 		has = map[string]bool{}
 		for _, o := range options {
-			written := normal(doc.ParseRaw([]byte(o.JSON)))
+			written := normalized(doc.ParseRaw([]byte(o.JSON)))
 			all, has[written] = append(all, written), true
 		}
 		return all, has
 	}
 	old, had := values(was)
 	fresh, has := values(is)
-	before, after := cmp.Or(set(old), "any value"), cmp.Or(set(fresh), "any value")
+	before, after := cmp.Or(sortedList(old), "any value"), cmp.Or(sortedList(fresh), "any value")
 	switch {
 	case before == after:
 	case fresh != nil && (old == nil || slices.ContainsFunc(old, func(v string) bool { return !has[v] })):
@@ -75,8 +75,8 @@ var keywords = []struct {
 	{"maximum", -1}, {"exclusiveMaximum", -1}, {"maxLength", -1}, {"maxItems", -1}, {"maxProperties", -1},
 	{"pattern", 0}, {"format", 0}, {"multipleOf", 0}, {"uniqueItems", 0}, {"additionalProperties", 0},
 	{"not", 0}, {"if", 0}, {"then", 0}, {"else", 0}, {"prefixItems", 0}, {"contains", 0}, {"propertyNames", 0},
-	{"patternProperties", 0},
-	{"dependentRequired", 0}, {"dependentSchemas", 0}, {"dependencies", 0}, {"unevaluatedProperties", 0},
+	{"patternProperties", 0}, {"dependentRequired", 0}, {"dependentSchemas", 0}, {"dependencies", 0},
+	{"unevaluatedProperties", 0},
 }
 
 func (s schemas) limits(path string, was, is *schema.Merged) {
@@ -91,7 +91,7 @@ func (s schemas) limits(path string, was, is *schema.Merged) {
 			if !v.Exists() || lax {
 				return ""
 			}
-			return normal(v, "description", "title")
+			return normalized(v, "description", "title")
 		}
 		old, fresh := limit(was), limit(is)
 		if old == fresh {

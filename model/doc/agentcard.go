@@ -24,8 +24,7 @@ func agentCardKind() descriptor {
 		types: []string{TypeAgentCard},
 		guesses: []string{
 			"application/a2a-agent+json", "application/a2a-card+json", "application/a2a-agent-card",
-			"application/a2a+json",
-			"a2a", "a2a-agent-card",
+			"application/a2a+json", "a2a", "a2a-agent-card",
 		},
 		paths: []string{"/.well-known/agent-card.json", "/.well-known/agent.json"},
 		limit: limits.DocumentBytes,
@@ -112,7 +111,7 @@ func (c *card) addAgentEndpoint(link jsondoc.Value, binding, version string) {
 	if proper, known := bindings[TransportKey(binding)]; known && binding != proper {
 		named := link.Parent().First("protocolBinding", "preferredTransport", "transport", "binding",
 			"protocol", "type")
-		c.fault(invalid(named).Sayf("Clients match a binding letter by letter, and know this one as %q.", proper).
+		c.report(invalid(named).Sayf("Clients match a binding letter by letter, and know this one as %q.", proper).
 			Write(jsondoc.Quote(proper)).Safely())
 	}
 	written := link.Text()
@@ -131,22 +130,23 @@ func (c *card) addAgentEndpoint(link jsondoc.Value, binding, version string) {
 	if !named && !hasPath {
 		fault = fault.Fixf("Give the full https:// URL at which the agent runs.")
 	}
-	c.fault(fault)
+	c.report(fault)
 }
 
 // checkOtherVersion reports what a card says only in the terms of a version of A2A that it does not follow.
 func (c *card) checkOtherVersion(current bool) {
 	v := c.root
 	lost := func(member jsondoc.Value, fix string) {
-		c.fault(invalid(member).Of("other-version").Fixf("%s", fix).
+		c.report(invalid(member).Of("other-version").Fixf("%s", fix).
 			Sayf("%q belongs to another version of A2A, so a client of %s ignores it.", member.Name(), c.Dialect))
 	}
 	security, requirements, capabilities := v.Get("security"), v.Get("securityRequirements"), v.Get("capabilities")
 	extended, olderExtended := capabilities.Get("extendedAgentCard"), v.Get("supportsAuthenticatedExtendedCard")
 	if !current {
 		if claimed := v.Get("protocolVersion"); strings.HasPrefix(claimed.Scalar(), "1.") {
-			c.wrongf(claimed, `List the endpoint in "supportedInterfaces", as in `+c.example("supportedInterfaces")+
-				`, or say "0.3.0".`,
+			fix := `List the endpoint in "supportedInterfaces", as in ` + c.example("supportedInterfaces") +
+				`, or say "0.3.0".`
+			c.wrongf(claimed, fix,
 				`The card says A2A %s, whose clients read only "supportedInterfaces", and has the "url" of 0.3.`,
 				text.Clip(claimed.Scalar(), 20))
 		}

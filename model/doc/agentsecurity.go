@@ -62,18 +62,18 @@ func (c *card) checkScheme(v jsondoc.Value, current bool) {
 		}
 		c.require(v, prefix, needs...)
 	case typed >= 0:
-		c.fault(c.otherScheme(v).
+		c.report(c.otherScheme(v).
 			Write(fmt.Sprintf("{%q: %s}", securitySchemes[typed].wrapper, membersOf(v, "", "in", "location"))))
 	case wrapped >= 0:
 		scheme := securitySchemes[wrapped]
-		c.fault(c.otherScheme(v).Write(membersOf(v.Get(scheme.wrapper), scheme.name, "location", "in")))
-	case current:
-		c.wrongf(v, `Wrap it in one that it has, as in {"httpAuthSecurityScheme": {"scheme": "bearer"}}.`,
-			"%s has no security scheme like %s.", c.Dialect, text.Quote(v.Name()))
+		c.report(c.otherScheme(v).Write(membersOf(v.Get(scheme.wrapper), scheme.name, "location", "in")))
 	default:
-		c.wrongf(v, `Give it a "type" of apiKey, http, oauth2, openIdConnect or mutualTLS, as in {"type": "http", `+
-			`"scheme": "bearer"}.`,
-			"%s has no security scheme like %s.", c.Dialect, text.Quote(v.Name()))
+		fix := `Give it a "type" of apiKey, http, oauth2, openIdConnect or mutualTLS, ` +
+			`as in {"type": "http", "scheme": "bearer"}.`
+		if current {
+			fix = `Wrap it in one that it has, as in {"httpAuthSecurityScheme": {"scheme": "bearer"}}.`
+		}
+		c.wrongf(v, fix, "%s has no security scheme like %s.", c.Dialect, text.Quote(v.Name()))
 	}
 }
 

@@ -194,22 +194,3 @@ func (c *Content) canBe(kind Kind, reading *Content) {
 	reading.Format = cmp.Or(reading.Format, c.Format)
 	extras.readings[kind] = reading
 }
-
-// missing returns those of the named members that an object lacks, each behind prefix.
-func missing(object jsondoc.Value, prefix string, names ...string) (absent []string) {
-	for _, name := range names {
-		if member := object.Get(name); !member.Exists() || member.Is(jsondoc.String) && member.Empty() {
-			absent = append(absent, prefix+name)
-		}
-	}
-	return absent
-}
-
-func distinct(words []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(words, func(word string) bool {
-		repeated := seen[word]
-		seen[word] = true
-		return repeated
-	})
-}

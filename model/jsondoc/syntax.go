@@ -30,7 +30,7 @@ func (s *Source) overLimit(offset int, limit string) *SyntaxError {
 }
 
 // Characters that give away how a file was written.
-var telltales = []struct {
+var knownMistakes = []struct {
 	starts     []string
 	cause, fix string
 }{
@@ -44,16 +44,14 @@ var telltales = []struct {
 	{[]string{"\x00"}, "a NUL byte", "Save the file as UTF-8."},
 }
 
-func (s *Source) telltale(offset, to int) *SyntaxError {
-	for _, t := range telltales {
+func (s *Source) knownMistake(offset, to int) *SyntaxError {
+	for _, t := range knownMistakes {
 		for _, start := range t.starts {
 			if bytes.HasPrefix(s.Text[offset:to], []byte(start)) {
 				e := s.syntaxError(offset, t.cause, t.fix)
 				if start == "\u00a0" {
-					rest := bytes.TrimLeft(s.Text[offset:to], "\u00a0 ")
-					e.Remedy = &Span{
-						offset, to - len(rest), strings.ReplaceAll(string(s.Text[offset:to-len(rest)]), start, " "),
-					}
+					end := to - len(bytes.TrimLeft(s.Text[offset:to], "\u00a0 "))
+					e.Remedy = &Span{offset, end, strings.ReplaceAll(string(s.Text[offset:end]), start, " ")}
 				}
 				return e
 			}
@@ -92,7 +90,7 @@ func (s *Source) explain(syntax *jsontext.SyntacticError, from, to int) *SyntaxE
 		return s.syntaxError(at, "a line break or stray backslash in a string",
 			`Close the string, or write the character as \n or \\.`)
 	}
-	if e := s.telltale(next, to); e != nil {
+	if e := s.knownMistake(next, to); e != nil {
 		return e
 	}
 	if strings.Contains(detail, "expecting ','") && next < to && strings.IndexByte(`"{[`, s.Text[next]) >= 0 {
@@ -106,7 +104,7 @@ func (s *Source) explain(syntax *jsontext.SyntacticError, from, to int) *SyntaxE
 }
 
 func (s *Source) diagnoseTail(offset, to int) *SyntaxError {
-	if e := s.telltale(offset, to); e != nil {
+	if e := s.knownMistake(offset, to); e != nil {
 		return e
 	}
 	return s.syntaxError(offset, "text after the end of the value", "Remove everything after the closing bracket.")

@@ -31,30 +31,29 @@ type Step struct {
 func Steps(r *model.Report) (steps []Step) {
 	steps = append(steps, start(r))
 	if len(r.Roots) == 0 {
-		return append(steps, trouble(r))
+		return append(steps, problems(r))
 	}
 	root := r.Roots[0]
 	steps = append(steps, route(r))
 	if root.Kind == doc.KindCatalog {
 		steps = append(steps, catalog(root))
 	}
-	if i := slices.IndexFunc(r.Nodes, func(n *model.Node) bool {
-		return n.Parent != nil && n.Kind == doc.KindCatalog && n.Children != nil
-	}); i >= 0 {
+	isNested := func(n *model.Node) bool { return n.Parent != nil && n.Kind == doc.KindCatalog && n.Children != nil }
+	if i := slices.IndexFunc(r.Nodes, isNested); i >= 0 {
 		steps = append(steps, nested(r.Nodes[i]))
 	}
 	n := bestResource(r)
 	if n != nil {
 		steps = append(steps, resource(n)...)
 	}
-	steps = append(steps, trouble(r))
+	steps = append(steps, problems(r))
 	if n != nil && n.ProbeRefs() != nil {
-		steps = append(steps, theCall(n))
+		steps = append(steps, call(n))
 	}
 	return steps
 }
 
-func theCall(n *model.Node) Step {
+func call(n *model.Node) Step {
 	s := Step{Title: "A call", Node: n, Call: true}
 	s.Text = "At last the model picks a tool and fills in its parameters, and the agent sends that to " +
 		address.Host(n.ProbeRefs()[0].URL) + ". The answer goes back to the model as text."
@@ -63,11 +62,19 @@ func theCall(n *model.Node) Step {
 			" in plain words. The other answers, asks back, or starts a task."
 	}
 	s.Text += " You can do the same in the console, where nothing is sent until you send it."
-	if n.ItemCount() > 0 && n.Item(0).Raw != nil {
-		s.Example = new(new(about.Describer).Item(n, 0))
-	}
+	s.Example = firstItem(n)
 	return s
 }
+
+// firstItem describes a node's first item, or returns nil if it has no definition to show.
+func firstItem(n *model.Node) *about.Thing {
+	if n.ItemCount() == 0 || n.Item(0).Raw == nil {
+		return nil
+	}
+	return new(new(about.Describer).Item(n, 0))
+}
+
+func someItems(n *model.Node) []about.List { return (&about.Describer{Most: 8}).Items(n) }
 
 func start(r *model.Report) Step {
 	s := Step{Title: "A name, and nothing else"}
@@ -98,9 +105,8 @@ func start(r *model.Report) Step {
 func route(r *model.Report) Step {
 	s := Step{Title: "The route that answered", Node: r.Roots[0]}
 	for _, a := range r.Discovery {
-		if a.Found && !slices.ContainsFunc(s.Attempts, func(other model.Attempt) bool {
-			return other.Route == a.Route
-		}) {
+		sameRoute := func(other model.Attempt) bool { return other.Route == a.Route }
+		if a.Found && !slices.ContainsFunc(s.Attempts, sameRoute) {
 			s.Attempts = append(s.Attempts, a)
 		}
 	}
@@ -127,7 +133,7 @@ func catalog(root *model.Node) Step {
 }
 
 func nested(n *model.Node) Step {
-	s := Step{Title: "A catalog in the catalog", Node: n, Things: (&about.Describer{Most: 8}).Items(n)}
+	s := Step{Title: "A catalog in the catalog", Node: n, Things: someItems(n)}
 	s.Text = "The entry " + text.Quote(n.Name) +
 		" is itself a catalog, so the agent reads on. That lets each team, or each partner, keep a list of its own."
 	return s
@@ -140,11 +146,12 @@ func bestResource(r *model.Report) (best *model.Node) {
 		if n.Content == nil || n.Kind == doc.KindCatalog || n.Fit != model.Fits && n.Fit != model.LiveEndpoint {
 			continue
 		}
-		score := 1
-		for weight, has := range []bool{
+		merits := []bool{ // each outweighs all before it
 			n.Kind == doc.KindServerCard, n.Problem() == nil || n.Problem().Severity < rules.Error, n.ItemCount() > 0,
 			n.Kind != doc.KindOther, n.Kind.IsCard(),
-		} {
+		}
+		score := 1
+		for weight, has := range merits {
 			if has {
 				score += 1 << weight
 			}
@@ -174,13 +181,8 @@ func resource(n *model.Node) (steps []Step) {
 	if n.Kind != doc.KindEndpoint {
 		steps = append(steps, card)
 	}
-	items := Step{
-		Title: "Its " + strings.TrimPrefix(text.Count(2, n.Kind.ItemNoun()), "2 "), Node: n,
-		Things: (&about.Describer{Most: 8}).Items(n),
-	}
-	if n.ItemCount() > 0 && n.Item(0).Raw != nil {
-		items.Example = new(new(about.Describer).Item(n, 0))
-	}
+	plural := strings.TrimPrefix(text.Count(2, n.Kind.ItemNoun()), "2 ")
+	items := Step{Title: "Its " + plural, Node: n, Things: someItems(n), Example: firstItem(n)}
 	switch {
 	case n.LiveServer() != nil:
 		items.Text = "The agent connects, and the running server lists its tools. " +
@@ -200,7 +202,7 @@ func resource(n *model.Node) (steps []Step) {
 	return append(steps, items)
 }
 
-func trouble(r *model.Report) Step {
+func problems(r *model.Report) Step {
 	s := Step{Title: "What is broken"}
 	for _, g := range r.Groups {
 		if g.Severity >= rules.Warning && !g.External && len(s.Findings) < model.Examples {
