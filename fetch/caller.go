@@ -43,7 +43,7 @@ const (
 
 // NewCaller sends nothing yet.
 func NewCaller(ctx context.Context, t Target, o Options) *Caller {
-	o = o.Entrusted(t)
+	o = o.WithSecrets(t)
 	client := web.New(o.Settings)
 	peers := o.peers(t, client)
 	return &Caller{site: openSite(ctx, t, o, client, siteTerms{keep: body.Bodies, ring: peers.Ring}), peers: peers}

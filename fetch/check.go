@@ -32,7 +32,7 @@ func check(ctx context.Context, s *site) *model.Report {
 // CheckAll walks targets side by side, and yields their reports in order, without what only a search reads.
 // finished is called, from any goroutine, as each walk ends.
 func CheckAll(ctx context.Context, targets []Target, o Options, finished func()) iter.Seq[*model.Report] {
-	o = o.Entrusted(targets...)
+	o = o.WithSecrets(targets...)
 	return func(yield func(*model.Report) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()

@@ -284,7 +284,7 @@ func TestHeadersGoToOneSideOfAComparison(t *testing.T) {
 	s.Put(other, catalogType, Catalog().String())
 	o := s.Start()
 	o.Header = http.Header{"X-Key": {"Zq9secret"}}
-	old, fresh := fetch.Opposed(fetch.Side{Target: fetch.ParseSite(Domain), Options: o}, fetch.Side{
+	old, fresh := fetch.Comparable(fetch.Side{Target: fetch.ParseSite(Domain), Options: o}, fetch.Side{
 		Target: fetch.ParseSite("staging." + Domain), Options: o,
 	})
 	fetch.ReadBoth(t.Context(), old, fresh)
@@ -293,7 +293,7 @@ func TestHeadersGoToOneSideOfAComparison(t *testing.T) {
 	Equal(t, "the old side has it", slices.ContainsFunc(s.Requests(CatalogURL), hasKey), false)
 
 	o.Origin = "https://staging." + Domain + "/"
-	old, fresh = fetch.Opposed(fetch.Side{Target: fetch.ParseSite(Domain), Options: o}, fetch.Side{
+	old, fresh = fetch.Comparable(fetch.Side{Target: fetch.ParseSite(Domain), Options: o}, fetch.Side{
 		Target: fetch.ParseTarget(t.TempDir()), Options: o,
 	})
 	Equal(t, "a site has it, and a folder for another has not", [2]bool{hasKey(old.Header), hasKey(fresh.Header)},

@@ -77,9 +77,9 @@ func (o Options) credentials(t Target) web.Credentials {
 	return c
 }
 
-// Entrusted returns the options with the secrets of their headers and of the targets,
+// WithSecrets returns the options with the secrets of their headers and of the targets,
 // which are then blanked in all that a site says.
-func (o Options) Entrusted(targets ...Target) Options {
+func (o Options) WithSecrets(targets ...Target) Options {
 	secrets, public := secret.InHeader(o.Header), o.Origin
 	for _, t := range targets {
 		secrets = slices.Concat(secrets, t.secrets, secret.InHeader(Options{}.credentials(t).Header))

@@ -48,7 +48,7 @@ type Session struct {
 
 // Open starts a session, which must be closed.
 func Open(ctx context.Context, t Target, o Options) *Session {
-	o = o.Entrusted(t)
+	o = o.WithSecrets(t)
 	o.Recorder = cmp.Or(o.Recorder, record.NewRecorder())
 	s := &Session{Updates: make(chan Update, 1), target: t, options: o, commands: make(chan func(*site), 64)}
 	s.ctx, s.cancel = context.WithCancel(ctx)
@@ -61,8 +61,8 @@ func Open(ctx context.Context, t Target, o Options) *Session {
 // Close ends the session. It does not wait for requests in flight.
 func (s *Session) Close() { s.cancel() }
 
-// HangUp cancels the session's calls, and waits until their servers have been told.
-func (s *Session) HangUp() { s.peers.Close() }
+// CloseCalls cancels the session's calls, and waits until their servers have been told.
+func (s *Session) CloseCalls() { s.peers.Close() }
 
 // Peer returns the server or agent that a node stands for.
 func (s *Session) Peer(n *model.Node) (*peer.Peer, error) {

@@ -13,12 +13,12 @@ type Side struct {
 	Options
 }
 
-// Opposed returns two sides on terms that make them comparable. The headers go to one origin alone,
+// Comparable returns two sides on terms that make them comparable. The headers go to one origin alone,
 // only the new side is recorded, and a side is probed if the other is a recording that was.
-func Opposed(old, fresh Side) (Side, Side) {
+func Comparable(old, fresh Side) (Side, Side) {
 	isLive := func(s Side) bool { return s.Target.recording == nil && s.Target.Origin() != "" }
 	wasProbed := func(s Side) bool { return s.Target.recording != nil && s.Target.recording.Probe }
-	old.Options, fresh.Options = old.Entrusted(old.Target, fresh.Target), fresh.Entrusted(old.Target, fresh.Target)
+	old.Options, fresh.Options = old.WithSecrets(old.Target, fresh.Target), fresh.WithSecrets(old.Target, fresh.Target)
 	if isLive(fresh) && old.HeaderOrigin(old.Target) != fresh.Target.Origin() {
 		old.Header = nil
 	} else if isLive(old) && fresh.HeaderOrigin(fresh.Target) != old.Target.Origin() {

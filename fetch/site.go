@@ -50,7 +50,7 @@ type siteTerms struct {
 
 // openAlone is openSite for a target that shares its client with nothing.
 func openAlone(ctx context.Context, t Target, o Options, terms siteTerms) *site {
-	o = o.Entrusted(t)
+	o = o.WithSecrets(t)
 	s := openSite(ctx, t, o, web.New(o.Settings), terms)
 	s.alone = true
 	return s

@@ -73,7 +73,7 @@ func ParseSite(given string) Target {
 	shown, secrets := secret.InQuery(t.Given)
 	if !strings.Contains(name, "://") {
 		bare, _ := address.Resolve("", "https://"+name)
-		if address.ScopeOfHost(address.Host(bare)) == address.Loopback {
+		if address.ScopeOfURL(bare) == address.Loopback {
 			name = "http://" + name
 		} else {
 			name = "https://" + name
@@ -97,7 +97,7 @@ func ParseSite(given string) Target {
 	}
 	t.Given, t.exact, t.secrets = shown, u.String(), secrets
 	t.URL, _ = secret.InQuery(t.exact)
-	if address.ScopeOfHost(address.Host(t.URL)) == address.Loopback {
+	if address.ScopeOfURL(t.URL) == address.Loopback {
 		t.Form, t.standIn = model.DevServer, true
 	}
 	if typed, err := url.Parse(name); err == nil {

@@ -51,7 +51,7 @@ Exit status: 0 it answered or asked back, 1 the task failed or was rejected,
 				return err
 			}
 			if len(agents) > 1 {
-				return peer.Several("the site has "+text.Count(len(agents), "agent"), agents, "with --entry")
+				return peer.Ambiguous("the site has "+text.Count(len(agents), "agent"), agents, "with --entry")
 			}
 			return flags.talk(cmd, args[0], agents[0], request, peer.Person{})
 		},

@@ -69,7 +69,7 @@ func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	old, fresh := fetch.Opposed(sides[0], sides[1])
+	old, fresh := fetch.Comparable(sides[0], sides[1])
 	if f.explore {
 		before := fetch.Read(cmd.Context(), old.Target, old.Options)
 		if err := unread(before); err != nil {

@@ -42,7 +42,7 @@ func (f *exploreFlags) explore(cmd *cobra.Command, target *fetch.Target, o fetch
 	}
 	o.Interactive, o.Paced = true, f.tour
 	if target != nil {
-		o = o.Entrusted(*target) // for the sites that are opened from it too
+		o = o.WithSecrets(*target) // for the sites that are opened from it too
 	}
 	return explorer.Run(cmd.Context(), explorer.Config{
 		Target: target, Options: o, Tour: f.tour, IsDemo: f.isDemo, NoMouse: f.noMouse, SignIn: f.signIn,

@@ -30,7 +30,7 @@ Exit status: as check afterwards; with a patch, 1 if it is not empty.`,
 			if err != nil {
 				return err
 			}
-			o = o.Entrusted(target)
+			o = o.WithSecrets(target)
 			fixed := fetch.Fix(cmd.Context(), target, o, fetch.Fixes(unsafe))
 			switch {
 			case fixed.Interrupted:

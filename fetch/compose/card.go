@@ -71,7 +71,7 @@ func fillFromServer(
 			"Clients cannot use the server as it is: "+found.Detail+". `cardwalk check` on its URL says more.")
 	}
 	live := probe.Server
-	if public := address.ScopeOfHost(address.Host(endpoint.URL)) == address.Public; public && facts.URL == "" {
+	if public := address.ScopeOfURL(endpoint.URL) == address.Public; public && facts.URL == "" {
 		facts.URL = endpoint.URL
 		if bare, _, hasQuery := strings.Cut(facts.URL, "?"); hasQuery { // where API keys travel
 			facts.URL = bare

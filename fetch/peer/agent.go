@@ -50,8 +50,8 @@ func (p *Peer) Examples() (examples []string) {
 	return examples
 }
 
-// Knock asks an agent for a task that does not exist, to learn before a message is written whether it wants a sign-in.
-func (p *Peer) Knock(ctx context.Context) call.Outcome { return p.run(ctx, Person{}, p.knock) }
+// CheckSignIn asks an agent for a task that does not exist, to learn before a message is written whether it wants a sign-in.
+func (p *Peer) CheckSignIn(ctx context.Context) call.Outcome { return p.run(ctx, Person{}, p.knock) }
 
 func (p *Peer) knock(r *run) {
 	l := p.lines(nil)

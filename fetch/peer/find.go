@@ -43,8 +43,8 @@ func sideBySide(count int, work func(int)) {
 	all.Wait()
 }
 
-// Several is the error for a choice that the user has to make.
-func Several(lead string, peers []*Peer, how string) error {
+// Ambiguous is the error for a choice that the user has to make.
+func Ambiguous(lead string, peers []*Peer, how string) error {
 	var names []string
 	for _, p := range peers {
 		names = append(names, p.Name())
@@ -87,7 +87,7 @@ func Find(ctx context.Context, servers []*Peer, name string, sorts ...doc.Sort) 
 		}
 		if len(holders) > 1 {
 			lead := fmt.Sprintf("%d servers have the %s %s", len(holders), noun, text.Quote(name))
-			return nil, offer, Several(lead, holders, "with --entry")
+			return nil, offer, Ambiguous(lead, holders, "with --entry")
 		} else if holders != nil {
 			return holders[0], offer, failure
 		}

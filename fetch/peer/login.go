@@ -52,8 +52,8 @@ func (p *Peer) SignIn(ctx context.Context, login *signin.Login, terms signin.Ter
 	return login.Run(ctx, p.all.Site, terms)
 }
 
-// TakesKeys says why no key may go to the peer, or returns nil.
-func (p *Peer) TakesKeys() error {
+// CheckKeys says why no key may go to the peer, or returns nil.
+func (p *Peer) CheckKeys() error {
 	if p.all.Replays {
 		return errRecording
 	}
@@ -80,7 +80,7 @@ func FindLogin(ctx context.Context, peers []*Peer) (*Peer, *signin.Login, error)
 		return willing[0], login, nil
 	case willing != nil:
 		lead := fmt.Sprint(len(willing), " endpoints take a sign-in")
-		return nil, nil, Several(lead, willing, "by its name, after the target")
+		return nil, nil, Ambiguous(lead, willing, "by its name, after the target")
 	case broken >= 0 || len(peers) == 1:
 		return nil, nil, errs[max(0, broken)]
 	}

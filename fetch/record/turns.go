@@ -121,7 +121,7 @@ func (rec *Recording) indexTurns(talk []*entry) {
 func isRequest(message jsondoc.Value) bool { return message.Has("method") && message.Has("id") }
 
 func (t *turn) isStream() bool {
-	return t.Response.Status/100 == 2 && doc.MediaType(t.Response.Content.Type).Essence() == "text/event-stream"
+	return t.Response.Status/100 == 2 && doc.MediaType(t.Response.Content.Type).IsEventStream()
 }
 
 // announcement returns the address for messages that a stream of MCP's older transport names, as written; or nil.

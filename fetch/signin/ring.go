@@ -40,7 +40,7 @@ func (r *Ring) Destination(endpoint string) string {
 // RequireHTTPS says why no credential may go to an endpoint, or returns nil.
 func (r *Ring) RequireHTTPS(endpoint string) error {
 	if asked := r.Destination(endpoint); !strings.HasPrefix(asked, "https:") &&
-		address.ScopeOfHost(address.Host(asked)) == address.Public {
+		address.ScopeOfURL(asked) == address.Public {
 		return fmt.Errorf("%s is not https, so anyone on the way could read what signs you in", asked)
 	}
 	return nil

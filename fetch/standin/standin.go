@@ -129,7 +129,7 @@ func (s *StandIn) Pointer(ref model.Ref) model.Ref {
 	if local, ok := s.toLocal(ref.URL); ok {
 		return s.typed(local)
 	}
-	public := address.IsWeb(ref.URL) && address.ScopeOfHost(address.Host(ref.URL)) == address.Public
+	public := address.IsWeb(ref.URL) && address.ScopeOfURL(ref.URL) == address.Public
 	if public && !s.decided && !s.Remapped(ref.URL) {
 		return s.typed(s.local + strings.TrimPrefix(address.Path(ref.URL), "/"))
 	}

@@ -32,7 +32,7 @@ func (c *Client) permit(host string, scope address.Scope, r reach) *model.Failur
 }
 
 func scopeOf(request *http.Request) address.Scope {
-	return address.ScopeOfHost(address.Host(request.URL.String()))
+	return address.ScopeOfURL(request.URL.String())
 }
 
 // guard refuses a private address that the URL spells out. What a name resolves to is judged as it is dialled.

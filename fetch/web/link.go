@@ -111,7 +111,7 @@ func (l *link) newTransport(offerHTTP2 bool) *http.Transport {
 
 func (l *link) proxy() (*url.URL, error) {
 	target, err := url.Parse(l.origin)
-	if err != nil || l.client.Network.Proxy == nil || address.ScopeOfHost(address.Host(l.origin)) == address.Loopback {
+	if err != nil || l.client.Network.Proxy == nil || address.ScopeOfURL(l.origin) == address.Loopback {
 		return nil, err
 	}
 	proxy, err := l.client.Network.Proxy(target)

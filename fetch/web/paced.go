@@ -87,7 +87,7 @@ func (t *try) receive(response *http.Response) (*http.Response, error) {
 		response.Body = io.NopCloser(bytes.NewReader(page))
 	default:
 		t.call.tries++
-		if doc.MediaType(response.Header.Get("Content-Type")).Essence() == "text/event-stream" {
+		if doc.MediaType(response.Header.Get("Content-Type")).IsEventStream() {
 			t.call.ticket.End(result) // it stays open beside the requests that it answers
 		}
 		return response, nil

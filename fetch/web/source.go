@@ -127,7 +127,7 @@ func (s *Source) read(
 	ctx context.Context, reader *body.Reader, r *model.Response, response *http.Response,
 ) (body.Body, error) {
 	switch {
-	case r.Type.Essence() == "text/event-stream":
+	case r.Type.IsEventStream():
 		return body.Stream(), nil
 	case !r.OK(): // its status stands, whatever becomes of its body
 		raw, _ := io.ReadAll(io.LimitReader(response.Body, limits.PreviewBytes))

@@ -36,7 +36,7 @@ func (a *Answer) Close() {
 }
 
 // IsStream reports whether the answer is a stream of events.
-func (a *Answer) IsStream() bool { return a.OK() && a.Type.Essence() == "text/event-stream" }
+func (a *Answer) IsStream() bool { return a.OK() && a.Type.IsEventStream() }
 
 // Read reads and closes the body, and returns it if it is JSON.
 func (a *Answer) Read() jsondoc.Value {

@@ -61,6 +61,9 @@ func ScopeOfHost(host string) Scope {
 	return Public
 }
 
+// ScopeOfURL is ScopeOfHost for a URL that Parse has spelled.
+func ScopeOfURL(link string) Scope { return ScopeOfHost(Host(link)) }
+
 // parseLooseIPv4 reads the forms that proxies and C libraries accept: 127.1, 0x7f.0.0.1, 2130706433.
 func parseLooseIPv4(host string) (netip.Addr, bool) {
 	parts := strings.Split(host, ".")

@@ -58,7 +58,7 @@ func endpointsOf(t *tree.Tree, out *Findings, n *model.Node) {
 
 // rungs reports what a probe has found.
 func rungs(out *Findings, n *model.Node, in *model.Document, v model.EndpointView) {
-	spelledOut := address.ScopeOfHost(address.Host(v.Ref.URL)) != address.Public // and so blamed already
+	spelledOut := address.ScopeOfURL(v.Ref.URL) != address.Public // and so blamed already
 	for i := range v.Diagnosis.Rungs {
 		rung := &v.Diagnosis.Rungs[i]
 		for _, fault := range rung.Faults {

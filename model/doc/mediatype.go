@@ -84,6 +84,9 @@ func (m MediaType) IsAgentSkills() bool {
 	return strings.Contains(strings.ToLower(string(m)), "agent-skills")
 }
 
+// IsEventStream reports whether the type is that of server-sent events.
+func (m MediaType) IsEventStream() bool { return m.Essence() == "text/event-stream" }
+
 // Valid reports whether the type has the form of a media type.
 func (m MediaType) Valid() bool { return m.known() || mediaTypeSyntax.MatchString(m.Essence()) }
 

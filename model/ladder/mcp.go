@@ -135,7 +135,7 @@ func (c *climb) handshake(s *model.Step) {
 				text.QuotedList(server.Lacks)).
 			Fixf(`Answer with "protocolVersion", "capabilities": {} and "serverInfo": {"name": …, "version": …}.`))
 	}
-	if s.Over == model.MCP && s.Type.Essence() != "application/json" && s.Type.Essence() != "text/event-stream" {
+	if s.Over == model.MCP && s.Type.Essence() != "application/json" && !s.Type.IsEventStream() {
 		c.blame(s, brokenSession("type", "wrong Content-Type").
 			Sayf("The server sends its replies as %s, and clients read only application/json and text/event-stream.",
 				cmp.Or(s.Type.Essence(), "no type")).

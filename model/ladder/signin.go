@@ -176,8 +176,8 @@ func (c *climb) issuer(s *model.Step, named string) {
 // IsSecure reports whether signing in to an endpoint may go through a URL.
 // Only a server on this machine may name this machine.
 func IsSecure(url, endpoint string) bool {
-	if address.ScopeOfHost(address.Host(url)) == address.Loopback {
-		return address.ScopeOfHost(address.Host(endpoint)) == address.Loopback
+	if address.ScopeOfURL(url) == address.Loopback {
+		return address.ScopeOfURL(endpoint) == address.Loopback
 	}
 	return strings.HasPrefix(url, "https:")
 }

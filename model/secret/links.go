@@ -94,7 +94,7 @@ func (l *links) add(shown, exact string) {
 }
 
 func (l *links) find(origin, rest string) (string, bool) {
-	local := origin == "file://" || address.ScopeOfHost(address.Host(origin)) == address.Loopback
+	local := origin == "file://" || address.ScopeOfURL(origin) == address.Loopback
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, to := range l.byRest[rest] {

@@ -129,7 +129,7 @@ func (s *Signature) locateKey(signer string) {
 	case DIDDocumentURL(signer) != "":
 		s.KeyURL = DIDDocumentURL(signer)
 	case err == nil &&
-		(strings.HasPrefix(keySet, "https:") || address.ScopeOfHost(address.Host(keySet)) == address.Loopback):
+		(strings.HasPrefix(keySet, "https:") || address.ScopeOfURL(keySet) == address.Loopback):
 		s.KeyURL = keySet
 	case signer == "":
 		s.settlef(Unverifiable, "does not say where its key is")

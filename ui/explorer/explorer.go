@@ -69,7 +69,7 @@ func Run(ctx context.Context, config Config) error {
 	m := newModel(ctx, config)
 	_, err := tea.NewProgram(m, options...).Run()
 	for _, s := range m.history {
-		s.session.HangUp()
+		s.session.CloseCalls()
 	}
 	if errors.Is(err, context.Canceled) {
 		return nil

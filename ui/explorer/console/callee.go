@@ -92,7 +92,7 @@ func (c *callee) connect() tea.Cmd {
 		var items []doc.Item
 		var outcome call.Outcome
 		if c.peer.IsAgent() {
-			outcome = c.peer.Knock(context.Background())
+			outcome = c.peer.CheckSignIn(context.Background())
 		} else {
 			items, outcome = c.peer.Offers(context.Background())
 		}

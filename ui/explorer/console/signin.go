@@ -106,7 +106,7 @@ func (c *callee) signedIn(notice string) tea.Cmd {
 
 func (s *signInPrompt) askKeys() {
 	c := s.callee
-	if err := c.peer.TakesKeys(); err != nil {
+	if err := c.peer.CheckKeys(); err != nil {
 		c.Say(paint.Error, text.Sentence(err.Error()))
 		return
 	}
