@@ -46,6 +46,10 @@ func (c *Client) paced(request *http.Request) (*http.Response, error) {
 	t := &try{client: c, call: call, ctx: ctx, cancel: cancel, host: request.URL.Hostname()}
 	t.watch = call.ticket.Watch(t.expire)
 	response, err := send(t, request)
+	if err == nil && t.timedOut() {
+		_ = response.Body.Close()
+		err = errSilent
+	}
 	if err != nil {
 		return nil, t.fail(err)
 	}
@@ -72,6 +76,9 @@ func (t *try) expire() {
 	}
 	t.cancel(errSilent)
 }
+
+// timedOut reports whether we have hung up. What comes after that may be only the server's reaction to it.
+func (t *try) timedOut() bool { return errors.Is(context.Cause(t.ctx), errSilent) }
 
 func (t *try) receive(response *http.Response) (*http.Response, error) {
 	t.watch.Answered()
@@ -102,7 +109,7 @@ func (t *try) receive(response *http.Response) (*http.Response, error) {
 
 func (t *try) Read(into []byte) (int, error) {
 	n, err := t.watch.Read(t.body.Read, into)
-	if err != nil && err != io.EOF { //nolint:errorlint // readers return EOF itself
+	if err != nil && (err != io.EOF || t.timedOut()) { //nolint:errorlint // readers return EOF itself
 		err = t.client.classify(t.ctx, t.host, err)
 	}
 	return n, err
