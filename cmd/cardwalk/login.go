@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cardwalk/cardwalk/cmd/cardwalk/demo"
 	"github.com/cardwalk/cardwalk/fetch"
 	"github.com/cardwalk/cardwalk/fetch/peer"
 	"github.com/cardwalk/cardwalk/fetch/signin"
@@ -58,7 +57,7 @@ Exit status: 0 signed in, 2 not.`,
 			if err := p.SignIn(cmd.Context(), login, terms); err != nil {
 				return err
 			}
-			if args[0] == demo.Name {
+			if isDemo(args[0]) {
 				say("the demo keeps no sign-in beyond this command")
 			}
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), text.Clean("Signed in to "+p.URL+" at "+login.Issuer+"."))

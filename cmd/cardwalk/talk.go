@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cardwalk/cardwalk/cmd/cardwalk/demo"
 	"github.com/cardwalk/cardwalk/fetch"
 	"github.com/cardwalk/cardwalk/fetch/peer"
 	"github.com/cardwalk/cardwalk/model"
@@ -90,7 +89,7 @@ func signInHint(target string, p *peer.Peer, outcome call.Outcome) string {
 		}
 		return "; give --header " + text.ShellQuote(header) + ", with " + p.URL + " as the target"
 	}
-	if target == demo.Name {
+	if isDemo(target) {
 		return "; the demo keeps one only in the explorer, where c on its row signs in"
 	}
 	command := "cardwalk login " + text.ShellQuote(fetch.ParseTarget(target).Given)
