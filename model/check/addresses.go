@@ -48,8 +48,12 @@ func unfetchedAddress(t *tree.Tree, in *model.Document, url string, at jsondoc.P
 	if scope == address.Public || t.AllowPrivate || in.Private && scope != address.LinkLocal {
 		return schemeAndHost(t, in, url, at, true)
 	}
+	document := "A public document"
+	if in.Private {
+		document = "The document"
+	}
 	return []rules.Fault{rules.PrivateAddress.At(at, "private address").
-		Sayf("A public document names %s, and %s is a %s address.", url, host, scope).Fixf(cause.PublishAddress)}
+		Sayf("%s names %s, and %s is a %s address.", document, url, host, scope).Fixf(cause.PublishAddress)}
 }
 
 // schemeAndHost judges a URL's scheme and, if it is not already blamed for a dead link, its host's name.
