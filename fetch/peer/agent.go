@@ -51,9 +51,9 @@ func (p *Peer) Examples() (examples []string) {
 }
 
 // CheckSignIn asks an agent for a task that does not exist, to learn before a message is written whether it wants a sign-in.
-func (p *Peer) CheckSignIn(ctx context.Context) call.Outcome { return p.run(ctx, Person{}, p.knock) }
+func (p *Peer) CheckSignIn(ctx context.Context) call.Outcome { return p.run(ctx, Person{}, p.checkSignIn) }
 
-func (p *Peer) knock(r *run) {
+func (p *Peer) checkSignIn(r *run) {
 	l := p.lines(nil)
 	step := p.agent().GetTask(r.ctx, &l.again, a2a.NoTask)
 	switch {
