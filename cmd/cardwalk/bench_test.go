@@ -112,6 +112,14 @@ func BenchmarkReport(b *testing.B) {
 	}
 }
 
+func BenchmarkLinkedCards(b *testing.B) {
+	for _, n := range []int{10_000, 100_000} {
+		url, _ := loopbackSite(b, n)
+		timeCommand(b, fmt.Sprint("check/", n), "check", url)
+		timeCommand(b, fmt.Sprint("show/", n), "show", url)
+	}
+}
+
 func BenchmarkFeature(b *testing.B) {
 	for _, n := range []int{10, 1000} {
 		url, _ := loopbackSite(b, n)
