@@ -1,7 +1,8 @@
 version: "2"
 linters:
-  enable: [bodyclose, depguard, errorlint, gocritic, misspell, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]
+  enable: [bodyclose, depguard, errorlint, gocritic, lll, misspell, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]
   settings:
+    lll: { line-length: 120, tab-width: 4 }
     revive:
       enable-default-rules: true
       rules:
@@ -33,6 +34,8 @@ linters:
             - pkg: github.com/cardwalk/cardwalk/fetch/sitetest
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - { linters: [lll], source: 'jsonschema:"' } # a struct tag cannot be broken
 formatters:
   enable: [gofmt]
 issues:

@@ -50,8 +50,11 @@ func (p *Peer) Examples() (examples []string) {
 	return examples
 }
 
-// CheckSignIn asks an agent for a task that does not exist, to learn before a message is written whether it wants a sign-in.
-func (p *Peer) CheckSignIn(ctx context.Context) call.Outcome { return p.run(ctx, Person{}, p.checkSignIn) }
+// CheckSignIn asks an agent for a task that does not exist,
+// to learn before a message is written whether it wants a sign-in.
+func (p *Peer) CheckSignIn(ctx context.Context) call.Outcome {
+	return p.run(ctx, Person{}, p.checkSignIn)
+}
 
 func (p *Peer) checkSignIn(r *run) {
 	l := p.lines(nil)
