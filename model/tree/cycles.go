@@ -9,8 +9,7 @@ import (
 // markCycles marks the entries that close a cycle: those that point back, in
 // the order of the tree, at a catalog from which they can themselves be reached.
 // Every cycle has one, so unfolding all that is left comes to an end.
-func (t *Tree) markCycles() {
-	nodes := t.Nodes
+func markCycles(nodes []*model.Node) {
 	if !slices.ContainsFunc(nodes, func(n *model.Node) bool { return n.SameAs != nil }) {
 		return
 	}

@@ -3,6 +3,7 @@ package tree
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
@@ -58,4 +59,11 @@ func (t *Tree) findPlatform() (platform model.Platform) {
 		platform = cmp.Or(t.Roots[0].Document.Platform, platform)
 	}
 	return platform
+}
+
+// IsStrangers reports whether a document is of another registrable domain, before and after its redirects.
+func (t *Tree) IsStrangers(d *model.Document) bool {
+	return !d.Local && !slices.ContainsFunc(t.home, func(home string) bool {
+		return address.Related(home, address.Host(d.URL)) || address.Related(home, address.Host(d.Asked))
+	})
 }

@@ -12,36 +12,6 @@ import (
 
 const overTheLimit = "over the limit"
 
-// setOutcome says what became of a node's link, and how its body fits.
-func (t *Tree) setOutcome(n *model.Node) {
-	d := n.Document
-	if n.Entry == nil {
-		if n.Content != nil && n != t.Endpoint && TooLarge(d, n.Content) {
-			n.State, n.Kind, n.Why, n.Fit = model.Skipped, "", overTheLimit, model.TooLarge
-		}
-		return
-	}
-	if d != nil && isEndpoint(d, n.Entry.Type) {
-		n.Kind, n.Fit = doc.KindEndpoint, model.LiveEndpoint
-		return
-	}
-	if d != nil {
-		if m := t.Causes.Explain(d, n.Entry); m != nil {
-			n.State, n.Why, n.Kind, n.Content = m.State, m.RowLabel(), "", nil
-		}
-	}
-	if n.State != model.OK {
-		return
-	}
-	n.Fit = fitOf(n)
-	switch n.Fit {
-	case model.TooLarge:
-		n.State, n.Kind, n.Content, n.Why = model.Skipped, "", nil, overTheLimit
-	case model.TooDeep:
-		n.State, n.Why = model.Skipped, overTheLimit
-	}
-}
-
 func fitOf(n *model.Node) model.Fit {
 	d, c, declared := n.Document, n.Content, n.Declared()
 	promisesJSON := n.Entry.Type.Format() == doc.JSON

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"hash/maphash"
 	"slices"
 	"strings"
@@ -17,54 +18,60 @@ var keySeed = maphash.MakeSeed()
 
 func keyOf(name string) uint64 { return maphash.String(keySeed, name) }
 
+// grower gives a tree its nodes.
+type grower struct {
+	*Tree
+	twins    []*model.Node
+	expanded map[string]*model.Node // by its catalog's URL
+}
+
 // grow goes level by level, so that each catalog is expanded at its shallowest, first-listed entry.
-func (t *Tree) grow() {
-	expanded := map[string]*model.Node{}
-	for _, r := range t.Roots {
+func (g *grower) grow() {
+	for _, r := range g.Roots {
 		if r.Node != nil && r.InPage == nil {
-			expanded[r.Document.URL] = t.Shown(r.Node)
+			g.expanded[r.Document.URL] = g.Shown(r.Node)
 		}
 	}
-	queue := slices.Concat(t.Top, t.twins)
-	for _, r := range t.Roots {
+	queue := slices.Concat(g.Top, g.twins)
+	for _, r := range g.Roots {
 		if r.Expect == doc.KindRegistry {
-			r.Node = t.rootNode(r)
+			r.Node = g.rootNode(r)
 			queue = append(queue, r.Node)
 		}
 	}
 	for total := 0; len(queue) > 0; queue = queue[1:] {
 		parent := queue[0]
-		t.addChildren(parent, limits.Entries-total)
+		g.addChildren(parent, limits.Entries-total)
 		total += len(parent.Children)
 		for _, n := range parent.Children {
-			if n.Kind == doc.KindRegistry || t.expand(n, expanded) {
+			if n.Kind == doc.KindRegistry || g.expand(n) {
 				queue = append(queue, n)
 			}
 		}
 	}
-	t.addUnlistedCards()
-	t.number(t.Top)
-	t.Visible = slices.Clip(t.Nodes)
-	t.number(t.twins)
-	for _, twin := range t.twins {
-		t.pair(twin, t.shownAs[twin])
+	g.addUnlistedCards()
+	g.number(g.Top)
+	g.Visible = slices.Clip(g.Nodes)
+	g.number(g.twins)
+	for _, twin := range g.twins {
+		g.pair(twin, g.shownAs[twin])
 	}
 }
 
 // expand puts a catalog's entries under n, unless they stand elsewhere, and reports whether it has.
-func (t *Tree) expand(n *model.Node, expanded map[string]*model.Node) bool {
+func (g *grower) expand(n *model.Node) bool {
 	if !model.Nests(n.Entry, n.Content) || n.Depth > limits.CatalogDepth {
 		return false
 	}
 	terms := n.Listing()
 	terms.Nested = true
 	if d := n.Document; d != nil {
-		n.SameAs = expanded[d.URL]
+		n.SameAs = g.expanded[d.URL]
 		if n.SameAs != nil {
 			return false
 		}
-		expanded[d.URL] = n
-		terms.External = t.IsStrangers(d)
+		g.expanded[d.URL] = n
+		terms.External = g.IsStrangers(d)
 		if path := address.Path(d.Asked); IsWellKnownCatalog(path) {
 			terms.ARD = strings.HasSuffix(path, model.ARDPath)
 		}
@@ -76,14 +83,7 @@ func (t *Tree) expand(n *model.Node, expanded map[string]*model.Node) bool {
 // IsWellKnownCatalog reports whether a path is one at which a catalog is looked for.
 func IsWellKnownCatalog(path string) bool { return doc.KindAt(path) == doc.KindCatalog }
 
-// IsStrangers reports whether a document is of another registrable domain, before and after its redirects.
-func (t *Tree) IsStrangers(d *model.Document) bool {
-	return !d.Local && !slices.ContainsFunc(t.home, func(home string) bool {
-		return address.Related(home, address.Host(d.URL)) || address.Related(home, address.Host(d.Asked))
-	})
-}
-
-func (t *Tree) addChildren(parent *model.Node, room int) {
+func (g *grower) addChildren(parent *model.Node, room int) {
 	seen := map[uint64]uint64{}
 	list := func(in *model.Document, entries []*doc.Entry) {
 		nodes := make([]model.Node, min(len(entries), room))
@@ -95,7 +95,7 @@ func (t *Tree) addChildren(parent *model.Node, room int) {
 			key := keyOf(e.Key())
 			n.Key = key + seen[key]
 			seen[key]++
-			t.attach(n)
+			g.attach(n)
 			parent.Children = append(parent.Children, n)
 		}
 		if len(seen) < len(parent.Children) {
@@ -117,7 +117,7 @@ func (t *Tree) addChildren(parent *model.Node, room int) {
 			return
 		}
 	}
-	if search := t.Searches[endpoint]; search != nil {
+	if search := g.Searches[endpoint]; search != nil {
 		parent.Extras.Edit().Search = search
 		parent.Terms, parent.Expanded = model.Terms{ARD: true, External: true, Nested: true}, true
 		for _, page := range search.Pages {
@@ -127,24 +127,93 @@ func (t *Tree) addChildren(parent *model.Node, room int) {
 }
 
 // addUnlistedCards gives a node to each card that discovery found and no entry lists.
-func (t *Tree) addUnlistedCards() {
+func (g *grower) addUnlistedCards() {
 	var listed func(nodes []*model.Node, r *Root) bool
 	listed = func(nodes []*model.Node, r *Root) bool {
 		return slices.ContainsFunc(nodes, func(n *model.Node) bool {
 			return n.URL == r.Ref.URL || n.Document != nil && n.Document.URL == r.Document.URL || listed(n.Children, r)
 		})
 	}
-	for _, r := range t.Roots {
-		if r.Node == nil && !listed(t.Top, r) {
-			r.Node = t.rootNode(r)
+	for _, r := range g.Roots {
+		if r.Node == nil && !listed(g.Top, r) {
+			r.Node = g.rootNode(r)
 		}
 	}
 }
 
-func (t *Tree) number(nodes []*model.Node) {
+func (g *grower) number(nodes []*model.Node) {
 	for _, n := range nodes {
-		n.ID = len(t.Nodes)
-		t.Nodes = append(t.Nodes, n)
-		t.number(n.Children)
+		n.ID = len(g.Nodes)
+		g.Nodes = append(g.Nodes, n)
+		g.number(n.Children)
+	}
+}
+
+// attach gives an entry's node its document, as far as the walk has got.
+func (g *grower) attach(n *model.Node) {
+	e, declared := n.Entry, n.Declared()
+	ref, fetchable := n.ListedIn.Target(e)
+	n.URL, n.State = cmp.Or(ref.URL, e.URL), model.Skipped
+	switch {
+	case e.Inline() != nil:
+		n.State, n.Content = model.OK, e.Inline()
+	case !fetchable:
+		n.Why = "nothing to fetch"
+	case declared == doc.KindRegistry:
+		n.Kind, n.Why = doc.KindRegistry, notSearched
+	default:
+		n.Document = g.Fetched(ref, model.WantEntry(e))
+		if n.Document != nil {
+			n.State, n.Content = model.OK, n.Document.Read(e.Type.Reading())
+			if !address.IsWeb(n.URL) {
+				n.URL = n.Document.Name()
+			}
+		} else {
+			n.State, n.Why = g.unasked(ref)
+		}
+	}
+	n.Name = e.Name
+	if n.Content != nil {
+		n.Kind = n.Content.Kind
+		if n.Kind != doc.KindHTML {
+			n.Name = cmp.Or(n.Name, n.Content.Name)
+		}
+	}
+	if n.Name == "" {
+		n.Name = e.ShortName()
+	}
+}
+
+// unasked explains a document that the graph lacks.
+func (g *grower) unasked(ref model.Ref) (model.State, string) {
+	switch {
+	case !g.Done && g.Retrying[ref.URL]:
+		return model.Pending, "trying again"
+	case !g.Done:
+		return model.Pending, "fetching"
+	case g.Ended.Interrupted:
+		return model.Skipped, "interrupted"
+	}
+	return model.Skipped, overTheLimit
+}
+
+// pair gives each node below a twin the one that is shown in its place.
+func (g *grower) pair(hidden, shown *model.Node) {
+	g.shownAs[hidden] = shown
+	if len(hidden.Children) == 0 {
+		return
+	}
+	type release struct{ key, version string }
+	candidates := map[release][]*model.Node{}
+	for _, n := range shown.Children {
+		key := release{n.Entry.Key(), n.Entry.Version}
+		candidates[key] = append(candidates[key], n)
+	}
+	for _, n := range hidden.Children {
+		key, match := release{n.Entry.Key(), n.Entry.Version}, shown
+		if same := candidates[key]; len(same) > 0 {
+			match, candidates[key] = same[0], same[1:]
+		}
+		g.pair(n, match)
 	}
 }

@@ -1,55 +1,10 @@
 package tree
 
 import (
-	"cmp"
-
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/ladder"
 )
-
-// attachProbes gives a node what its endpoints have answered, and the running server's tools in place of its card's.
-func (t *Tree) attachProbes(n *model.Node) {
-	if len(t.Probes) == 0 || !HasEndpoints(n) {
-		return
-	}
-	if first := t.firstWith[n.Content]; first != nil && n.Kind.IsCard() {
-		if first.Probed() != nil {
-			n.Extras.Edit().Live = first.Extras.Get().Live
-		}
-		return
-	}
-	t.firstWith[n.Content] = n
-	card := t.CardOf(n)
-	views := n.Endpoints()
-	for i := range views {
-		v := &views[i]
-		if n == t.Endpoint {
-			v.Ref = t.Tried.Ref
-		}
-		v.Probe = t.Probes[v.Ref]
-		if v.Probe == nil {
-			continue
-		}
-		at := v.At
-		if n.Entry != nil && n.Kind == doc.KindEndpoint {
-			at = n.Entry.Place("url")
-		}
-		v.Diagnosis = ladder.Climb(v.Probe, ladder.Claim{ProbeRef: v.Ref, At: at, NeedsKey: card.NeedsKey}, t.Causes)
-		n.Extras.Edit().Probed = views
-	}
-	live := n.LiveServer()
-	if live == nil {
-		return
-	}
-	if n == t.Endpoint {
-		n.Name, n.Content = cmp.Or(live.Server.Name, live.Server.ID, n.Name), &live.Server.Content
-	}
-	n.Extras.Edit().Others = live.Server.Others()
-	if live.Server.ListsItems || live.Server.Items != nil {
-		n.Extras.Edit().LiveItems = liveItems(card, live)
-	}
-}
 
 // CardOf returns what is published about a node's server. It is never nil.
 func (t *Tree) CardOf(n *model.Node) *doc.Content {

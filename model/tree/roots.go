@@ -33,64 +33,64 @@ func sameDocument(a, b model.Find) bool {
 	return a.Document.URL == b.Document.URL && (a.InPage == nil) == (b.InPage == nil)
 }
 
-func (t *Tree) chooseRoots() {
-	t.home = []string{address.Host(t.URL), address.Host(t.Origin)}
+func (g *grower) chooseRoots() {
+	g.home = []string{address.Host(g.URL), address.Host(g.Origin)}
 	var cards []*Root
-	for _, f := range t.Finds {
+	for _, f := range g.Finds {
 		same := func(r *Root) bool { return sameDocument(r.Find, f) }
-		if !f.Meant || !f.Found() || slices.ContainsFunc(t.Roots, same) || slices.ContainsFunc(cards, same) {
+		if !f.Meant || !f.Found() || slices.ContainsFunc(g.Roots, same) || slices.ContainsFunc(cards, same) {
 			continue
 		}
 		r := &Root{Find: f}
-		for _, other := range t.Finds {
+		for _, other := range g.Finds {
 			if other.Found() && same(&Root{Find: other}) {
 				r.Routes = append(r.Routes, other)
 			}
 		}
 		if f.IsCatalog() {
-			t.Roots = append(t.Roots, r)
+			g.Roots = append(g.Roots, r)
 		} else {
 			cards = append(cards, r)
 		}
 	}
-	for i, r := range t.Roots {
-		t.home = append(t.home, address.Host(r.Document.URL))
-		if catalog := r.Content.Catalog; catalog != nil && t.Form != model.Remote {
-			t.home = append(t.home, address.Host(address.OfIdentity(catalog.HostIdentifier)))
+	for i, r := range g.Roots {
+		g.home = append(g.home, address.Host(r.Document.URL))
+		if catalog := r.Content.Catalog; catalog != nil && g.Form != model.Remote {
+			g.home = append(g.home, address.Host(address.OfIdentity(catalog.HostIdentifier)))
 		}
-		first := slices.IndexFunc(t.Roots[:i], func(earlier *Root) bool { return equalCatalogs(earlier, r) })
+		first := slices.IndexFunc(g.Roots[:i], func(earlier *Root) bool { return equalCatalogs(earlier, r) })
 		r.Twin = first >= 0
-		r.Node = t.rootNode(r)
+		r.Node = g.rootNode(r)
 		if r.Twin {
-			shown := t.Roots[first].Node
+			shown := g.Roots[first].Node
 			shown.Extras.Edit().Twins = append(shown.Twins(), r.Document)
-			t.shownAs[r.Node] = shown
+			g.shownAs[r.Node] = shown
 		}
 	}
-	t.Roots = append(t.Roots, cards...)
-	if len(t.Roots) > 0 && t.Roots[0].IsEndpoint() {
-		t.rootEndpoint(t.Roots[0])
+	g.Roots = append(g.Roots, cards...)
+	if len(g.Roots) > 0 && g.Roots[0].IsEndpoint() {
+		g.rootEndpoint(g.Roots[0])
 	}
 }
 
 // rootEndpoint makes the target's server the root, with its card beside it if it has one.
-func (t *Tree) rootEndpoint(r *Root) {
-	r.Node = t.rootNode(r)
-	t.Endpoint = r.Node
+func (g *grower) rootEndpoint(r *Root) {
+	r.Node = g.rootNode(r)
+	g.Endpoint = r.Node
 	_, authority, _ := strings.Cut(address.Origin(r.Ref.URL), "://")
-	t.Endpoint.Name, t.Endpoint.Fit = authority+address.Path(r.Ref.URL), model.LiveEndpoint
-	lead := model.Lead{Ref: t.Tried.Card(), Expect: doc.KindServerCard}
-	d := t.Documents[lead.Ref]
+	g.Endpoint.Name, g.Endpoint.Fit = authority+address.Path(r.Ref.URL), model.LiveEndpoint
+	lead := model.Lead{Ref: g.Tried.Card(), Expect: doc.KindServerCard}
+	d := g.Documents[lead.Ref]
 	// Many servers answer for every path below their own.
 	if d == nil || !d.OK() || d.Content.Kind != doc.KindServerCard {
 		return
 	}
 	card := &Root{Find: model.Find{Lead: lead, Lookup: r.Lookup, Document: d, Content: d.Content, Meant: true}}
-	card.Node = t.rootNode(card)
-	t.Roots, t.EndpointCard = append(t.Roots, card), card.Node
+	card.Node = g.rootNode(card)
+	g.Roots, g.EndpointCard = append(g.Roots, card), card.Node
 }
 
-func (t *Tree) rootNode(r *Root) *model.Node {
+func (g *grower) rootNode(r *Root) *model.Node {
 	n := &model.Node{URL: r.Ref.URL, Document: r.Document, Content: r.Content, State: model.OK}
 	if r.Expect == doc.KindRegistry {
 		n.Name, n.Kind, n.State, n.Why = address.Host(n.URL), doc.KindRegistry, model.Skipped, notSearched
@@ -106,9 +106,9 @@ func (t *Tree) rootNode(r *Root) *model.Node {
 	n.Key = keyOf(n.URL)
 	n.Terms, n.Expanded = model.Terms{ARD: r.followsARD()}, true
 	if r.Twin {
-		t.twins = append(t.twins, n)
+		g.twins = append(g.twins, n)
 	} else {
-		t.Top = append(t.Top, n)
+		g.Top = append(g.Top, n)
 	}
 	return n
 }

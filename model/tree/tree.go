@@ -27,34 +27,31 @@ type Tree struct {
 	SameSignatures [][2]*model.Node // a node, and a later one that lists the same signed card
 	BadDigests     []DigestClaim
 
-	domains   map[*model.Document]string
-	linked    map[*doc.Content][]*model.Document
-	firstWith map[*doc.Content]*model.Node // whose probes the later ones share
-	twins     []*model.Node
-	repeated  map[*model.Response]bool
-	shownAs   map[*model.Node]*model.Node
-	home      []string // the hosts whose catalogs are the publisher's own
+	domains  map[*model.Document]string
+	repeated map[*model.Response]bool
+	shownAs  map[*model.Node]*model.Node
+	home     []string // the hosts whose catalogs are the publisher's own
 }
 
 // Resolve returns the tree of a graph as it stands.
 func Resolve(g *model.Graph, verified Verified) *Tree {
 	t := &Tree{
 		Graph: g, Causes: cause.New(g), Done: !g.Ended.At.IsZero(), Finds: g.Finds(),
-		domains:   map[*model.Document]string{},
-		linked:    map[*doc.Content][]*model.Document{},
-		firstWith: map[*doc.Content]*model.Node{},
-		shownAs:   map[*model.Node]*model.Node{},
+		domains: map[*model.Document]string{},
+		shownAs: map[*model.Node]*model.Node{},
 	}
-	t.chooseRoots()
+	grown := &grower{Tree: t, expanded: map[string]*model.Node{}}
+	grown.chooseRoots()
 	t.Platform = t.findPlatform()
-	t.grow()
-	t.markCycles()
-	t.findRepeated()
+	grown.grow()
+	markCycles(t.Nodes)
+	t.repeated = repeatedIn(t.Nodes)
+	s := &settler{t, map[*doc.Content][]*model.Document{}, map[*doc.Content]*model.Node{}}
 	v := &verifier{t, verified, map[signedCard]checkedCard{}}
 	for _, n := range t.Nodes {
-		t.setOutcome(n)
-		t.attachProbes(n)
-		t.attachLinked(n)
+		s.setOutcome(n)
+		s.attachProbes(n)
+		s.attachLinked(n)
 		v.checkTrust(n)
 	}
 	return t
@@ -72,19 +69,27 @@ func (t *Tree) Entries(yield func(*model.Node) bool) {
 	}
 }
 
-func (t *Tree) findRepeated() {
-	t.repeated = map[*model.Response]bool{}
-	seen := make(map[*model.Response]bool, len(t.Documents))
-	for _, n := range t.Nodes {
+func repeatedIn(nodes []*model.Node) map[*model.Response]bool {
+	repeated, seen := map[*model.Response]bool{}, make(map[*model.Response]bool, len(nodes))
+	for _, n := range nodes {
 		if d := n.Document; d != nil && seen[d.Response] {
-			t.repeated[d.Response] = true
+			repeated[d.Response] = true
 		} else if d != nil {
 			seen[d.Response] = true
 		}
 	}
+	return repeated
 }
 
 // IsRepeated reports whether another node has the same document.
 func (t *Tree) IsRepeated(n *model.Node) bool {
 	return n.Document != nil && t.repeated[n.Document.Response]
+}
+
+// Fetched returns a document once enough of it has been read.
+func (t *Tree) Fetched(ref model.Ref, want model.Want) *model.Document {
+	if d := t.Documents[ref]; d != nil && d.Satisfies(want) {
+		return d
+	}
+	return nil
 }

@@ -38,26 +38,5 @@ func linksOf(d *model.Document, c *doc.Content) (all []string) {
 	return all
 }
 
-// pair gives each node below a twin the one that is shown in its place.
-func (t *Tree) pair(hidden, shown *model.Node) {
-	t.shownAs[hidden] = shown
-	if len(hidden.Children) == 0 {
-		return
-	}
-	type release struct{ key, version string }
-	candidates := map[release][]*model.Node{}
-	for _, n := range shown.Children {
-		key := release{n.Entry.Key(), n.Entry.Version}
-		candidates[key] = append(candidates[key], n)
-	}
-	for _, n := range hidden.Children {
-		key, match := release{n.Entry.Key(), n.Entry.Version}, shown
-		if same := candidates[key]; len(same) > 0 {
-			match, candidates[key] = same[0], same[1:]
-		}
-		t.pair(n, match)
-	}
-}
-
 // Shown returns the node itself or, for one of a twin, the node that is shown in its place.
 func (t *Tree) Shown(n *model.Node) *model.Node { return cmp.Or(t.shownAs[n], n) }
