@@ -42,6 +42,8 @@ func (e *Entry) readData(data jsondoc.Value, room *room) {
 	}
 	if data.Is(aString) {
 		e.readInlineText(data)
+	} else if e.Inline().Kind == KindEndpoint { // nothing has answered
+		e.extras.Edit().inline = resembling("a JSON-RPC message", JSON)
 	}
 	if e.Inline().readings() != nil { // no other entry can declare it as something else
 		e.Inline().extras.Edit().readings = nil
