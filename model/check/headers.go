@@ -1,6 +1,7 @@
 package check
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -97,11 +98,14 @@ func servedType(n *model.Node, s *hosting.Serving) []rules.Fault {
 	return []rules.Fault{fault}
 }
 
+var neverAPage = regexp.MustCompile(`^(image|audio|video|font)/|^application/(pdf|wasm)$`)
+
 // isFair reports whether a server might reasonably label the content so.
 func isFair(served, declared doc.MediaType, c *doc.Content) bool {
 	switch format := served.Format(); {
 	case c.Kind == doc.KindHTML:
-		return format == doc.HTML && declared.Format() == doc.UnknownFormat && declared.Kind() == ""
+		return format == doc.HTML && declared.Format() == doc.UnknownFormat && declared.Kind() == "" &&
+			!neverAPage.MatchString(declared.Essence())
 	case format == doc.UnknownFormat:
 		return served != "" && (c.Format == doc.Binary || declared.Format() == doc.UnknownFormat)
 	case format == doc.Binary:
