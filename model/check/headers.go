@@ -158,7 +158,7 @@ func missingCORS(d *model.Document, s hosting.Serving, needed bool) []rules.Faul
 			Fixf("Send %s: * for this public file.", header)}
 	}
 	if hop >= 0 && !d.RefusesBrowsers() {
-		fault = fault.Sayf("%s Nor has the redirect at %s the header.", fault.Message, d.Hops()[hop].URL)
+		fault = fault.Sayf("%s The redirect at %s needs the header too.", fault.Message, d.Hops()[hop].URL)
 	}
 	return []rules.Fault{fault}
 }

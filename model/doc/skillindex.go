@@ -148,7 +148,7 @@ func (c *Content) readSkillItem(skill jsondoc.Value) *Link {
 	}
 	if flaws != nil {
 		if !skill.Is(anObject) {
-			fault = fault.ByHand()
+			fault = fault.Fixf(`Make it an object, with a "name", "description", "type", "url" and "digest".`)
 		}
 		c.add(fault.Sayf("The index's item %s has %s.", text.Quote(name), text.List(flaws)))
 	}

@@ -40,7 +40,8 @@ func digestFault(v jsondoc.Value) rules.Fault {
 	fault := rules.WrongValue.On(v, "unusable digest").
 		Sayf("The digest %s cannot be checked: %v.", text.Quote(v.Text()), err)
 	if whole, err := trust.ParseDigest("sha256:" + v.Text()); err == nil {
-		return fault.Write(jsondoc.Quote(string(whole))).Safely()
+		return fault.Sayf("The digest %s does not name its algorithm.", text.Quote(v.Text())).
+			Write(jsondoc.Quote(string(whole))).Safely()
 	}
 	return fault.Fixf(`Give "sha256:" and the 64 hex digits of the document's SHA-256.`)
 }
