@@ -127,7 +127,7 @@ func (c *card) addAgentEndpoint(link jsondoc.Value, binding, version string) {
 	}
 	fault := invalid(link).Sayf("An agent's URL must be absolute, and clients do not resolve %s.", text.Quote(written)).
 		Write(jsondoc.Quote(whole))
-	if !named && !hasPath {
+	if !named && (!hasPath || strings.Contains(host, ":")) {
 		fault = fault.Fixf("Give the full https:// URL at which the agent runs.")
 	}
 	c.report(fault)
