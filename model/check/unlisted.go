@@ -21,7 +21,7 @@ func notListed(kind doc.Kind, at string) rules.Fault {
 
 // unlisted reports a document at a well-known path that no entry lists.
 func unlisted(t *tree.Tree, r *tree.Root) []rules.Fault {
-	if !t.Done || hasUnreadRoot(t) {
+	if _, obstacle := t.Obstacle(); !t.Done || obstacle != nil || hasUnreadRoot(t) {
 		return nil
 	}
 	at := address.Path(r.Ref.URL)
