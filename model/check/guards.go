@@ -65,9 +65,13 @@ func protectionsOf(t *tree.Tree) *protections {
 		if n.Content.Signatures() != nil {
 			mark(s.signed, holder, own)
 		}
-		if c := n.Content.Catalog; c != nil && len(c.Manifests) > 0 && c.Manifests[0].Signature != nil {
-			host, _, _ := strings.Cut(c.Manifests[0].Signature.At.Pointer, "/trustManifest")
-			mark(s.signed, holder, host)
+		if c := n.Content.Catalog; c != nil {
+			for _, m := range c.Manifests {
+				if m.Signature != nil {
+					host, _, _ := strings.Cut(m.Signature.At.Pointer, "/trustManifest")
+					mark(s.signed, holder, host)
+				}
+			}
 		}
 		for i, d := range n.Linked() {
 			if link := n.Content.Items[i].Link; d != nil && link.Digest != "" {
