@@ -100,17 +100,16 @@ func SignInOf[T treeNode[T]](api, holder T) string {
 				api.Get("components").Get("securitySchemes").Get(needed.Name()),
 				api.Get("securityDefinitions").Get(needed.Name()),
 			}
+			way := needed.Name()
 			for _, scheme := range defined {
 				words := strings.Fields(scheme.Get("type").Scalar() + " " + scheme.Get("scheme").Scalar() + " " +
 					scheme.Get("in").Scalar() + " " + scheme.Get("name").Scalar())
 				if len(words) > 0 {
-					parts = append(parts, text.Clip(strings.Join(words, " "), 100))
+					way = strings.Join(words, " ")
 				}
 			}
-			if parts == nil {
-				parts = []string{needed.Name()}
-			}
-			if len(parts) >= most {
+			parts = append(parts, text.Clip(way, 100))
+			if len(parts) == most {
 				break
 			}
 		}
