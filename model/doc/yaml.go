@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"iter"
 	"regexp"
-	"slices"
 	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -101,16 +101,16 @@ func (v yamlValue) Elements() iter.Seq[yamlValue] {
 
 // appendJSON follows aliases, as deep and as far as a document may be.
 func (v yamlValue) appendJSON(out []byte, depth int, steps *int) []byte {
-	const deepest = 200
 	*steps++
-	if depth > deepest || *steps > 4*limits.YAMLValues || len(out) > limits.DocumentBytes {
+	if isSpent(out, depth, *steps) || v.node.Tag == "!!null" {
 		return append(out, "null"...)
 	}
 	switch v.node.Kind {
 	case yaml.AliasNode:
 		return yamlValue{node: *v.node.Alias}.appendJSON(out, depth+1, steps)
 	case yaml.MappingNode:
-		return append(bytes.TrimSuffix(v.appendMembers(append(out, '{'), depth, steps), []byte(",")), '}')
+		out = v.appendMembers(append(out, '{'), map[string]bool{}, depth, steps)
+		return append(bytes.TrimSuffix(out, []byte(",")), '}')
 	case yaml.SequenceNode:
 		out = append(out, '[')
 		for element := range v.Elements() {
@@ -118,30 +118,39 @@ func (v yamlValue) appendJSON(out []byte, depth int, steps *int) []byte {
 		}
 		return append(bytes.TrimSuffix(out, []byte(",")), ']')
 	}
-	if v.node.Tag != "!!str" && jsonLiteral.MatchString(v.node.Value) {
-		return append(out, v.node.Value...)
+	if literal := strings.ToLower(v.node.Value); v.node.Tag != "!!str" && jsonLiteral.MatchString(literal) {
+		return append(out, literal...)
 	}
 	return append(out, jsondoc.Quote(v.node.Value)...)
 }
 
-// appendMembers puts those that are merged in first, since the last of a name counts.
-func (v yamlValue) appendMembers(out []byte, depth int, steps *int) []byte {
-	merged := v.Get("<<")
-	for _, from := range append(slices.Collect(merged.Elements()), merged) {
-		start := len(out)
-		out = from.appendJSON(out, depth+1, steps)
-		if object := out[start:]; len(object) > len("{}") && object[0] == '{' {
-			out = append(slices.Delete(out[:len(out)-1], start, start+1), ',')
-		} else {
-			out = out[:start]
-		}
+// appendMembers writes each name once. A mapping's own members come before those merged in, and of these the first.
+func (v yamlValue) appendMembers(out []byte, written map[string]bool, depth int, steps *int) []byte {
+	*steps += 1 + len(v.node.Content)/2
+	if isSpent(out, depth, *steps) {
+		return out
+	}
+	if v.node.Kind == yaml.AliasNode {
+		return yamlValue{node: *v.node.Alias}.appendMembers(out, written, depth+1, steps)
 	}
 	for member := range v.Members() {
-		if member.name != "<<" {
+		if member.name != "<<" && !written[member.name] {
+			written[member.name] = true
 			out = append(member.appendJSON(append(out, jsondoc.Quote(member.name)+":"...), depth+1, steps), ',')
 		}
+	}
+	for from := range v.Elements() {
+		out = from.appendMembers(out, written, depth+1, steps)
+	}
+	if merged := v.Get("<<"); merged.node.Kind != 0 {
+		out = merged.appendMembers(out, written, depth+1, steps)
 	}
 	return out
 }
 
-var jsonLiteral = regexp.MustCompile(`^(true|false|null|-?(0|[1-9]\d*)(\.\d+)?)$`)
+func isSpent(out []byte, depth, steps int) bool {
+	const deepest = 200
+	return depth > deepest || steps > 4*limits.YAMLValues || len(out) > limits.DocumentBytes
+}
+
+var jsonLiteral = regexp.MustCompile(`^(true|false|-?(0|[1-9]\d*)(\.\d+)?)$`)
