@@ -5,6 +5,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"io"
 	"path"
 	"strings"
@@ -47,7 +48,12 @@ func readArchive(raw []byte, whole bool, blank Blank) *Content {
 	case a.nested:
 		skill.add(fault.As(rules.Note).
 			Sayf("The archive has its %s inside a folder, where discovery clients do not look.", skillFile))
-	case a.skill == nil && whole && len(a.files) < maxArchiveFiles: // else it may lie beyond what was read
+	case a.skill != nil || !whole || a.partial: // it may lie beyond what was read
+	case a.damaged:
+		fault.Label = "damaged archive"
+		skill.add(fault.Sayf("The archive cannot be unpacked.").
+			Fixf("Pack it again, as a zip or a tar.gz, and upload it as binary data."))
+	default:
 		skill.add(fault.Sayf("The archive holds no %s.", skillFile))
 	}
 	if a.skill != nil {
@@ -60,17 +66,21 @@ func readArchive(raw []byte, whole bool, blank Blank) *Content {
 }
 
 type archive struct {
-	blank  Blank
-	skill  *Content
-	nested bool // the skill lies in a folder
-	files  []Item
+	blank   Blank
+	skill   *Content
+	nested  bool // the skill lies in a folder
+	partial bool // a limit ended the reading
+	damaged bool
+	files   []Item
 }
 
 func (a *archive) readZip(raw []byte) {
 	r, _ := zip.NewReader(bytes.NewReader(raw), int64(len(raw)))
 	if r == nil {
+		a.damaged = true
 		return
 	}
+	a.partial = len(r.File) > maxArchiveFiles
 	for _, f := range r.File[:min(len(r.File), maxArchiveFiles)] {
 		if content, err := f.Open(); err == nil && !f.FileInfo().IsDir() {
 			a.addFile(f.Name, content)
@@ -81,14 +91,18 @@ func (a *archive) readZip(raw []byte) {
 func (a *archive) readTar(raw []byte) {
 	unpacked, err := gzip.NewReader(bytes.NewReader(raw))
 	if err != nil {
+		a.damaged = true
 		return
 	}
-	r := tar.NewReader(io.LimitReader(unpacked, limits.DocumentBytes))
-	for header, err := r.Next(); err == nil && len(a.files) < maxArchiveFiles; header, err = r.Next() {
+	limited := &io.LimitedReader{R: unpacked, N: limits.DocumentBytes}
+	r := tar.NewReader(limited)
+	header, err := r.Next()
+	for ; err == nil && len(a.files) < maxArchiveFiles; header, err = r.Next() {
 		if header.Typeflag == tar.TypeReg {
 			a.addFile(header.Name, r)
 		}
 	}
+	a.partial, a.damaged = err == nil || limited.N == 0, !errors.Is(err, io.EOF)
 }
 
 func (a *archive) addFile(name string, content io.Reader) {
