@@ -13,11 +13,14 @@ func TestResolve(t *testing.T) {
 		"//cdn.example/a b?q=c d":             "https://cdn.example/a%20b?q=c%20d",
 		"../c.json":                           "https://a.example/c.json", "http://[::1]:80/x/../y": "http://[::1]/y",
 		"https://under_score.example/": "https://under_score.example/",
+		"https://\u0301a.example/":     "",
 		"file:///etc/hosts":            "", "https:///x": "", "https://a.example/\x1b": "",
 	} {
 		got, _ := address.Resolve("https://a.example/.well-known/b.json", link)
 		Equal(t, link, got, want)
 	}
+	got, _ := address.Resolve("http://a.example/", "//cdn.example/a")
+	Equal(t, "a link takes its base's scheme", got, "http://cdn.example/a")
 }
 
 func TestScopeOfHost(t *testing.T) {
@@ -28,7 +31,7 @@ func TestScopeOfHost(t *testing.T) {
 		},
 		address.Private:   {"10.0.0.1", "172.31.0.1", "192.168.0.1", "100.64.0.1", "fd12::1", "64:ff9b::a00:1"},
 		address.LinkLocal: {"169.254.1.1", "fe80::1%eth0"},
-		address.Public:    {"localhost.example", "203.0.113.1", "172.32.0.1", "2001:db8::1", "10.example", ""},
+		address.Public:    {"localhost.example", "203.0.113.1", "172.32.0.1", "2001:db8::1", "10.example", "", "10.0.0.1.0"},
 	} {
 		for _, host := range hosts {
 			Equal(t, host, address.ScopeOfHost(host), want)
@@ -52,7 +55,7 @@ func TestOfIdentity(t *testing.T) {
 	for identity, want := range map[string]string{
 		"did:web:a.example%3A8443:team#k": "https://a.example:8443/team/",
 		"spiffe://a.example/x":            "https://a.example/x/", "A.example": "https://a.example/",
-		"did:key:z6Mk": "", "urn:air:a.example:x": "", "Acme Inc.": "",
+		"did:key:z6Mk": "", "urn:air:a.example:x": "", "Acme Inc.": "", "did:web:": "",
 	} {
 		Equal(t, identity, address.OfIdentity(identity), want)
 	}

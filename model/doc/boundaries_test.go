@@ -1,18 +1,25 @@
 package doc_test
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	. "github.com/cardwalk/cardwalk/fetch/sitetest"
 	"github.com/cardwalk/cardwalk/model/doc"
+	"github.com/cardwalk/cardwalk/model/limits"
 )
+
+func read(body string) *doc.Content {
+	c, _ := doc.Read([]byte(body), true)
+	return c
+}
 
 // faultsOf lists the severity and label of each fault in a body.
 func faultsOf(body string) string {
-	c, _ := doc.Read([]byte(body), true)
 	var all []string
-	for f := range c.FaultsWithin {
+	for f := range read(body).FaultsWithin {
 		all = append(all, f.Severity.String()+" "+f.Label)
 	}
 	return strings.Join(all, ", ")
@@ -44,6 +51,17 @@ func TestEachSideOfABoundary(t *testing.T) {
 			"issuedAt": "2026-05-01T00:00:00Z", "expiresAt": at,
 		}).String()
 	}
+	manifests := func(n int) string {
+		all := slices.Repeat([]JSON{{"contributor": "did:web:" + Domain, "extensions": JSON{"a.b": 1}}}, n)
+		if n > limits.Signatures {
+			all[n-1] = JSON{} // it is not judged
+		}
+		return Catalog(Entry("a", "text/plain", Home).Set("trustManifests", all)).Set("specVersion", "0.9").String()
+	}
+	remote := func(bytes int) string {
+		url := Home + "/" + letters(bytes-len(Home+"/"))
+		return ServerCard().Set("remotes", []JSON{{"type": "sse", "url": url}}).String()
+	}
 	cases := []struct{ name, body, want string }{
 		{"longest description", ServerCard().Set("description", letters(100)).String(), ""},
 		{"longer description", ServerCard().Set("description", letters(101)).String(), "warning invalid description"},
@@ -65,8 +83,53 @@ func TestEachSideOfABoundary(t *testing.T) {
 		{"key that ends in a dot", entry("extensions", JSON{"example.orchard.": 1}), "note bad extension key"},
 		{"another scheme", entry("url", "oci://orchard.example/a"), "note unusable url"},
 		{"a drive letter", entry("url", "c:/cards/a.txt"), "error unusable url"},
+		{"longest link", entry("url", Home+"/"+letters(limits.URLBytes-len(Home+"/"))), ""},
+		{"longer link", entry("url", Home+"/"+letters(limits.URLBytes-len(Home))), "error unusable url"},
+		{"longest endpoint", remote(limits.URLBytes), ""},
+		{"longer endpoint", remote(limits.URLBytes + 1), "warning invalid url"},
+		{"most manifests", manifests(limits.Signatures), ""},
+		{"more manifests", manifests(limits.Signatures + 1), "error too many manifests"},
 	}
 	for _, c := range cases {
 		Equal(t, c.name, faultsOf(c.body), c.want)
+	}
+}
+
+// many returns an array that repeats an element.
+func many(n int, element string) string {
+	return "[" + strings.Repeat(element+",", n-1) + element + "]"
+}
+
+// members returns an object of n members, whose names hold their number.
+func members(n int, name string, value any) JSON {
+	object := JSON{}
+	for i := range n {
+		object[fmt.Sprintf(name, i)] = value
+	}
+	return object
+}
+
+func TestListsEndAtTheirLimits(t *testing.T) {
+	paths := members(limits.Items+1, "/%d", JSON{"get": JSON{}})
+	for body, want := range map[string]int{
+		`{"name":"a","skills":` + many(limits.Items+1, `"a"`) + `}`: limits.Items,
+		JSON{"openapi": "3.1.0", "paths": paths}.String():           limits.Items,
+		`{"links":` + many(201, `"https://a.example/"`) + `}`:       200,
+	} {
+		Equal(t, body[:20], len(read(body).Items), want)
+	}
+	entry := Entry("a", "text/plain", Home).Set("extensions", members(2*limits.EntryFaults, "%d", 1))
+	faults := read(Catalog(entry).String()).Catalog.Entries[0].Faults
+	Equal(t, "faults of one entry", len(faults), limits.EntryFaults+1)
+	Equal(t, "the last of them", faults[limits.EntryFaults].Label, "too many faults")
+}
+
+func TestHowMuchIsWorthReading(t *testing.T) {
+	const wanted = 2 * limits.PreviewBytes
+	for start, want := range map[string]int64{
+		"PK\x03\x04\x00": wanted, "\x89PNG\r\n\x00": 0, "openapi: 3.1.0": limits.DocumentBytes,
+		Page: limits.PreviewBytes, `{"openapi": "https://a.example/"}`: wanted,
+	} {
+		Equal(t, fmt.Sprintf("%q", start), doc.Worth([]byte(start), wanted), want)
 	}
 }

@@ -1,10 +1,6 @@
 package doc_test
 
 import (
-	"archive/tar"
-	"archive/zip"
-	"bytes"
-	"compress/gzip"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,26 +23,6 @@ func TestMain(m *testing.M) {
 
 const skill = "---\r\nname: graft\r\ndescription: >\r\n  Joins: two trees.\r\n---\r\n# Graft"
 
-func zipped() string {
-	var b bytes.Buffer
-	w := zip.NewWriter(&b)
-	file, _ := w.Create("SKILL.md")
-	_, _ = file.Write([]byte(skill))
-	_ = w.Close()
-	return b.String()
-}
-
-func tarred() string {
-	var b bytes.Buffer
-	z := gzip.NewWriter(&b)
-	w := tar.NewWriter(z)
-	_ = w.WriteHeader(&tar.Header{Name: "./SKILL.md", Size: int64(len(skill))})
-	_, _ = w.Write([]byte(skill))
-	_ = w.Close()
-	_ = z.Close()
-	return b.String()
-}
-
 // Each body, and: kind, dialect, name, version, endpoints, items, labels of errors and warnings.
 var samples = []struct{ body, want string }{
 	{ServerCard().String(), "mcp-server-card|SEP-2127|example.orchard/harvest|3.1.0|https://orchard.example/mcp||"},
@@ -57,6 +33,8 @@ var samples = []struct{ body, want string }{
 	{`{"version":"1.0","serverInfo":{"name":"a","version":"2"},"transports":[{"type":"sse","url":"/s"}],` +
 		`"tools":["dynamic"]}`,
 		"mcp-server-card|SEP-1649|a|2|/s||"},
+	{`{"$schema":"https://a.example/mcp-server-card/v1.json","name":"a","capabilities":{"tools":["pick"]}}`,
+		"mcp-server-card|SEP-1649|a|||pick|card lacks version, protocolVersion, serverInfo, transport"},
 	{CommunityCard("pick").Set("auth_required", "no").String(),
 		"mcp-server-card|the community format|harvest|3.1.0||pick|invalid auth_required"},
 	{`{"name":"a","version":"one","url":"https://a.example","serverUrl":"https://a.example/mcp",` +
@@ -80,8 +58,8 @@ var samples = []struct{ body, want string }{
 	{"# API\nopenapi: '3.1.0'\ninfo: {title: A, version: 1.10}\npaths:\n  /t:\n    post: {}\n",
 		"openapi|OpenAPI 3.1.0|A|1.10||POST /t|"},
 	{skill, "skill|SKILL.md|graft||||"},
-	{zipped(), "skill|skill archive|graft|||SKILL.md|"},
-	{tarred(), "skill|skill archive|graft|||./SKILL.md|"},
+	{zipped("SKILL.md", skill), "skill|skill archive|graft|||SKILL.md|"},
+	{tarred("./SKILL.md", skill), "skill|skill archive|graft|||./SKILL.md|"},
 	{"# Orchard\n> Fruit.\n## Docs\n- [Pears](/p.md): all of them\n", "other||Orchard|||Pears|"},
 	{"\n<!-- built -->\n<HTML><title>A &amp; B</title>", "html||A & B||||"},
 	{`{"name":"x","services":[{"href":"https://a.example/"}]}`, "other||x|||https://a.example/|"},

@@ -7,6 +7,7 @@ import (
 	. "github.com/cardwalk/cardwalk/fetch/sitetest"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/limits"
 )
 
 func TestToolsAreJudgedByTheNegotiatedRevision(t *testing.T) {
@@ -27,6 +28,7 @@ func TestToolsAreJudgedByTheNegotiatedRevision(t *testing.T) {
 		with(`"b":true`):     "error error -",
 		with(`"b":"string"`): "error error error",
 		with(`"b":{"type":"string","x-mcp-header":"B"}`):                                          "- - -",
+		with(`"b":{"type":"string","x-mcp-header":"B C"}`):                                        "- - error",
 		with(`"b":{"type":"number","x-mcp-header":"B"}`):                                          "- - error",
 		with(`"b":{"type":"array","items":{"type":"string","x-mcp-header":"B"}}`):                 "- - error",
 		with(`"b":{"type":"string","x-mcp-header":"B"},"c":{"type":"string","x-mcp-header":"b"}`): "- - error",
@@ -47,4 +49,21 @@ func TestToolsAreJudgedByTheNegotiatedRevision(t *testing.T) {
 		}
 		Equal(t, tool, strings.Join(got, " "), want)
 	}
+}
+
+func TestWhatAHandshakeLacks(t *testing.T) {
+	for info, want := range map[string]string{
+		`{"name":"a","version":"1"}`: "", `{"name":"a","version":1}`: "serverInfo.version", `"a"`: "serverInfo",
+	} {
+		server := doc.ReadServer(doc.ParseRaw([]byte(`{"capabilities":{},"serverInfo":`+info+`}`)), "2025-11-25")
+		Equal(t, info, strings.Join(server.Lacks, " "), want)
+	}
+}
+
+func TestAServersListsEndAtTheLimit(t *testing.T) {
+	full := doc.ParseRaw([]byte(many(limits.Items, `{"name":"a"}`)))
+	server, more := doc.ReadServer(jsondoc.Value{}, "2025-11-25"), doc.ParseRaw([]byte(`[{"name":"b"}]`))
+	Equal(t, "all fit", server.AddTools(full) && server.AddOffers(doc.Prompt, full), true)
+	Equal(t, "one more fits", server.AddTools(more) || server.AddOffers(doc.Prompt, more), false)
+	Equal(t, "tools and prompts", len(server.Items)+len(server.Prompts), 2*limits.Items)
 }
