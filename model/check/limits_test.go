@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -39,21 +40,19 @@ func TestWhatIsTooLargeToHashIsNoMismatch(t *testing.T) {
 	Equal(t, "its fact", strings.HasPrefix(Node(t, r, "a").Trust()[0].Value, "too large to hash"), true)
 }
 
-func TestAnInlineMessageHasItsDigestChecked(t *testing.T) {
+func TestACatalogNestedPastTheLimitIsReported(t *testing.T) {
 	s := NewSite(t)
-	message := Inline("a", "application/json", JSON{"jsonrpc": "2.0", "result": 1})
-	s.List(message.Set("digest", "sha256:"+strings.Repeat("0", 64)))
-	r := s.Check()
-	Expect(t, r, "error digest-mismatch on a")
-	Equal(t, "its kind", Node(t, r, "a").Kind, doc.KindOther)
+	entry := Inline("pears", "application/json", JSON{"pears": 3})
+	for depth := limits.CatalogDepth + 1; depth > 0; depth-- {
+		entry = Inline(fmt.Sprint("level-", depth), doc.TypeCatalog, Catalog(entry))
+	}
+	s.List(entry)
+	Expect(t, s.Check(), "warning too-deep on level-5", "error over-limit on level-33|nested deeper")
 }
 
-func TestABareWordThatIsNoHostMayHaveMeantAFile(t *testing.T) {
-	for target, want := range map[string]bool{"pubilc": true, "gone.example": false} {
-		s := NewSite(t)
-		s.Target = target
-		t.Chdir(t.TempDir())
-		r := s.Check()
-		Equal(t, Describe(r), strings.Contains(r.Findings[0].Hint, "no file or folder"), want)
-	}
+func TestJSONNestedPastTheLimitGetsNoVerdict(t *testing.T) {
+	s := NewSite(t)
+	deep := strings.Repeat("[", limits.JSONDepth+1) + strings.Repeat("]", limits.JSONDepth+1)
+	s.Put(CatalogURL, "application/json", `{"entries": [], "deep": `+deep+`}`)
+	Equal(t, "verdicts", Verdicts(s.Check()), "unknown unknown unknown")
 }

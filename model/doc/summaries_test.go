@@ -1,6 +1,7 @@
 package doc_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,4 +74,16 @@ func TestARegistrysResultsAreJudgedAsEntries(t *testing.T) {
 	Equal(t, "faults", strings.Join(labels, ", "), "unusable digest, wrong identity, manifest proves nothing")
 	Equal(t, "facts", results[0].Facts[0], doc.Fact{Label: "score", Value: "90"})
 	Equal(t, "inline data", results[1].Inline().Kind, doc.KindAgentCard)
+}
+
+func TestOnlyTheQuoteAboveTheSectionsDescribesAnLLMsTxt(t *testing.T) {
+	Equal(t, "description", read("# Orchard\n> Pears\n> and figs.\n## Docs\n> A tip.\n").Description, "Pears and figs.")
+}
+
+func TestWhatACardSaysOfItself(t *testing.T) {
+	installed := read(CommunityCard("pick").Set("install", JSON{"npm": "npx harvest"}).String())
+	Equal(t, "how to install", slices.Contains(installed.Facts, doc.Fact{Label: "install", Value: "npx harvest"}), true)
+	schemes := members(1000, "%d", JSON{"mtlsSecurityScheme": JSON{}})
+	shown := strings.Count(read(AgentCard().Set("securitySchemes", schemes).String()).SignIn, "(mtls)")
+	Equal(t, "some schemes are shown, and not all", 0 < shown && shown < 1000, true)
 }
