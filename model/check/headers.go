@@ -1,6 +1,7 @@
 package check
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -97,11 +98,14 @@ func servedType(n *model.Node, s *hosting.Serving) []rules.Fault {
 	return []rules.Fault{fault}
 }
 
+var neverAPage = regexp.MustCompile(`^(image|audio|video|font)/|^application/(pdf|wasm)$`)
+
 // isFair reports whether a server might reasonably label the content so.
 func isFair(served, declared doc.MediaType, c *doc.Content) bool {
 	switch format := served.Format(); {
 	case c.Kind == doc.KindHTML:
-		return format == doc.HTML && declared.Format() == doc.UnknownFormat && declared.Kind() == ""
+		return format == doc.HTML && declared.Format() == doc.UnknownFormat && declared.Kind() == "" &&
+			!neverAPage.MatchString(declared.Essence())
 	case format == doc.UnknownFormat:
 		return served != "" && (c.Format == doc.Binary || declared.Format() == doc.UnknownFormat)
 	case format == doc.Binary:
@@ -154,7 +158,7 @@ func missingCORS(d *model.Document, s hosting.Serving, needed bool) []rules.Faul
 			Fixf("Send %s: * for this public file.", header)}
 	}
 	if hop >= 0 && !d.RefusesBrowsers() {
-		fault = fault.Sayf("%s Nor has the redirect at %s the header.", fault.Message, d.Hops()[hop].URL)
+		fault = fault.Sayf("%s The redirect at %s needs the header too.", fault.Message, d.Hops()[hop].URL)
 	}
 	return []rules.Fault{fault}
 }
