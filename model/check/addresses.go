@@ -17,7 +17,7 @@ func addresses(t *tree.Tree, out *Findings) {
 	for n := range t.Entries {
 		switch e, d := n.Entry, n.Document; {
 		case e.Relative:
-			out.inEntry(n, relativeURL(n))
+			out.inEntry(n, relativeURL(t, n))
 		case d == nil && n.Kind == doc.KindRegistry:
 			out.inEntry(n, unfetchedAddress(t, n.ListedIn, n.URL, e.Place("url"))...)
 		case d != nil && !d.Failed(model.PrivateAddress) && !d.Failed(model.LinkLocalAddress):
@@ -26,12 +26,12 @@ func addresses(t *tree.Tree, out *Findings) {
 	}
 }
 
-func relativeURL(n *model.Node) rules.Fault {
+func relativeURL(t *tree.Tree, n *model.Node) rules.Fault {
 	fault := rules.RelativeURL.At(n.Entry.Place("url"), "relative URL").
 		Sayf("The URL %q is relative; cardwalk resolved it to %s.", n.Entry.URL, n.URL)
 	lacked := n.State != model.OK && n.Document != nil && n.Document.Lacked() != nil
 	nothingThere := n.State == model.Dead || lacked || n.Fit == model.PageForJSON || n.Fit == model.PageForFile
-	if address.IsWeb(n.URL) && !nothingThere {
+	if address.IsWeb(n.URL) && !nothingThere && !t.IsPlaceholder(n.ListedIn, address.Host(n.URL)) {
 		full := n.URL
 		if _, fragment, found := strings.Cut(n.Entry.URL, "#"); found {
 			full += "#" + fragment
