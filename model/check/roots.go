@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/address"
@@ -44,10 +45,25 @@ func RootFaults(t *tree.Tree, r *tree.Root) (faults []rules.Fault) {
 			Fixf("Put %s here.", r.Expect.Phrase())}
 	case !r.IsCatalog() && r.Lookup.Route != model.Given:
 		faults = append(faults, unlisted(t, r)...)
+	case r.Lookup.Route == model.Given && c.Kind == doc.KindOther && cardNamed(r.Ref.URL) != "":
+		card := cardNamed(r.Ref.URL).Phrase()
+		return []rules.Fault{rules.ContentMismatch.At(jsondoc.Start, "is not "+card).Breaking(rules.EveryReader).
+			Sayf("The file is named as %s, and is %s.", card, c.Phrase()).Fixf("Put %s here.", card)}
 	case r.IsCatalog() && c.Catalog == nil:
 		return append(slices.Clone(c.Spelling()), notACatalog(c))
 	}
 	return slices.Concat(faults, c.Spelling(), faultsAs("", c), rootHeaders(r))
+}
+
+// cardNamed returns the kind of card that a file's name leaves no doubt about, or "".
+func cardNamed(url string) doc.Kind {
+	switch path := address.Path(url); {
+	case strings.HasSuffix(path, "agent-card.json"):
+		return doc.KindAgentCard
+	case strings.HasSuffix(path, "server-card.json"):
+		return doc.KindServerCard
+	}
+	return ""
 }
 
 // converted gives a home-made catalog the edit that makes a real one of it.
