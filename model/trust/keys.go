@@ -15,6 +15,7 @@ import (
 type KeySet struct {
 	did  string // "" for a JWK Set
 	keys []key
+	cut  bool // it has more than were read
 }
 
 type key struct {
@@ -65,6 +66,7 @@ func (s *KeySet) readMethods(root jsondoc.Value) {
 
 func (s *KeySet) add(k key, jwk jsondoc.Value) {
 	if len(s.keys) == maxKeys {
+		s.cut = true
 		return
 	}
 	if jwk.Exists() {

@@ -176,7 +176,11 @@ func (s *Signature) Verify(keys *KeySet, now time.Time) Result {
 	}
 	byDID := strings.HasPrefix(s.Signer, "did:")
 	if keys == nil || byDID != (keys.did != "") {
-		return resultf(Unverifiable, "needs a key from %s, which holds no keys", s.KeyURL)
+		needed := "JWK Set"
+		if byDID {
+			needed = "DID document"
+		}
+		return resultf(Unverifiable, "needs a key from %s, which is no %s", s.KeyURL, needed)
 	}
 	if byDID && keys.did != s.Signer {
 		return resultf(Failed, "is by %s, but the DID document at %s is that of %s", s.Signer, s.KeyURL,
@@ -187,6 +191,10 @@ func (s *Signature) Verify(keys *KeySet, now time.Time) Result {
 		return resultf(Failed, "names the key %s, which the DID document has more than once", text.Quote(s.kid))
 	}
 	result := resultf(Unverifiable, "names the key %s, which is not at %s", text.Quote(s.kid), s.KeyURL)
+	if keys.cut {
+		result = resultf(Unverifiable, "names the key %s, which is not among the first %d at %s", text.Quote(s.kid),
+			maxKeys, s.KeyURL)
+	}
 	for _, k := range candidates {
 		result = s.verifyWith(k)
 		if result.Outcome == Verified {
