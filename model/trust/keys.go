@@ -25,6 +25,10 @@ type key struct {
 	jwk            jose.JSONWebKey
 }
 
+func (k key) isFor(algorithm string) bool {
+	return !k.restricted && (k.jwk.Algorithm == "" || k.jwk.Algorithm == algorithm)
+}
+
 const maxKeys = 100
 
 // ReadKeys returns the keys in a DID document or JWK Set, and nil for any other JSON.

@@ -195,6 +195,7 @@ func (s *Signature) Verify(keys *KeySet, now time.Time) Result {
 		result = resultf(Unverifiable, "names the key %s, which is not among the first %d at %s", text.Quote(s.kid),
 			maxKeys, s.KeyURL)
 	}
+	slices.SortStableFunc(candidates, func(a, b key) int { return s.weight(a) - s.weight(b) })
 	for _, k := range candidates {
 		result = s.verifyWith(k)
 		if result.Outcome == Verified {
@@ -204,13 +205,24 @@ func (s *Signature) Verify(keys *KeySet, now time.Time) Result {
 	return result
 }
 
+// weight says how much a key tells about a signature that none verifies. The heaviest gives the result.
+func (s *Signature) weight(k key) int {
+	switch {
+	case !k.isFor(s.algorithm):
+		return 0
+	case k.jwk.Key != nil:
+		return 1
+	}
+	return 2 // it cannot be read, and may be the one
+}
+
 func (s *Signature) verifyWith(k key) Result {
 	switch {
 	case k.jwk.Key == nil:
 		return resultf(Unverifiable, "names the key %s, which is in a form that cardwalk cannot read", text.Quote(k.id))
 	case !k.jwk.IsPublic():
 		return resultf(Failed, "uses a key whose secret part is published at %s", s.KeyURL)
-	case k.restricted || k.jwk.Algorithm != "" && k.jwk.Algorithm != s.algorithm:
+	case !k.isFor(s.algorithm):
 		return resultf(Failed, "uses the key %s, which is not meant for %s signatures", text.Quote(k.id), s.algorithm)
 	case s.strict && (!k.asserts || k.controller != s.Signer):
 		return resultf(Failed, "uses the key %s, which is not an assertionMethod under the signer's control",
