@@ -20,6 +20,10 @@ func spelling(text []byte, secret string) (length int) {
 		}
 		written, read := character(text[length:], secret[done:])
 		if written == 0 {
+			// What was taken for an escape may be the secret's own "%25" or "&amp;".
+			if done > 0 && len(text) >= len(secret) && string(text[:len(secret)]) == secret {
+				return len(secret)
+			}
 			return 0
 		}
 		length, done = length+written, done+read
@@ -67,6 +71,8 @@ func percent(text []byte, want byte) (written int) {
 	return 0
 }
 
+var controls = map[rune]string{'\b': `\b`, '\f': `\f`, '\n': `\n`, '\r': `\r`, '\t': `\t`}
+
 func backslash(text []byte, secret string) (written, read int) {
 	want, size := utf8.DecodeRuneInString(secret)
 	units := utf16.AppendRune(nil, want)
@@ -84,7 +90,7 @@ func backslash(text []byte, secret string) (written, read int) {
 		return written, size
 	case len(text) > 1 && text[1] == secret[0] && (unicode.IsPunct(want) || unicode.IsSymbol(want)):
 		return 2, 1
-	case want == '\t' && bytes.HasPrefix(text, []byte(`\t`)):
+	case controls[want] != "" && bytes.HasPrefix(text, []byte(controls[want])):
 		return 2, 1
 	}
 	return 0, 0
