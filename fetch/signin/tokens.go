@@ -146,6 +146,7 @@ func (r *Ring) Forget(ctx context.Context, fits func(Grant) bool) (gone []Grant,
 	}
 	for i, g := range gone {
 		if g.RevocationEndpoint != "" {
+			r.addSecrets(&g)
 			l := r.line(&g, g.RevocationEndpoint, false)
 			form := url.Values{"token": {cmp.Or(g.RefreshToken, g.AccessToken)}}
 			step, _ := postForm(ctx, l, &g, g.RevocationEndpoint, form)
