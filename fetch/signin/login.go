@@ -61,14 +61,16 @@ func (r *Ring) Prepare(ctx context.Context, l *wire.Line, ref model.ProbeRef, ch
 		scope: challenge.NamedScope(),
 	}
 	last := l.Steps[len(l.Steps)-1]
+	named := challenge.NamedMetadata() != "" // so the last step asked for what is said to be there
 	for _, step := range l.Steps {
 		if m := step.Metadata; m != nil && step.Stage == model.ResourceMetadata {
 			login.resource, login.scope = m.Resource, cmp.Or(login.scope, strings.Join(m.Scopes, " "))
+			named = true
 		}
 	}
 	switch m := last.Metadata; {
-	case m == nil && last.Failure != nil:
-		return nil, fmt.Errorf("the metadata at %s could not be read: %s", last.Asked, last.Failure.Detail)
+	case m == nil && (last.Failure != nil || named):
+		return nil, fmt.Errorf("the metadata at %s could not be read: %s", last.Asked, ladder.Answers(last))
 	case m == nil || last.Stage != model.IssuerMetadata:
 		return nil, fmt.Errorf("%s %w", ref.URL, ErrNoServer)
 	case !m.ForPeople:
