@@ -123,7 +123,8 @@ func (c *comparer) item(n *notes, alike bool, old, fresh held) {
 	n.value(Changed, "its title", doc.ToolTitle(before), doc.ToolTitle(after))
 	n.value(Changed, "its effect", effects[old.Effect], effects[fresh.Effect])
 	parameters(n, doc.InputSchema(before), doc.InputSchema(after))
-	if output := []string{"outputSchema", "output_schema"}; before.Has(output...) && after.Has(output...) {
+	output := []string{"outputSchema", "output_schema"}
+	if before.Has(output...) && after.Has(output...) {
 		a, b := before.First(output...), after.First(output...)
 		newSchemas(n, a, b, true).compare("", a, b)
 	}
@@ -131,8 +132,8 @@ func (c *comparer) item(n *notes, alike bool, old, fresh held) {
 		return
 	}
 	done := []string{"description", "title", doc.InputSchema(before).Name(), doc.InputSchema(after).Name()}
-	if before.Has("outputSchema") == after.Has("outputSchema") {
-		done = append(done, "outputSchema", "output_schema")
+	if before.Has(output...) == after.Has(output...) {
+		done = append(done, output...)
 	}
 	if old.Effect != fresh.Effect || doc.ToolTitle(before) != doc.ToolTitle(after) {
 		done = append(done, "annotations")

@@ -114,6 +114,8 @@ func (c *comparer) operation(n *notes, was, is operation) {
 	old, fresh := was.bodyTypes(), is.bodyTypes()
 	if fresh != nil && slices.ContainsFunc(old, func(t string) bool { return !slices.Contains(fresh, t) }) {
 		n.add(Breaking, "the type of its body has changed", sortedList(old), sortedList(fresh))
+	} else if old != nil && len(fresh) > len(old) {
+		n.add(Added, "its body has a new type", sortedList(old), sortedList(fresh))
 	}
 	s := newSchemas(n, was.api, is.api, false)
 	s.members("", was.inputs(), is.inputs(), func(path string, old, fresh member) {
