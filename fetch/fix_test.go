@@ -17,9 +17,12 @@ import (
 
 	"github.com/cardwalk/cardwalk/fetch"
 	"github.com/cardwalk/cardwalk/fetch/compose"
+	"github.com/cardwalk/cardwalk/fetch/draft"
 	. "github.com/cardwalk/cardwalk/fetch/sitetest"
+	"github.com/cardwalk/cardwalk/model"
 	"github.com/cardwalk/cardwalk/model/doc"
 	"github.com/cardwalk/cardwalk/model/jsondoc"
+	"github.com/cardwalk/cardwalk/model/rules"
 )
 
 const catalogFile = ".well-known/ai-catalog.json"
@@ -280,4 +283,52 @@ func TestFixRespectsModesAndUndoesAllOrNothing(t *testing.T) {
 	Equal(t, "its mode", info.Mode().Perm(), 0o640)
 	Write(t, filepath.Join(dir, twin), read(twin)+" ")
 	Equal(t, "undone", result.Drafts.Undo() == nil || read(catalogFile) == old, false)
+}
+
+func TestUndoRestoresFilesAndRemovesNewOnes(t *testing.T) {
+	old := Catalog(Inline("a", doc.TypeServerCard, ServerCard()).Set("tags", "pear")).String()
+	dir := Files(t, catalogFile, old)
+	result, read := fixed(t, true, dir)
+	files := func() int { return len(must(os.ReadDir(filepath.Join(dir, ".well-known")))) }
+	Equal(t, "it is fixed and copied", read(catalogFile) != old && files() == 2, true)
+	Equal(t, "undoing", result.Drafts.Undo(), nil)
+	Equal(t, "the catalog", read(catalogFile), old)
+	Equal(t, "files", files(), 1)
+}
+
+func TestFixWritesNothingOverAnothersChange(t *testing.T) {
+	old := Catalog(Inline("a", doc.TypeServerCard, ServerCard()).Set("tags", "pear")).String()
+	dir := Files(t, catalogFile, old)
+	path, target, o := filepath.Join(dir, catalogFile), fetch.ParseTarget(dir), fetch.Options{}
+	o.Offline, o.Timeout = true, time.Minute
+	report, drafts := fetch.Check(t.Context(), target, o), &draft.Set{}
+	result := fetch.Fix(t.Context(), target, o, fetch.Fixes(false))
+	Write(t, path, " "+old)
+	Equal(t, "fixes of what was read before", len(drafts.Apply(report, report.Findings)), 0)
+	Equal(t, "why", fmt.Sprint(drafts.Files[0].Problem), "it has changed since it was read")
+	Equal(t, "writing what was drafted before", result.Drafts.Write(), false)
+	Equal(t, "the file", string(must(os.ReadFile(path))), " "+old)
+}
+
+func TestFixesOfAFileWithAByteOrderMark(t *testing.T) {
+	sound := Catalog(Inline("a", doc.TypeServerCard, ServerCard())).String()
+	slip := strings.Replace(sound, "displayName", "displayname", 1)
+	wide := "\xff\xfe" + strings.Join(strings.Split(slip, ""), "\x00") + "\x00"
+	for _, c := range []struct {
+		name, before, after string
+		unmarks             bool
+	}{
+		{"UTF-8, with its mark", "\ufeff" + slip, "\ufeff" + sound, false},
+		{"UTF-16, with its mark", wide, wide, false},
+		{"UTF-16", wide, sound, true},
+	} {
+		dir, o, drafts := Files(t, catalogFile, c.before), fetch.Options{}, &draft.Set{}
+		o.Offline, o.Timeout = true, time.Minute
+		report := fetch.Check(t.Context(), fetch.ParseTarget(dir), o)
+		drafts.Apply(report, slices.DeleteFunc(report.Findings, func(f *model.Finding) bool {
+			return f.Rule == rules.ByteOrderMark && !c.unmarks
+		}))
+		drafts.Write()
+		Equal(t, c.name, string(must(os.ReadFile(filepath.Join(dir, catalogFile)))), c.after)
+	}
 }

@@ -1,9 +1,11 @@
 package fetch_test
 
 import (
+	"archive/zip"
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -184,13 +186,13 @@ func TestARecordedCallGivesItsAnswer(t *testing.T) {
 		s.Handle(Home+"/mcp", server)
 		s.List(remote("a", Home+"/mcp"))
 		s.Options.Recorder = record.NewRecorder()
-		live := callOf(t, s, peer.Person{}, orchardTools[0], `{"a": 1, "b": 2, "password": "Zq9secret"}`)
+		live := callOf(t, s, peer.Person{}, orchardTools[0], `{"a": 1, "b": 2, "password": "Zq9\nsecret"}`)
 		kept, _ := s.Options.Recorder.Encode()
 		Equal(t, name+" keeps the password", bytes.Contains(kept, []byte("Zq9")), false)
 		Equal(t, name+" was called", live.Ending != call.NotRun, true)
 
 		s.Target, s.Options = saved(t, s.Options.Recorder), unplugged(t)
-		again := callOf(t, s, peer.Person{}, orchardTools[0], `{"b":2,"a":1,"password":"Zq9secret"}`)
+		again := callOf(t, s, peer.Person{}, orchardTools[0], `{"b":2,"a":1,"password":"Zq9\nsecret"}`)
 		Equal(t, name, fmt.Sprint(again.Ending, said(again)), fmt.Sprint(live.Ending, said(live)))
 		other := callOf(t, s, peer.Person{}, orchardTools[0], `{"a":3}`)
 		Equal(t, name+", with other arguments: "+said(other),
@@ -200,6 +202,7 @@ func TestARecordedCallGivesItsAnswer(t *testing.T) {
 		servers, _ := caller.Peers(t.Context(), "", fetch.Servers, doc.Tool)
 		_, err := servers[0].Login(t.Context(), nil)
 		Equal(t, "a sign-in", fmt.Sprint(err), "a recording cannot be signed in to")
+		Equal(t, "a key", servers[0].CheckKeys(), err)
 		caller.Close()
 	}
 }
@@ -217,6 +220,10 @@ func TestWhatIsNoRecordingSaysWhy(t *testing.T) {
 		strings.Replace(sound, `"status": 200`, `"status": "fine"`, 1):  "wrong type",
 		strings.Replace(sound, `"form": "site"`, `"form": "folder"`, 1): "does not say what was walked",
 		`{"entries": []}`: "no HAR file",
+		strings.Replace(sound, `"form": "site"`, `"form": "other"`, 1):              "does not say what was walked",
+		strings.Replace(sound, `"status": 200`, `"status": 0`, 1):                   "has no answer",
+		strings.Replace(sound, `"content": {`, `"content": {"encoding": "hex",`, 1): "request 1 is not base64",
+		`{"log": {"_cardwalk": {"version": 1}, "entries": {}}}`:                     "its entries are no list",
 	} {
 		r := fetch.Check(t.Context(), fetch.ParseTarget(filepath.Join(Files(t, "x.har", file), "x.har")), unplugged(t))
 		Equal(t, want+" in\n"+Describe(r), r.Unreachable && strings.Contains(Describe(r), want), true)
@@ -268,4 +275,44 @@ func TestARecordingListsNoFolderOfThisMachine(t *testing.T) {
 	s.Check()
 	Equal(t, "what is gathered",
 		len(fetch.Gather(t.Context(), fetch.ParseTarget(saved(t, s.Options.Recorder)), unplugged(t))), 0)
+}
+
+func TestAnArchiveWithASecretIsNotRecorded(t *testing.T) {
+	for body, kept := range map[string]bool{"Send Zq9secret.": false, "Send your key.": true} {
+		var packed bytes.Buffer
+		archive := zip.NewWriter(&packed)
+		fmt.Fprint(must(archive.Create("SKILL.md")), "---\nname: graft\ndescription: Grafts.\n---\n"+body)
+		Equal(t, "packing", archive.Close(), nil)
+		s := NewSite(t)
+		s.Options.Header, s.Options.Recorder = http.Header{"X-Key": {"Zq9secret"}}, record.NewRecorder()
+		s.Put(Home+"/graft.zip", "application/zip", packed.String())
+		s.List(Entry("graft", "application/agent-skills+zip", Home+"/graft.zip"))
+		s.Check()
+		Equal(t, "the archive that says "+body, strings.Contains(string(must(s.Options.Recorder.Encode())),
+			base64.StdEncoding.EncodeToString(packed.Bytes())), kept)
+	}
+}
+
+func TestWhatBrokeOffIsReplayedSo(t *testing.T) {
+	half := Reply(200, jsonType, `{"result`, "Content-Length: 99")
+	for name, server := range map[string]http.HandlerFunc{
+		"no answer":              Reset,
+		"half an answer":         spoiled(streamable(), "tools/list", half),
+		"no reply on the stream": spoiled(overSSE(), "tools/list", status(202)),
+	} {
+		Simulate(t, func(t *testing.T, s *Site) {
+			s.Options.Probe = true
+			s.Handle(Home+"/mcp", server)
+			s.List(remote("a", Home+"/mcp"))
+			Equal(t, name+" is an error", mustReplay(t, s, name).Counts.Errors > 0, true)
+		})
+	}
+}
+
+func TestRemapsAndRecordsOfDNSAreReplayed(t *testing.T) {
+	s := NewSite(t)
+	s.Options.Remaps = remaps(t, Home+"/files/=https://staging."+Domain+"/")
+	s.Records = []string{`_catalog._agents.` + Domain + `. TXT "url=` + At("list") + `"`}
+	s.Put("https://staging."+Domain+"/list.json", catalogType, Catalog(Inline("a", mcpType, ServerCard())).String())
+	Equal(t, "the entry", Node(t, mustReplay(t, s, "a remap"), "a").State, model.OK)
 }

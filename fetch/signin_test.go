@@ -1,7 +1,9 @@
 package fetch_test
 
 import (
+	"context"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -12,6 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"golang.org/x/oauth2"
 
@@ -29,6 +32,7 @@ type office struct {
 	back      func(query url.Values) // changes the browser's way back; may be nil
 	mu        sync.Mutex
 	challenge string
+	scope     string
 	issued    int
 	revoked   string
 }
@@ -83,6 +87,7 @@ func (o *office) login(t *testing.T) error {
 	}
 	return p.SignIn(t.Context(), login, signin.Terms{Visit: func(page string) {
 		asked, _ := url.Parse(page)
+		o.scope = asked.Query().Get("scope")
 		o.challenge = asked.Query().Get("code_challenge")
 		for _, back := range []url.Values{
 			{"state": {"guessed"}, "error": {"forged"}}, {"state": {asked.Query().Get("state")}, "code": {"granted"}},
@@ -173,6 +178,9 @@ func TestTheStepOfASignInThatFails(t *testing.T) {
 	metadata := func(pairs ...any) func(*office) {
 		return func(o *office) { o.Put(issuerURL, jsonType, issuer().Set(pairs...).String()) }
 	}
+	tokens := func(answer string) func(*office) {
+		return func(o *office) { o.Put("https://id.example/token", jsonType, answer) }
+	}
 	for want, spoil := range map[string]func(*office){
 		"--client-id":             metadata("registration_endpoint", "http://id.example/register"),
 		"PKCE":                    metadata("code_challenge_methods_supported", []string{"plain"}),
@@ -190,6 +198,37 @@ func TestTheStepOfASignInThatFails(t *testing.T) {
 		"is not https": func(o *office) {
 			o.Handle("http://orchard.example/mcp", challenge)
 			o.List(remote("press", "http://orchard.example/mcp"))
+		},
+		`did not allow it, saying "access_denied Not today"`: func(o *office) {
+			o.back = func(q url.Values) {
+				q.Del("code")
+				q.Set("error", "access_denied")
+				q.Set("error_description", "Not today")
+			}
+		},
+		"no flow for people": metadata("authorization_endpoint", nil, "response_types_supported", []string{},
+			"grant_types_supported", []string{"client_credentials"}),
+		"has no access_token":                              tokens(`{"access_token": "two\nlines"}`),
+		`of the type "DPoP"`:                               tokens(`{"access_token": "ticket", "token_type": "DPoP"}`),
+		resourceURL + " could not be read: it answers 403": func(o *office) { o.Handle(resourceURL, status(403)) },
+		"openid-configuration could not be read: it answers 403": func(o *office) {
+			o.Handle(issuerURL, status(403))
+			o.Handle("https://id.example/*", status(403))
+		},
+		"/mcp names no authorization server": func(o *office) {
+			o.Handle(Home+"/mcp", streamable())
+			o.Handle(resourceURL, status(403))
+		},
+		"none of the site's 2 endpoints": func(o *office) {
+			o.List(remote("open", Home+"/open"), remote("too", Home+"/open?too"))
+			o.Handle(Home+"/open", streamable())
+			o.Handle(resourceURL, status(404))
+		},
+		"2 endpoints take a sign-in": func(o *office) {
+			o.List(remote("press", Home+"/mcp"), remote("too", Home+"/mcp?too"))
+		},
+		"cannot be reached: there is no such host": func(o *office) {
+			o.List(remote("press", "https://gone.orchard.example/mcp"))
 		},
 		"takes a later cardwalk": func(o *office) { Write(t, o.Options.SignIns.Path, `{"version": 2}`) },
 		"is damaged":             func(o *office) { Write(t, o.Options.SignIns.Path, `{"version": 1, "signIns": [{`) },
@@ -266,5 +305,136 @@ func TestATokenIsNoKeyToMetadataAndRepeatsNoCall(t *testing.T) {
 	Equal(t, "the metadata was asked for", len(o.Requests(resourceURL)) > before, true)
 	for _, header := range o.Requests(resourceURL) {
 		Equal(t, "what went with that", header.Get("Authorization"), "")
+	}
+}
+
+func (o *office) signOut(t *testing.T, name string) ([]signin.Grant, error) {
+	caller := fetch.NewCaller(t.Context(), fetch.ParseTarget(o.Target), o.Start())
+	defer caller.Close()
+	return caller.SignOut(t.Context(), name)
+}
+
+func TestAClientsSecretGoesAsItsServerAsks(t *testing.T) {
+	for method, want := range map[string]string{
+		"client_secret_post": "s3cret+c1|", "client_secret_basic": "|s3cret%2Bc1", "none": "|",
+	} {
+		o, got := newOffice(t), ""
+		o.Options.SignIns = &signin.Store{}
+		o.Put(resourceURL, jsonType, resource().Set("scopes_supported", []string{"pick"}).String())
+		o.Put(issuerURL, jsonType, issuer().Set("scopes_supported", []string{"pick", "offline_access"},
+			"token_endpoint_auth_methods_supported", []string{"private_key_jwt", method}).String())
+		o.Put("https://id.example/register", jsonType, `{"client_id": "c1", "client_secret": "s3cret+c1"}`)
+		o.Handle("https://id.example/token", func(w http.ResponseWriter, r *http.Request) {
+			_, password, _ := r.BasicAuth()
+			got = r.FormValue("client_secret") + "|" + password
+			Reply(200, jsonType, `{"access_token": "ticket-0", "token_type": "bearer"}`)(w, r)
+		})
+		Equal(t, "login", o.login(t), nil)
+		Equal(t, "login again", o.login(t), nil)
+		Equal(t, method, got, want)
+		Equal(t, "the scope", o.scope, "pick offline_access")
+		Equal(t, "sign-ins", len(must(o.Options.SignIns.All())), 1)
+	}
+}
+
+func TestSigningOutOfOneAtAnIssuerThatObjects(t *testing.T) {
+	o := newOffice(t)
+	Equal(t, "login", o.login(t), nil)
+	o.List(remote("press", Home+"/mcp"), remote("mill", Home+"/mill"))
+	gone, err := o.signOut(t, "mill")
+	Equal(t, "signing out of another", fmt.Sprint(len(gone), err), "0 <nil>")
+	_, err = o.signOut(t, "cellar")
+	Equal(t, "a name that fits nothing is refused", err != nil, true)
+
+	o.Handle("https://id.example/revoke", func(w http.ResponseWriter, r *http.Request) {
+		Reply(400, "text/plain", "no such token: "+r.FormValue("token"))(w, r)
+	})
+	Equal(t, "why it is not revoked", must(o.signOut(t, "press"))[0].Unrevoked,
+		`it answers 400 Bad Request, saying "no such token: hiddenxxxxxxxx"`)
+	Equal(t, "sign-ins that are left", len(must(o.Options.SignIns.All())), 0)
+}
+
+func TestWhyAStoredSignInDoesNotWork(t *testing.T) {
+	const tokenURL = "https://id.example/token"
+	fresh := Reply(200, jsonType, `{"access_token": "ticket-2"}`)
+	for want, c := range map[string]struct {
+		refreshToken string
+		issuer       http.HandlerFunc
+		signsOut     bool // another cardwalk does, meanwhile
+		asked        int
+	}{
+		"it has no refresh token":             {"", fresh, false, 0},
+		"it has been signed out":              {"again-1", fresh, true, 0},
+		"the server refuses the stored token": {"again-1", fresh, false, 1},
+		tokenURL + " was silent for 30s":      {"again-1", Hang, false, 1},
+	} {
+		Simulate(t, func(t *testing.T, s *Site) {
+			path := filepath.Join(t.TempDir(), "sign-ins.json")
+			Write(t, path, JSON{"version": 1, "signIns": []signin.Grant{{
+				Endpoint: Home + "/mcp", TokenEndpoint: tokenURL, AccessToken: "ticket-1", RefreshToken: c.refreshToken,
+			}}}.String())
+			s.Options.SignIns, s.Options.Timeout = &signin.Store{Path: path}, time.Hour
+			s.List(remote("press", Home+"/mcp"))
+			s.Handle(tokenURL, c.issuer)
+			s.Handle(Home+"/mcp", func(w http.ResponseWriter, r *http.Request) {
+				if c.signsOut {
+					Write(t, path, "")
+				}
+				challenge(w, r)
+			})
+			outcome := callOf(t, s, peer.Person{}, "echo", "{}")
+			Equal(t, "the ending", outcome.Ending, call.NeedsSignIn)
+			Equal(t, outcome.Problem+" ends in "+want, strings.HasSuffix(outcome.Problem, want), true)
+			Equal(t, "refreshes before "+want, len(s.Requests(tokenURL)), c.asked)
+		})
+	}
+}
+
+func TestWhatACallIsToldOfAChallenge(t *testing.T) {
+	narrow := status(403, `WWW-Authenticate: Bearer error="insufficient_scope", scope="press"`)
+	for want, server := range map[string]http.HandlerFunc{
+		`with the scope "press"`:                     narrow,
+		"a sign-in of its own; make that the target": redirected(307, "/other"),
+		"and refuses what was sent":                  challenge,
+	} {
+		s := NewSite(t)
+		s.Options.Header = http.Header{"Authorization": {"Bearer opensesame"}}
+		s.List(remote("press", Home+"/mcp"))
+		s.Handle(Home+"/mcp", server)
+		s.Handle(Home+"/other", challenge)
+		problem := callOf(t, s, peer.Person{}, "echo", "{}").Problem
+		Equal(t, problem+" ends in "+want, strings.HasSuffix(problem, want), true)
+	}
+}
+
+func TestASignInThatCannotStartOrIsGivenUp(t *testing.T) {
+	taken := must(net.Listen("tcp", "127.0.0.1:0"))
+	defer taken.Close()
+	for want, c := range map[string]struct {
+		store *signin.Store
+		port  int
+	}{
+		"there is no folder to keep a sign-in in": {nil, 0},
+		"there is no port for the browser":        {&signin.Store{}, taken.Addr().(*net.TCPAddr).Port},
+		"the sign-in was cancelled":               {&signin.Store{}, 0},
+	} {
+		o := newOffice(t)
+		o.Options.SignIns = c.store
+		ctx, cancel := context.WithCancel(t.Context())
+		caller := fetch.NewCaller(t.Context(), fetch.ParseTarget(o.Target), o.Start())
+		p := must(caller.Peers(ctx, "", fetch.Servers))[0]
+		err := p.SignIn(ctx, must(p.Login(ctx, nil)), signin.Terms{Port: c.port, Visit: func(string) { cancel() }})
+		Equal(t, fmt.Sprint(err, " starts with ", want), strings.HasPrefix(fmt.Sprint(err), want), true)
+		caller.Close()
+	}
+}
+
+func TestNoKeyIsTakenForAnEndpointInTheClear(t *testing.T) {
+	for url, taken := range map[string]bool{Home + "/mcp": true, "http://" + Domain + "/mcp": false} {
+		s := NewSite(t)
+		s.List(remote("press", url))
+		caller := fetch.NewCaller(t.Context(), fetch.ParseTarget(s.Target), s.Start())
+		Equal(t, url, must(caller.Peers(t.Context(), "", fetch.Servers))[0].CheckKeys() == nil, taken)
+		caller.Close()
 	}
 }

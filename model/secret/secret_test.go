@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -13,6 +14,7 @@ func TestWhichHeadersAreSecret(t *testing.T) {
 		{"Authorization", "Basic YW5uOnNlc2FtZTE="}:       "[YW5uOnNlc2FtZTE= sesame1]",
 		{"X-Signature", "two words"}:                      "[two words]",
 		{"Cookie", `a=crumb%2F1; theme=dark; b="quoted"`}: "[crumb%2F1 crumb/1 quoted]",
+		{"Cookie", "nameless"}:                            "[nameless]",
 		{"X-Tenant", "0123456789abcdefghij"}:              "[0123456789abcdefghij]",
 		{"X-Tenant", "0123456789.abcdefghij"}:             "[]",
 		{"X-Env", "staging"}:                              "[]",
@@ -32,6 +34,9 @@ func TestQueryLosesItsSecrets(t *testing.T) {
 		secrets[0] != "a/b" {
 		t.Errorf("got %s and %q", shown, secrets)
 	}
+	if shown, secrets := InQuery("/?key=100%sure"); shown != "/?key=hidden" || secrets[0] != "100%sure" {
+		t.Errorf("a value that is not well escaped gives %s and %q", shown, secrets)
+	}
 }
 
 func TestEverySpellingIsBlanked(t *testing.T) {
@@ -50,11 +55,29 @@ func TestEverySpellingIsBlanked(t *testing.T) {
 	}
 }
 
+func TestSecretsThatHaveOrResembleEscapes(t *testing.T) {
+	for _, c := range []struct{ secret, text, want string }{
+		{"open\tsesame", `open\tsesame`, "hiddenxxxxxx"},
+		{"open\r\nsesame\b\f", `open\r\nsesame\b\f`, "hiddenxxxxxxxxxxxx"},
+		{"open%25sesame", "open%25sesame", "hiddenxxxxxxx"},
+		{"open&amp;sesame", "open&amp;sesame", "hiddenxxxxxxxxx"},
+		{`open\\sesame`, `open\\sesame`, "hiddenxxxxxx"},
+		{`sesame\`, `"sesame\\"`, `"hiddenxx"`},
+		{"open sesame", `open%21sesame open\u0021sesame open\u00 open\tsesame`, ""},
+	} {
+		if got := (*Set)(nil).With(c.secret).Text(c.text, ""); got != cmp.Or(c.want, c.text) {
+			t.Errorf("with the secret %q, %s became %s", c.secret, c.text, got)
+		}
+	}
+}
+
 func TestOnlyWhatWasWrittenIsRevealed(t *testing.T) {
 	s := (*Set)(nil).With("open/sesame", "europe")
 	s.Blank([]byte(`["https:\/\/a.example\/x?k=open%2Fsesame", "../open/sesame/a b.json", `+
 		`"https://europe.b.example/"]`), "https://a.example/lists/all")
+	s.Blank([]byte("Agentmap:https://a.example/europe?in=europe"), "")
 	for shown, want := range map[string]string{
+		"https://a.example/hidden?in=hidden":         "https://a.example/europe?in=europe",
 		"https://a.example/x?k=hiddenxxxxxxx":        "https://a.example/x?k=open%2Fsesame",
 		"https://a.example/x/search?k=hiddenxxxxxxx": "https://a.example/x/search?k=open%2Fsesame",
 		"http://localhost:3000/x?k=hiddenxxxxxxx":    "http://localhost:3000/x?k=open%2Fsesame",
@@ -65,7 +88,7 @@ func TestOnlyWhatWasWrittenIsRevealed(t *testing.T) {
 		"https://thief.example/x?k=hiddenxxxxxxx":                      "",
 		"https://a.example/x?k=hiddenxxxxxxx&to=https://thief.example": "",
 		"https://hidden.thief.example/":                                "",
-		"https://a.example/hidden/x":                                   "",
+		"https://a.example/x/hidden":                                   "",
 	} {
 		if got := s.Reveal(shown); got != want && (want != "" || got != shown) {
 			t.Errorf("%s is asked as %s", shown, got)
