@@ -2,12 +2,15 @@ package fetch_test
 
 import (
 	"cmp"
+	"crypto"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/go-jose/go-jose/v4"
 
 	"github.com/cardwalk/cardwalk/fetch"
 	"github.com/cardwalk/cardwalk/fetch/record"
@@ -91,6 +94,7 @@ func TestChangesOfAParameter(t *testing.T) {
 			`{"properties": {"a": {}}, "anyOf": [{"required": ["a"]}, {"maxProperties": 0}]}`, narrower, wider},
 		{`{"properties": {"a": {}}}`, `{"$ref": "other.json"}`, `unknown pick: ` +
 			`the parameter "p" is described elsewhere`, `unknown pick: the parameter "p" is described elsewhere`},
+		{`{"properties": {}}`, `{"properties": {"id": {"readOnly": true}}, "required": ["id"]}`, "", ""},
 		{`{"type": "string"}`, `{"allOf": [{"$ref": "#/$defs/word"}]}`, "", ""},
 		{`{"enum": ["a"]}`, `{"enum": ["a"], "type": "string"}`, "", ""},
 		{`{"type": "integer", "minimum": 1}`, `{"type": "integer", "exclusiveMinimum": 0}`, "", ""},
@@ -351,4 +355,151 @@ func TestASingleThingMeetsItsEntry(t *testing.T) {
 		at(Domain, tool("pick"))), "breaking press: the tool is gone")
 	Equal(t, "a site and one of its cards", differences(at(Domain), at(At("b"))), "")
 	Equal(t, "one card in two places", differences(at(Home+"/.well-known/agent-card.json"), at(At("b"))), "")
+}
+
+// Each pair is compared in both directions.
+func TestChangesBothWays(t *testing.T) {
+	inline := func(mediaType string, document JSON) func(*Site) {
+		return func(s *Site) { s.List(Inline("a", mediaType, document)) }
+	}
+	offers := func(changes ...any) func(*Site) {
+		return inline(mcpType, CommunityCard().Set("tools", []JSON{tool("pick").Set(changes...)}))
+	}
+	result := func(kind string, required ...string) JSON {
+		return JSON{"properties": JSON{"kg": JSON{"type": kind}}, "required": append([]string{}, required...)}
+	}
+	remotes := func(paths ...string) func(*Site) {
+		var all []JSON
+		for _, path := range paths {
+			all = append(all, JSON{"type": "streamable-http", "url": Home + path})
+		}
+		return inline(mcpType, ServerCard().Set("remotes", all))
+	}
+	serving := func(h http.HandlerFunc, header http.Header) func(*Site) {
+		return func(s *Site) {
+			s.Options.Probe, s.Options.Header = true, header
+			s.Handle(Home+"/mcp", h)
+			s.List(s.Card("a"))
+		}
+	}
+	entry := func(changes ...any) func(*Site) {
+		return func(s *Site) {
+			s.Card("b")
+			s.List(s.Card("a").Set(changes...))
+		}
+	}
+	nested := func(s *Site) { s.List(s.Doc("n", catalogType, Catalog(s.Card("a")))) }
+	api := func(path string, operation JSON, changes ...any) func(*Site) {
+		return inline("application/vnd.oai.openapi+json", JSON{
+			"openapi": "3.1.0", "info": JSON{"title": "a"}, "paths": JSON{path: JSON{"put": operation}},
+		}.Set(changes...))
+	}
+	byPath := func(name string) func(*Site) {
+		return api("/{"+name+"}", JSON{"parameters": []JSON{{"name": name, "in": "path", "required": true}}})
+	}
+	body := func(schema JSON, types ...string) JSON {
+		content := JSON{}
+		for _, mediaType := range types {
+			content[mediaType] = JSON{"schema": schema}
+		}
+		return JSON{"content": content}
+	}
+	takes := func(body JSON) func(*Site) { return api("/t", JSON{"requestBody": body}) }
+	gives := func(body JSON) func(*Site) { return api("/t", JSON{"responses": JSON{"200": body}}) }
+	swagger := func(base string) func(*Site) {
+		return api("/t", JSON{}, "openapi", nil, "swagger", "2.0", "host", Domain, "basePath", base)
+	}
+	skill := func(front, text string) http.HandlerFunc {
+		return Reply(200, "text/markdown", "---\nname: graft\ndescription: Grafts.\n"+front+"---\n"+text)
+	}
+	listed := func(h http.HandlerFunc) func(*Site) {
+		return func(s *Site) { s.List(s.Behind("a", h).Set("type", "application/agent-skills+md")) }
+	}
+	indexed := func(h http.HandlerFunc) func(*Site) {
+		return func(s *Site) {
+			s.Handle(Home+"/SKILL.md", h)
+			s.List(s.Doc("a", "application/agent-skills+json", JSON{
+				"$schema": "https://schemas.agentskills.io/discovery/0.2.0/schema.json",
+				"skills":  []JSON{{"name": "graft", "type": "skill-md", "url": "/SKILL.md", "digest": digestOf("")}},
+			}))
+		}
+	}
+	key := newKey(jose.ES256)
+	signedBy := func(domain string, published crypto.Signer) func(*Site) {
+		return func(s *Site) {
+			if published != nil {
+				publishDID(s, domain, published)
+			}
+			e := digested(s, "a")
+			s.List(e.Set("trustManifests", []JSON{manifestFor(e, "did:web:"+domain, key, unchanged)}))
+		}
+	}
+	const same = "the same"
+	for _, c := range []struct {
+		a, b        func(*Site)
+		forth, back string
+	}{
+		{remotes("/a", "/b"), remotes("/a"), "breaking a: an endpoint is gone", "added a: an endpoint is new"},
+		{serving(streamable(), nil), serving(status(404), nil),
+			"breaking a: its endpoint is newly dead", "added a: its endpoint is no longer dead"},
+		{serving(streamable(), http.Header{"X-Key": {"opensesame"}}), serving(status(401), nil),
+			"unknown a: its endpoint was signed in to on one side only", same},
+		{entry(), entry("url", At("b")), "changed a: its link has changed", same},
+		{entry(), entry("url", At("gone")), "breaking a: the resource is newly dead\nchanged a: its link has changed",
+			"changed a: its link has changed\nadded a: the resource is no longer dead"},
+		{entry(), entry("type", a2aType), "breaking a: its declared kind has changed", same},
+		{entry("type", "application/ai-registry+json", "url", Home+"/v1"),
+			entry("type", "application/ai-registry+json", "url", Home+"/v2"), "breaking a: its link has changed", same},
+		{nested, entry(), "changed n: the catalog is no longer listed", "added n: the resource is new"},
+
+		{signedBy(Domain, key), entry(), "breaking a: its signature is lost", "added a: it has a signature"},
+		{signedBy(Domain, key), signedBy("audit.example", key),
+			"breaking a: its signature is lost", "changed a: its signature has changed"},
+		{signedBy(Domain, key), signedBy(Domain, newKey(jose.ES256)),
+			"breaking a: its signature is lost", "changed a: its signature has changed"},
+		{signedBy(Domain, key), signedBy(Domain, nil),
+			"unknown a: its signature could be checked on one side only", same},
+
+		{offers(), offers("name", "press"), "breaking pick: the tool is gone\nadded press: the tool is new",
+			"breaking press: the tool is gone\nadded pick: the tool is new"},
+		{offers(), offers("inputSchema", nil), "unknown pick: its parameters are described on one side only", same},
+		{offers(), offers("annotations", JSON{"destructiveHint": true}), "changed pick: its effect has changed", same},
+		{offers("outputSchema", result("number")), offers("outputSchema", JSON{"properties": JSON{}}),
+			`breaking pick: the result's "kg" is gone`, `added pick: the result's "kg" is new`},
+		{offers("outputSchema", result("number")), offers("outputSchema", result("integer")),
+			`changed pick: the result's "kg" is narrower`, `breaking pick: the type of the result's "kg" has changed`},
+		{offers("outputSchema", result("number")), offers("outputSchema", result("string")),
+			`breaking pick: the type of the result's "kg" has changed`, same},
+		{offers("outputSchema", result("number")), offers(), `changed pick: its "outputSchema" has changed`, same},
+		{offers("output_schema", result("number")), offers(), `changed pick: its "output_schema" has changed`, same},
+
+		{byPath("id"), byPath("tree"), "", ""},
+		{swagger("/v1"), swagger("/v2"), "breaking a: its endpoint has changed", same},
+		{api("/t", JSON{}, "servers", []JSON{{"url": "/a"}, {"url": "/b"}}),
+			api("/t", JSON{}, "servers", []JSON{{"url": "/a"}}),
+			"breaking a: its endpoint has changed", "added a: an endpoint is new"},
+		{api("/t", JSON{}), api("/t", JSON{"security": []JSON{{"key": []string{}}}}),
+			"breaking PUT /t: its sign-in has changed", same},
+		{api("/t", JSON{"summary": "Plants."}), api("/t", JSON{"summary": "Plants.", "description": "Digs."}),
+			"changed PUT /t: its longer description has changed", same},
+		{takes(body(JSON{}, jsonType, "text/csv")), takes(body(JSON{}, jsonType)),
+			"breaking PUT /t: the type of its body has changed", "added PUT /t: its body has a new type"},
+		{takes(body(result("number"), jsonType)), takes(body(result("number", "kg"), jsonType)),
+			`breaking PUT /t: the parameter "(body).kg" is newly required`,
+			`changed PUT /t: the parameter "(body).kg" is no longer required`},
+		{gives(body(result("number"), jsonType)), gives(body(JSON{"properties": JSON{}}, jsonType)),
+			`breaking PUT /t: the result's "kg" is gone`, `added PUT /t: the result's "kg" is new`},
+
+		{listed(skill("", "Cut.")), listed(skill("license: MIT\n", "Cut.")),
+			"changed a: its front matter has changed", same},
+		{indexed(skill("", "Cut.")), indexed(skill("", "Mail.")), "changed graft: its text has changed", same},
+		{indexed(skill("", "Cut.")), indexed(status(404)),
+			"breaking graft: the skill is newly dead", "added graft: the skill is no longer dead"},
+		{indexed(skill("", "Cut.")), indexed(status(403)),
+			"unknown graft: the skill could be seen on one side only", same},
+	} {
+		a, b := readSite(t, c.a), readSite(t, c.b)
+		Equal(t, "the change", differences(a, b), c.forth)
+		Equal(t, "the way back from "+c.forth, differences(b, a), pick(c.back == same, c.forth, c.back))
+	}
 }

@@ -67,6 +67,8 @@ func TestEachWayInWhichAServerFailsItsClients(t *testing.T) {
 			streamed, fixed(byMethod("POST", Reply(500, "text/plain", "no database"), status(405))), "initialize",
 			"error dead-endpoint|500|no database",
 		},
+		"behind a proxy": {streamed, fixed(status(502)), "server/discover", "error dead-endpoint|502|upstream"},
+		"307 to nowhere": {streamed, fixed(status(307)), "initialize", "error dead-endpoint|307|names no Location"},
 		"a page": {
 			streamed, fixed(Reply(200, "text/html", Page)), "initialize", "error dead-endpoint|catch-all",
 		},
@@ -93,6 +95,10 @@ func TestEachWayInWhichAServerFailsItsClients(t *testing.T) {
 			streamed, fixed(redirected(307, "https://www.orchard.example/mcp")), "server/discover",
 			"error endpoint-redirect|another origin",
 		},
+		"307 out of TLS": {
+			streamed, fixed(redirected(307, "http://"+Domain+"/mcp/")), "initialize",
+			"error endpoint-redirect|X-Forwarded-Proto|name " + Home + "/mcp/ as",
+		},
 		"307 to a login": {
 			streamed, fixed(redirected(307, "/login")), "initialize", "error endpoint-redirect|/login|404",
 		},
@@ -115,6 +121,18 @@ func TestEachWayInWhichAServerFailsItsClients(t *testing.T) {
 		"tools fail": {
 			streamed, spoil(streamable, "tools/list", refusal(-32603, "no database")), "tools/list",
 			"error broken-session|no database",
+		},
+		"tools are declared only": {
+			streamed, spoil(streamable, "tools/list", refusal(-32601, "no such method")), "tools/list",
+			"error broken-session|out of the capabilities",
+		},
+		"tools break off": {
+			streamed, spoil(streamable, "tools/list", Reply(200, "text/event-stream", ": soon\n\n")), "tools/list",
+			"error broken-session|breaks off before its reply",
+		},
+		"replies as text": {
+			streamed, edit("initialize", `(?s)^.*?data: `, "", "Content-Type: text/plain"), "initialize",
+			"error broken-session|as text/plain",
 		},
 		"tools hang": {
 			streamed, spoil(streamable, "tools/list", stream("")), "tools/list", "error broken-session|nothing comes",
@@ -192,6 +210,11 @@ func TestEachWayInWhichAServerFailsItsClients(t *testing.T) {
 		"preflight lacks some": {
 			streamed, preflight("Content-Type"), "CORS preflight", "note missing-cors|mcp-session-id",
 		},
+		"preflight lacks the method": {
+			streamed, fixed(byMethod("OPTIONS", Reply(204, "", "",
+				"Access-Control-Allow-Headers: Content-Type, MCP-Protocol-Version"), streamable())),
+			"CORS preflight", "note missing-cors|Add mcp-method to",
+		},
 		"preflight has all": {streamed, preflight("*"), "", ""},
 
 		"a schema of a list": {
@@ -213,6 +236,18 @@ func TestEachWayInWhichAServerFailsItsClients(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestMessagesThatAreKeptOutProveNoFault(t *testing.T) {
+	Simulate(t, func(t *testing.T, s *Site) {
+		s.Options.Probe = true
+		s.Handle(Home+"/mcp", byMethod("GET", stream("event: endpoint\ndata: /messages\n\n"), status(405)))
+		s.Handle(Home+"/messages", status(429))
+		s.List(s.Doc("a", mcpType, ServerCard().Set("remotes", []JSON{{"type": "sse", "url": Home + "/mcp"}})))
+		report := s.Check()
+		Expect(t, report, "warning unverified on a|429")
+		Equal(t, "the endpoint", Node(t, report, "a").Endpoints()[0].Diagnosis.Liveness, model.NoAnswer)
+	})
 }
 
 func TestEachWayInWhichSignInBreaks(t *testing.T) {
@@ -252,6 +287,9 @@ func TestEachWayInWhichSignInBreaks(t *testing.T) {
 			atResource, "error broken-sign-in|public URL",
 		},
 		"no metadata": {challenge, nil, atResource, "error broken-sign-in|404"},
+		"other JSON": {
+			challenge, documents{resourceURL: {"status": "ok"}}, atResource, "error broken-sign-in|no such metadata",
+		},
 		"another resource": {
 			challenge, documents{resourceURL: resource().Set("resource", Home+"/mc"), issuerURL: issuer()}, atResource,
 			"error broken-sign-in|/mc\"",

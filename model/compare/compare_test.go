@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -28,4 +29,17 @@ func FuzzTools(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestASchemaThatUnfoldsTooFarIsNotCalledTheSame(t *testing.T) {
+	levels := `"15": {}`
+	for i := range 15 {
+		levels += fmt.Sprintf(`, "%d": {"properties": {"a": {"$ref": "#/$defs/%d"}, "b": {"$ref": "#/$defs/%[2]d"}}}`,
+			i, i+1)
+	}
+	root, n := doc.ParseRaw([]byte(`{"$ref": "#/$defs/0", "$defs": {`+levels+`}}`)), &notes{}
+	newSchemas(n, root, root, false).compare("", root, root)
+	if len(n.changes) != 1 || n.changes[0].Level != Unknown {
+		t.Errorf("got %+v", n.changes)
+	}
 }
