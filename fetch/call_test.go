@@ -347,3 +347,16 @@ func TestAConversationInEachDialect(t *testing.T) {
 		}
 	}
 }
+
+func TestACardsWarningIsHeededWhereItsServerGivesNone(t *testing.T) {
+	s, server := NewSite(t), new(press)
+	s.Handle(Home+"/mcp", server.over("stateless"))
+	s.List(Inline("press", mcpType, CommunityCard().Set("url", Home+"/mcp", "transport", "streamable-http",
+		"tools", []JSON{tool("echo").Set("annotations", JSON{"destructiveHint": true})})))
+	caller := fetch.NewCaller(t.Context(), fetch.ParseTarget(s.Target), s.Start())
+	defer caller.Close()
+	request := call.Request{Offer: call.Offer{Sort: doc.Tool, Name: "echo"}, Arguments: []byte("{}")}
+	outcome := must(caller.Peers(t.Context(), "", fetch.Servers))[0].Call(t.Context(), request, peer.Person{})
+	Equal(t, "it waits for a yes", outcome.Unconfirmed, true)
+	Equal(t, "calls", server.calls.Load(), 0)
+}

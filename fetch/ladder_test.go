@@ -215,6 +215,10 @@ func TestEachWayInWhichAServerFailsItsClients(t *testing.T) {
 				"Access-Control-Allow-Headers: Content-Type, MCP-Protocol-Version"), streamable())),
 			"CORS preflight", "note missing-cors|Add mcp-method to",
 		},
+		"preflight is for another origin": {
+			streamed, fixed(byMethod("OPTIONS", Reply(204, "", "", "Access-Control-Allow-Origin: "+Home),
+				streamable())), "", "",
+		},
 		"preflight has all": {streamed, preflight("*"), "", ""},
 
 		"a schema of a list": {

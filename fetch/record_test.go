@@ -316,3 +316,12 @@ func TestRemapsAndRecordsOfDNSAreReplayed(t *testing.T) {
 	s.Put("https://staging."+Domain+"/list.json", catalogType, Catalog(Inline("a", mcpType, ServerCard())).String())
 	Equal(t, "the entry", Node(t, mustReplay(t, s, "a remap"), "a").State, model.OK)
 }
+
+func TestASecretIsBlankedInWhatWasReadBeforeItWasKnown(t *testing.T) {
+	s := NewSite(t)
+	s.Handle(Home+"/mcp", new(press).over("stateless"))
+	s.List(remote("a", Home+"/mcp").Set("description", "Try Zq9secret."))
+	s.Options.Recorder = record.NewRecorder()
+	callOf(t, s, peer.Person{}, "echo", `{"password": "Zq9secret"}`)
+	Equal(t, "it is blanked", bytes.Contains(must(s.Options.Recorder.Encode()), []byte("Try hiddenxxx.")), true)
+}

@@ -230,6 +230,9 @@ func TestTheStepOfASignInThatFails(t *testing.T) {
 		"cannot be reached: there is no such host": func(o *office) {
 			o.List(remote("press", "https://gone.orchard.example/mcp"))
 		},
+		`saying "spent: hiddenx"`: func(o *office) {
+			o.Handle("https://id.example/token", Reply(400, "text/plain", "spent: granted"))
+		},
 		"takes a later cardwalk": func(o *office) { Write(t, o.Options.SignIns.Path, `{"version": 2}`) },
 		"is damaged":             func(o *office) { Write(t, o.Options.SignIns.Path, `{"version": 1, "signIns": [{`) },
 	} {
@@ -437,4 +440,13 @@ func TestNoKeyIsTakenForAnEndpointInTheClear(t *testing.T) {
 		Equal(t, url, must(caller.Peers(t.Context(), "", fetch.Servers))[0].CheckKeys() == nil, taken)
 		caller.Close()
 	}
+}
+
+func TestNoTokenIsRevokedInTheClear(t *testing.T) {
+	const revoke = "http://id.example/revoke"
+	o := newOffice(t)
+	o.Put(issuerURL, jsonType, issuer().Set("revocation_endpoint", revoke).String())
+	Equal(t, "login", o.login(t), nil)
+	Equal(t, "sign-ins that are gone", len(must(o.signOut(t, ""))), 1)
+	Equal(t, "requests", len(o.Requests(revoke)), 0)
 }

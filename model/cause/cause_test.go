@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/cardwalk/cardwalk/model"
+	"github.com/cardwalk/cardwalk/model/doc"
 )
 
 const link = "https://cards.orchard.example/a.json"
@@ -56,5 +57,17 @@ func TestAMovedFileWithoutAURLIsNamedAndNotWritten(t *testing.T) {
 	m := New(&model.Graph{}).Explain(d, nil)
 	if m.Moved != "" || !strings.Contains(m.Hint, "now at new/a.json. Correct the URL") {
 		t.Errorf("got %+v", m)
+	}
+}
+
+func TestAPageAboutSigningInMayRedirectToItself(t *testing.T) {
+	page := &model.Response{URL: "https://orchard.example/sso/", Status: 200, Content: &doc.Content{}}
+	page.Content.Kind = doc.KindHTML
+	for asked, keptOut := range map[string]bool{link: true, "https://orchard.example/sso": false} {
+		d := &model.Document{Response: page, Asked: asked}
+		d.Detour.Set(model.Detour{Hops: []*model.Response{{URL: asked, Status: 301}}})
+		if m := New(&model.Graph{}).Explain(d, nil); (m != nil) != keptOut {
+			t.Errorf("%s gives %+v", asked, m)
+		}
 	}
 }

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -32,14 +31,10 @@ func FuzzTools(f *testing.F) {
 }
 
 func TestASchemaThatUnfoldsTooFarIsNotCalledTheSame(t *testing.T) {
-	levels := `"15": {}`
-	for i := range 15 {
-		levels += fmt.Sprintf(`, "%d": {"properties": {"a": {"$ref": "#/$defs/%d"}, "b": {"$ref": "#/$defs/%[2]d"}}}`,
-			i, i+1)
-	}
-	root, n := doc.ParseRaw([]byte(`{"$ref": "#/$defs/0", "$defs": {`+levels+`}}`)), &notes{}
-	newSchemas(n, root, root, false).compare("", root, root)
-	if len(n.changes) != 1 || n.changes[0].Level != Unknown {
+	root, n := doc.ParseRaw([]byte(`{"properties": {"a": {}, "b": {}, "c": {}}}`)), &notes{}
+	s := newSchemas(n, root, root, false)
+	*s.steps = maxSteps - 2
+	if s.compare("", root, root); len(n.changes) != 1 || n.changes[0].Level != Unknown {
 		t.Errorf("got %+v", n.changes)
 	}
 }

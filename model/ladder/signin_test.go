@@ -32,3 +32,10 @@ func TestOnlyPeopleNeedTheBrowsersFlow(t *testing.T) {
 		Equal(t, "the faults", strings.Join(variants, " "), want)
 	}
 }
+
+func TestOnlyAServerOnThisMachineMayNameIt(t *testing.T) {
+	for _, url := range []string{"http://localhost:9000/token", "https://127.0.0.1/token"} {
+		Equal(t, url+" for a public server", ladder.IsSecure(url, Home+"/mcp"), false)
+		Equal(t, url+" for a local one", ladder.IsSecure(url, "http://localhost:3000/mcp"), true)
+	}
+}

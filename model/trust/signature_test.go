@@ -238,3 +238,21 @@ func TestWhatACardsSignatureMayLeaveOut(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatAStringSignatureBinds(t *testing.T) {
+	keys := ReadKeys(parsed(object{"keys": []object{jwkOf(ourKey.Public(), nil)}}))
+	entry := parsed(object{"url": "/a.json"})
+	for _, c := range []struct {
+		subject       object
+		payload, want string
+	}{
+		{object{"url": "/a.json"}, "", "verified"},
+		{object{"url": "/b.json"}, "", "failed: has a subject that is not this entry: its url"},
+		{object{"digest": "md5:00"}, "", "failed: has a subject without a usable digest"},
+		{object{"url": "/a.json"}, "e30", "failed: is not a detached JWS"},
+	} {
+		manifest := object{"identity": keySet, "subject": c.subject}
+		manifest["signature"] = strings.Replace(signed(ourKey, manifest, nil), "..", "."+c.payload+".", 1)
+		expect(t, OfManifest(parsed(manifest), entry).Verify(keys, today), c.want)
+	}
+}
