@@ -29,3 +29,12 @@ func FuzzTools(f *testing.F) {
 		}
 	})
 }
+
+func TestASchemaThatUnfoldsTooFarIsNotCalledTheSame(t *testing.T) {
+	root, n := doc.ParseRaw([]byte(`{"properties": {"a": {}, "b": {}, "c": {}}}`)), &notes{}
+	s := newSchemas(n, root, root, false)
+	*s.steps = maxSteps - 2
+	if s.compare("", root, root); len(n.changes) != 1 || n.changes[0].Level != Unknown {
+		t.Errorf("got %+v", n.changes)
+	}
+}

@@ -15,6 +15,7 @@ import (
 type KeySet struct {
 	did  string // "" for a JWK Set
 	keys []key
+	cut  bool // it has more than were read
 }
 
 type key struct {
@@ -22,6 +23,10 @@ type key struct {
 	asserts        bool // a DID document allows it to sign statements
 	restricted     bool // its own members rule out verifying signatures
 	jwk            jose.JSONWebKey
+}
+
+func (k key) isFor(algorithm string) bool {
+	return !k.restricted && (k.jwk.Algorithm == "" || k.jwk.Algorithm == algorithm)
 }
 
 const maxKeys = 100
@@ -65,6 +70,7 @@ func (s *KeySet) readMethods(root jsondoc.Value) {
 
 func (s *KeySet) add(k key, jwk jsondoc.Value) {
 	if len(s.keys) == maxKeys {
+		s.cut = true
 		return
 	}
 	if jwk.Exists() {
