@@ -82,7 +82,7 @@ var (
 // ViewEndpoint works out where and how an endpoint of a card in document d can be asked.
 func ViewEndpoint(kind doc.Kind, e doc.Endpoint, d *Document) EndpointView {
 	view := EndpointView{Endpoint: e}
-	transport, link := doc.TransportKey(e.Transport), cmp.Or(e.Filled, e.URL)
+	transport, link := doc.TransportKey(e.Transport), cmp.Or(e.Filled(), e.URL)
 	if transport == "grpc" && !address.IsWeb(link) {
 		link = "https://" + link
 	}
@@ -96,7 +96,7 @@ func ViewEndpoint(kind doc.Kind, e doc.Endpoint, d *Document) EndpointView {
 		view.Unprobed = "not an http URL"
 	case kind == doc.KindAgentCard:
 		view.Ref = ProbeRef{
-			Ref: ref, Protocol: a2aBindings[transport], Legacy: strings.HasPrefix(e.Version, "0."), Tenant: e.Tenant,
+			Ref: ref, Protocol: a2aBindings[transport], Legacy: strings.HasPrefix(e.Version, "0."), Tenant: e.Tenant(),
 		}
 	case slices.Contains(vagueTransports, strings.ToLower(e.Transport)):
 		view.Ref = ProbeRef{Ref: ref, Protocol: MCP, Either: true}

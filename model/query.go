@@ -25,7 +25,7 @@ func Haystacks(r *Report) []Haystack {
 	for i, n := range r.Nodes {
 		own := []string{n.Name}
 		if e := n.Entry; e != nil {
-			own = slices.Concat(own, []string{e.Identifier, e.Description}, e.Tags, e.Queries, e.Capabilities)
+			own = slices.Concat(own, []string{e.Identifier, e.Description}, e.Tags, e.Queries(), e.Capabilities())
 		}
 		document := shared[n.Content]
 		if document == nil || n.Kind == doc.KindEndpoint {

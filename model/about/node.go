@@ -36,7 +36,7 @@ func (d *Describer) Node(n *model.Node) Thing {
 	t.Traits = t.Traits[:1]
 	t.Findings = n.Findings
 	t.Probes = n.Probed()
-	t.Examples = entry.Queries
+	t.Examples = entry.Queries()
 	t.Markdown = content.Markdown()
 	if version := cmp.Or(content.Version, entry.Version); version != "" {
 		t.Traits = append(t.Traits, version)
@@ -57,7 +57,7 @@ func (d *Describer) Node(n *model.Node) Thing {
 	}
 	use.add("sign-in", content.SignIn)
 	use.add("tags", n.Tags()...)
-	use.add("can", entry.Capabilities...)
+	use.add("can", entry.Capabilities()...)
 	if n.ItemCount() == 0 && awaitsProbe(n) {
 		use.add("tools", "the card lists none; a probe asks the server")
 	}
@@ -71,7 +71,7 @@ func (d *Describer) Node(n *model.Node) Thing {
 		t.Markdown = live.Server.Instructions
 		details.add("server has", live.Server.Capabilities...)
 	}
-	details.addAll(slices.Concat(content.Facts, entry.Facts, n.Trust()))
+	details.addAll(slices.Concat(content.Facts, entry.Facts(), n.Trust()))
 	t.Facts, t.Details = use, details
 	return t
 }

@@ -17,7 +17,7 @@ func (c *comparer) endpoints(n *notes, before, after *model.Node) (moved bool) {
 	index := func(node *model.Node) map[string]model.EndpointView {
 		all := map[string]model.EndpointView{}
 		for _, e := range node.Endpoints() {
-			key := c.plain(e.Address()) + " " + doc.TransportKey(e.Transport) + " " + e.Tenant +
+			key := c.plain(e.Address()) + " " + doc.TransportKey(e.Transport) + " " + e.Tenant() +
 				strconv.FormatBool(e.Ref.Legacy)
 			if node.Kind == doc.KindEndpoint {
 				key = "" // it is what was named, or the entry's link

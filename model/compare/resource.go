@@ -86,8 +86,8 @@ func (c *comparer) entry(n *notes, before, after *model.Node) {
 		n.add(level, "its link has changed", cmp.Or(before.URL, "inline"), cmp.Or(after.URL, "inline"))
 	}
 	n.value(Changed, "its list of tags", sortedList(was.Tags), sortedList(is.Tags))
-	n.value(Changed, "its list of capabilities", sortedList(was.Capabilities), sortedList(is.Capabilities))
-	n.prose("its list of queries", sortedList(was.Queries), sortedList(is.Queries))
+	n.value(Changed, "its list of capabilities", sortedList(was.Capabilities()), sortedList(is.Capabilities()))
+	n.prose("its list of queries", sortedList(was.Queries()), sortedList(is.Queries()))
 }
 
 func stateOf(n *model.Node) string {

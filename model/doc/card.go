@@ -161,11 +161,12 @@ func (c *card) addEndpoint(link jsondoc.Value, transport, version string) {
 		c.Endpoints[i].Transport = cmp.Or(c.Endpoints[i].Transport, transport)
 		return
 	}
-	c.Endpoints = append(c.Endpoints, Endpoint{
-		URL: url, Transport: transport, Version: version, At: sharedPlace(link),
-		Filled: fill(url, link.Parent().Get("variables")),
-		Tenant: text.Clip(link.Parent().Get("tenant").Text(), limits.NameBytes),
-	})
+	e := Endpoint{URL: url, Transport: transport, Version: version, At: sharedPlace(link)}
+	filled := fill(url, link.Parent().Get("variables"))
+	if tenant := link.Parent().Get("tenant").Text(); filled != "" || tenant != "" {
+		e.extras.Set(endpointExtras{filled, text.Clip(tenant, limits.NameBytes)})
+	}
+	c.Endpoints = append(c.Endpoints, e)
 }
 
 // shared returns the one copy of a text that most cards of a site repeat.

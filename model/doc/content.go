@@ -48,10 +48,17 @@ type Endpoint struct {
 	URL       string // as written: it may be relative, a template or a command
 	Transport string
 	Version   string // of the protocol
-	Filled    string // a template with its variables' defaults, if each has one
-	Tenant    string
+	extras    sparse.Part[endpointExtras]
 	At        jsondoc.Place
 }
+
+type endpointExtras struct{ filled, tenant string }
+
+// Filled returns a template with its variables' defaults if each has one, and else "".
+func (e Endpoint) Filled() string { return e.extras.Get().filled }
+
+// Tenant returns the tenant that requests to an agent have to name, or "".
+func (e Endpoint) Tenant() string { return e.extras.Get().tenant }
 
 // contentExtras is what few documents have.
 type contentExtras struct {
@@ -111,7 +118,7 @@ func (c *Content) DropRaw() {
 		for i := range c.Items {
 			c.Items[i].Raw = nil
 		}
-	}, func(e *Entry) { e.Facts = nil })
+	}, func(e *Entry) { e.details.Edit().facts = nil })
 }
 
 // DropKeywords lets go of what only a search reads. It is part of reading.
@@ -120,7 +127,7 @@ func (c *Content) DropKeywords() {
 		for i := range c.Items {
 			c.Items[i].Description, c.Items[i].Examples = "", nil
 		}
-	}, func(e *Entry) { e.Queries, e.Capabilities = nil, nil })
+	}, func(e *Entry) { e.details = sparse.Part[entryDetails]{} })
 }
 
 // forEach visits the content, its other readings, its entries and what those hold inline.

@@ -17,8 +17,8 @@ import (
 type Entry struct {
 	Identifier, Name, Description, Version string
 	Type                                   MediaType
-	Tags, Capabilities, Queries            []string
-	Facts                                  []Fact
+	Tags                                   []string
+	details                                sparse.Part[entryDetails]
 
 	URL    string // in one spelling if absolute; else as written
 	extras sparse.Part[entryExtras]
@@ -34,6 +34,21 @@ type Entry struct {
 	Referral bool // URL is a registry's whole search endpoint
 	oldType  bool
 }
+
+// entryDetails is what no check reads, and what one therefore lets go of.
+type entryDetails struct {
+	capabilities, queries []string
+	facts                 []Fact
+}
+
+// Capabilities returns what the entry says that its resource can do.
+func (e *Entry) Capabilities() []string { return e.details.Get().capabilities }
+
+// Queries returns the entry's representative queries.
+func (e *Entry) Queries() []string { return e.details.Get().queries }
+
+// Facts returns the entry's other details.
+func (e *Entry) Facts() []Fact { return e.details.Get().facts }
 
 // entryExtras is what few entries have.
 type entryExtras struct {
@@ -155,18 +170,19 @@ func describeEntry(v jsondoc.Value) *Entry {
 	e.Name, e.Description = v.Get("displayName").Scalar(), v.Get("description").Text()
 	e.Type = MediaType(shared(v.First("type", "mediaType").Text()))
 	e.Tags = v.Get("tags").Strings()
-	e.Capabilities = v.Get("capabilities").Strings()
-	e.Queries = v.Get("representativeQueries").Strings()
+	details := e.details.Edit()
+	details.capabilities = v.Get("capabilities").Strings()
+	details.queries = v.Get("representativeQueries").Strings()
 	publisher := v.Get("publisher")
 	for _, fact := range []Fact{
 		{"publisher", cmp.Or(publisher.First("displayName", "identifier").Text(), publisher.Text())},
 		{"updated", v.Get("updatedAt").Text()},
 	} {
 		if fact.Value != "" {
-			e.Facts = append(e.Facts, fact)
+			details.facts = append(details.facts, fact)
 		}
 	}
-	e.Facts = append(e.Facts, customData(v)...)
+	details.facts = append(details.facts, customData(v)...)
 	if digest := v.Get("digest"); digest.Exists() {
 		extras := e.extras.Edit()
 		extras.digest, _ = trust.ParseDigest(digest.Text())

@@ -144,7 +144,7 @@ func (e *Entry) outdatedMember(s shape, old jsondoc.Value) rules.Fault {
 }
 
 func (e *Entry) checkQueries(v jsondoc.Value) {
-	queries, n := v.Get("representativeQueries"), len(e.Queries)
+	queries, n := v.Get("representativeQueries"), len(e.Queries())
 	misspelt := func(f rules.Fault) bool { return f.Variant == "representativeQueries" }
 	if n >= 2 && n <= 5 || queries.Exists() && (!queries.Is(anArray) || n < queries.Len()) ||
 		slices.ContainsFunc(e.Faults, misspelt) {

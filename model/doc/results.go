@@ -50,7 +50,7 @@ func ReadResults(root jsondoc.Value) (results []Result, pageToken string) {
 			}
 			for _, name := range []string{"score", "source"} {
 				if v.Has(name) {
-					e.Facts = append(e.Facts, Fact{name, v.Get(name).Scalar()})
+					e.details.Edit().facts = append(e.Facts(), Fact{name, v.Get(name).Scalar()})
 				}
 			}
 			results = append(results, Result{e, v.Raw()})

@@ -58,7 +58,7 @@ func TestYAMLThatWasCutShortIsNotBlamed(t *testing.T) {
 func TestATemplateIsFilledWhollyOrNotAtAll(t *testing.T) {
 	for url, want := range map[string]string{Home + "/{a}": Home + "/pears", Home + "/{a}/{b}": ""} {
 		remote := JSON{"type": "sse", "url": url, "variables": JSON{"a": JSON{"default": "pears"}, "b": JSON{}}}
-		Equal(t, url, read(ServerCard().Set("remotes", []JSON{remote}).String()).Endpoints[0].Filled, want)
+		Equal(t, url, read(ServerCard().Set("remotes", []JSON{remote}).String()).Endpoints[0].Filled(), want)
 	}
 }
 
@@ -72,7 +72,7 @@ func TestARegistrysResultsAreJudgedAsEntries(t *testing.T) {
 		labels = append(labels, f.Label)
 	}
 	Equal(t, "faults", strings.Join(labels, ", "), "unusable digest, wrong identity, manifest proves nothing")
-	Equal(t, "facts", results[0].Facts[0], doc.Fact{Label: "score", Value: "90"})
+	Equal(t, "facts", results[0].Facts()[0], doc.Fact{Label: "score", Value: "90"})
 	Equal(t, "inline data", results[1].Inline().Kind, doc.KindAgentCard)
 }
 

@@ -128,7 +128,7 @@ func (k *ranker) read(s model.Spot) (hit Hit) {
 		hit = k.document(n.Content)
 		k.scan(&hit, inName, n.Name)
 		if e := n.Entry; e != nil {
-			k.scan(&hit, inLabel, slices.Concat(e.Tags, e.Queries, e.Capabilities)...)
+			k.scan(&hit, inLabel, slices.Concat(e.Tags, e.Queries(), e.Capabilities())...)
 			k.scan(&hit, inDescription, e.Description, e.ShortName(), e.Publisher())
 		}
 	}
