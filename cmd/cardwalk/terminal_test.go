@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"io"
 	"os"
 	"os/exec"
@@ -50,7 +51,7 @@ func launch(t testing.TB, width, height int, env []string, args ...string) *term
 	return term
 }
 
-const enterScreen, leaveScreen = "\x1b[?1049h", "\x1b[?1049l"
+var enterScreen, leaveScreen = []byte("\x1b[?1049h"), []byte("\x1b[?1049l")
 
 // Bubble Tea ends each frame by putting the cursor on the last line.
 var frameEnd = regexp.MustCompile(`\x1b\[\d+;H`)
@@ -62,7 +63,8 @@ func (term *terminal) Write(p []byte) (int, error) {
 	term.written.Write(p)
 	term.unshown = append(term.unshown, p...)
 	whole := len(term.unshown)
-	if all := term.written.String(); strings.LastIndex(all, enterScreen) > strings.LastIndex(all, leaveScreen) {
+	entered, left := bytes.LastIndex(term.unshown, enterScreen), bytes.LastIndex(term.unshown, leaveScreen)
+	if entered > left || left < 0 && term.emulator.IsAltScreen() {
 		whole = 0
 		for _, end := range frameEnd.FindAllIndex(term.unshown, -1) {
 			whole = end[1]
