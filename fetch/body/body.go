@@ -105,6 +105,9 @@ func (r *Reader) Read(ctx context.Context, from io.Reader, length int64, want mo
 	if err != nil {
 		return b, err
 	}
+	if spare := cap(b.raw) - len(b.raw); r.keep == Bodies && spare > len(b.raw)/8 {
+		b.raw = bytes.Clone(b.raw)
+	}
 	held := r.held.Add(int64(len(b.raw)))
 	if held > limits.WalkBytes {
 		return b, errBytes
