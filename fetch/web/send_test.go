@@ -56,6 +56,9 @@ func TestWhatOurHangingUpCausesIsNoAnswer(t *testing.T) {
 			})
 			client.linkTo(linkKey{origin, publicOnly}).transport(false).RegisterProtocol("http", server)
 			asked := &call{read: func(response *http.Response) error {
+				if response.StatusCode != http.StatusOK {
+					return nil // its status stands, whatever becomes of its body
+				}
 				_, err := io.ReadAll(response.Body)
 				return err
 			}}
