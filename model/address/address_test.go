@@ -31,7 +31,9 @@ func TestScopeOfHost(t *testing.T) {
 		},
 		address.Private:   {"10.0.0.1", "172.31.0.1", "192.168.0.1", "100.64.0.1", "fd12::1", "64:ff9b::a00:1"},
 		address.LinkLocal: {"169.254.1.1", "fe80::1%eth0"},
-		address.Public:    {"localhost.example", "203.0.113.1", "172.32.0.1", "2001:db8::1", "10.example", "", "10.0.0.1.0"},
+		address.Public: {
+			"localhost.example", "203.0.113.1", "172.32.0.1", "2001:db8::1", "10.example", "", "10.0.0.1.0",
+		},
 	} {
 		for _, host := range hosts {
 			Equal(t, host, address.ScopeOfHost(host), want)
