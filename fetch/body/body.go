@@ -105,8 +105,8 @@ func (r *Reader) Read(ctx context.Context, from io.Reader, length int64, want mo
 	if err != nil {
 		return b, err
 	}
-	if spare := cap(b.raw) - len(b.raw); r.keep == Bodies && spare > len(b.raw)/8 {
-		b.raw = bytes.Clone(b.raw)
+	if cap(b.raw)-len(b.raw) > len(b.raw)/8 && (r.KeepsBodies() || len(b.raw) > largeBytes) {
+		b.raw = bytes.Clone(b.raw) // without the room that it was read into
 	}
 	held := r.held.Add(int64(len(b.raw)))
 	if held > limits.WalkBytes {
@@ -173,9 +173,6 @@ func (r *Reader) readLarge(ctx context.Context, b *Body, from io.Reader, length,
 		if err != nil {
 			return err
 		}
-	}
-	if length < 0 && !b.cut {
-		b.raw = bytes.Clone(b.raw)
 	}
 	return nil
 }
